@@ -1,0 +1,1 @@
+"""A process-isolated bot arena."""

@@ -1,0 +1,1 @@
+"""Built-in opponents, one package a game."""

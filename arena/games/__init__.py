@@ -1,0 +1,1 @@
+"""Rules and views: no I/O, no clock, no processes."""

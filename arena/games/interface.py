@@ -1,0 +1,164 @@
+"""The one interface between a game and everything else.
+
+The referee drives a `Match` like this:
+
+1. It sends each seat its `opening`, reads the names, and calls `eject` for each bot that failed.
+2. While `to_move` names seats, it plays a *step*: it sends each of them its `frame` (or calls
+   `choose` for a player in this process), calls `eject` for each that failed to answer, and then
+   calls `advance` once with the replies of the rest, even if none is left.
+3. It sends each seat its `closing`, and reads the `standings`.
+
+The same setup, ejections and replies always give the same game.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from pkgutil import resolve_name
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+FaultKind = Literal["launch", "crash", "timeout", "protocol", "illegal", "memory"]
+
+
+class Fault(Struct, frozen=True):
+    """Why a seat was ejected. `detail` quotes the offending text, cut short."""
+
+    kind: FaultKind
+    turn: int
+    detail: str
+
+
+class Standing(Struct, frozen=True, gc=False):
+    """Rank 1 is best. Seats that drew share a rank."""
+
+    rank: int
+    score: int
+
+
+class Clock(Struct, frozen=True):
+    """Time limits in seconds; None is no limit. Time past a turn's limit is drawn from the bank."""
+
+    turn_timeout: float | None = 2.0
+    init_timeout: float | None = 30.0
+    time_bank: float = 0.0
+
+
+class Setup(Struct, frozen=True):
+    """All that decides a match before the first reply.
+
+    `options` is an instance of the game's `Game.options`. `players` holds, by seat, the players that
+    run in this process. They may be used again in later matches, so the game resets them at the start.
+    """
+
+    seats: int
+    seed: int
+    options: Any
+    clock: Clock = Clock()
+    players: Mapping[int, Any] = {}
+
+
+class Match(Protocol):
+    """A game in progress. A method that returns bytes has no effect on the game."""
+
+    def turn(self) -> int:
+        """The turn that the next step belongs to, from 1; once the game is over, the turns played."""
+
+    def opening(self, seat: int) -> bytes:
+        """The config line and the setup."""
+
+    def to_move(self) -> Sequence[int]:
+        """The seats that are asked next; never an ejected one, and none once the game is over."""
+
+    def frame(self, seat: int) -> bytes:
+        """What a seat in `to_move` is told: only what it may know."""
+
+    def choose(self, seat: int) -> bytes:
+        """The reply of the seat's player from `Setup.players`."""
+
+    def objection(self, seat: int, reply: bytes) -> str | None:
+        """Why `advance` would eject the seat for this reply, so that a person can try again."""
+
+    def advance(self, replies: Mapping[int, bytes]) -> Mapping[int, Fault]:
+        """Play one step. Replies have no line ending. The seats returned have been ejected."""
+
+    def eject(self, seat: int) -> None:
+        """Take a seat out for a fault that the game could not see, such as a timeout."""
+
+    def play_out(self) -> Mapping[int, Fault]:
+        """With every seat in `Setup.players`: the game of `choose` and `advance`, without the bytes."""
+
+    def closing(self, seat: int) -> bytes:
+        """The last frame, or nothing. A bot that gets one may answer `again` to stay for another match."""
+
+    def scene(self) -> bytes:
+        """The whole position for a viewer, as a JSON object. `arena.games.scene` has the common keys."""
+
+    def changes(self) -> bytes:
+        """A JSON merge patch (RFC 7386) from the scene before the last step to the scene after it.
+
+        A caller that wants changes takes `scene` once and then calls this after every `advance`.
+        """
+
+    def standings(self) -> Sequence[Standing]:
+        """By seat."""
+
+
+class Builtin(Struct, frozen=True):
+    """A built-in opponent, `@name:ARG:ARG`.
+
+    `create` names a function from the arguments, as strings, to a player for `Setup.players`.
+    It raises `UsageError` for bad arguments.
+    """
+
+    name: str
+    summary: str
+    create: str
+    aliases: tuple[str, ...] = ()
+    arguments: str = ""
+    interactive: bool = False
+
+
+class Probe(Struct, frozen=True):
+    """A short match that `arena check` plays to reach an edge of the game."""
+
+    title: str
+    seats: int
+    seat: int
+    options: Mapping[str, Any] = {}
+    seed: int = 1
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    """What an `arena.games` entry point names. Code is given as `module:name`, and loaded on use.
+
+    options:    a frozen `Struct` with a default and a `Meta(description=...)` for every field. Its
+                `__post_init__` may raise `ValueError`. A `turn_limit` field serves `--turn-limit`.
+    start:      `(Setup) -> Match`; raises `UsageError` for a setup that cannot be played.
+    serve:      `(player, name, stdin, stdout) -> None`; plays a player over binary streams until EOF.
+    seed_bits:  seeds are below 2 to this power.
+    renderer:   `package:file` of the viewer's JavaScript for this game.
+    starters:   `package:folder` that holds one folder a language.
+    exporters:  by format name, `(Record) -> bytes`.
+    importers:  by file suffix, `(bytes) -> Record`; the bytes are already decompressed.
+    extensions: what other layers look up by name, such as `dataset`, `train` and `evaluate`.
+    """
+
+    name: str
+    summary: str
+    rules_version: int
+    seats: range
+    options: type[Struct]
+    start: str
+    serve: str = ""
+    seed_bits: int = 53
+    builtins: tuple[Builtin, ...] = ()
+    probes: tuple[Probe, ...] = ()
+    renderer: str = ""
+    starters: str = ""
+    exporters: Mapping[str, str] = {}
+    importers: Mapping[str, str] = {}
+    extensions: Mapping[str, str] = {}
+
+    def starter(self) -> Callable[[Setup], Match]:
+        start: Callable[[Setup], Match] = resolve_name(self.start)
+        return start

@@ -1,0 +1,114 @@
+"""What is kept of a match, and how it is played again. `arena.match.records` reads and writes it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from arena.games.interface import Clock, Fault, Match, Setup
+from arena.games.registry import find_game, parse_options
+
+FORMAT_VERSION = 1
+
+
+class Timing(Struct, frozen=True, gc=False):
+    """Milliseconds a reply."""
+
+    mean: float
+    max: float
+
+
+class PlayerResult(Struct):
+    """One seat's outcome. `time_ms` is None where the match was played without a clock."""
+
+    seat: int
+    name: str
+    command: str
+    rank: int
+    score: int
+    fault: Fault | None = None
+    time_ms: Timing | None = None
+    log: str | None = None
+
+
+class Result(Struct):
+    """What `--json` prints and `arena.run` returns."""
+
+    game: str
+    seed: int
+    turns: int
+    replay: str | None
+    players: list[PlayerResult]
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """A bot's remark on a cell or point (`[x, y]`), a node (`[id]`) or the turn as a whole (`[]`)."""
+
+    at: tuple[float, ...] = ()
+    text: str = ""
+    color: str = ""
+
+
+class Reply(Struct, omit_defaults=True):
+    """What a seat did in one step. `text` is None where no line came; `fault` then says why."""
+
+    seat: int
+    text: str | None
+    ms: float
+    fault: Fault | None = None
+    stderr: str = ""
+    notes: list[Note] = []
+    metrics: dict[str, float] = {}
+
+
+class Step(Struct):
+    turn: int
+    replies: list[Reply]
+    changes: Raw
+
+
+class Record(Struct, kw_only=True):
+    """A whole match.
+
+    `greetings` has each seat's answer to its opening. `scene` is the position after the greetings, and
+    each step's `changes` patch it. `stderr` has each seat's whole output, or its head and tail.
+    """
+
+    format: str = "arena-record"
+    version: int = FORMAT_VERSION
+    rules_version: int
+    options: dict[str, Any]
+    clock: Clock
+    result: Result
+    greetings: list[Reply]
+    scene: Raw
+    steps: list[Step]
+    stderr: list[str] = []
+
+
+def restart(record: Record) -> Match:
+    """The recorded match before anything has happened, when its openings are sent."""
+    game = find_game(record.result.game)
+    options = parse_options(game, record.options)
+    return game.starter()(Setup(len(record.result.players), record.result.seed, options, record.clock))
+
+
+def eject_silent(match: Match, replies: list[Reply]) -> None:
+    for reply in replies:
+        if reply.text is None:
+            match.eject(reply.seat)
+
+
+def replay_step(match: Match, step: Step) -> dict[int, Fault]:
+    """Feed a match one recorded step, and return the faults that the game finds in it."""
+    eject_silent(match, step.replies)
+    answered = {reply.seat: reply.text.encode() for reply in step.replies if reply.text is not None}
+    return dict(match.advance(answered))
+
+
+def resimulate(match: Match, record: Record) -> Iterator[Step]:
+    """Play a record on a match from `restart`. Each step is yielded just before it is played."""
+    eject_silent(match, record.greetings)
+    for step in record.steps:
+        yield step
+        replay_step(match, step)

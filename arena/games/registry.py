@@ -1,0 +1,72 @@
+"""Finding games, their built-ins and their options by name."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.games.interface import Builtin, Game
+
+
+@cache
+def _entries() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="arena.games")}
+
+
+def game_names() -> list[str]:
+    return sorted(_entries())
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    return UsageError(f"there is no {kind} {name!r}; choose from: {', '.join(known) or '(none)'}")
+
+
+@cache
+def find_game(name: str) -> Game:
+    entry = _entries().get(name) or _entries().get(name.strip().lower())
+    if entry is None:
+        raise unknown("game", name, game_names())
+    game: Game = entry.load()
+    return game
+
+
+def find_builtin(game: Game, name: str) -> Builtin:
+    for builtin in game.builtins:
+        if name.lower() in (known.lower() for known in (builtin.name, *builtin.aliases)):
+            return builtin
+    raise unknown(f"{game.name} built-in", f"@{name}", (f"@{builtin.name}" for builtin in game.builtins))
+
+
+def parse_options(game: Game, values: Mapping[str, Any]) -> Any:
+    """The game's typed options. Keys take any letter case, and values may be text as it was typed."""
+    fields = {field.lower(): field for field in game.options.__struct_encode_fields__}
+    named = {}
+    for key, value in values.items():
+        field = fields.get(key.strip().lower().replace("-", "_"))
+        if field is None:
+            raise unknown(f"{game.name} option", key, fields.values())
+        named[field] = _spelled_as_declared(game, field, value) if isinstance(value, str) else value
+    try:
+        return msgspec.convert(named, game.options, strict=False)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"bad {game.name} option: {str(error).replace('`$.', '`')}") from None
+
+
+def _spelled_as_declared(game: Game, field: str, text: str) -> str:
+    """`base` for the choice `BASE`, and the like."""
+    from msgspec import inspect
+
+    info = inspect.type_info(game.options)
+    assert isinstance(info, inspect.StructType)
+    kind = next(each.type for each in info.fields if each.encode_name == field)
+    while isinstance(kind, inspect.Metadata):
+        kind = kind.type
+    if not isinstance(kind, inspect.LiteralType):
+        return text.strip()
+    choices = {str(choice).lower(): str(choice) for choice in kind.values}
+    if text.strip().lower() not in choices:
+        raise unknown(f"value of {field}", text, choices.values())
+    return choices[text.strip().lower()]

@@ -1,0 +1,35 @@
+"""Scenes: what a viewer draws. A scene is a JSON object, and these keys mean the same in every game.
+
+turn     the turn being shown
+scores   each seat's public score
+events   what the last step did: [{"text": ..., "seat": N (optional), "notable": true (optional)}]
+private  by seat, as a string: what only that seat may see, such as its cards and its prompt
+
+Everything outside `private` is public. A merge patch deletes a key by setting it to null, so a scene
+uses null only inside arrays.
+"""
+
+from typing import Any
+
+Scene = dict[str, Any]
+
+
+def patched(scene: Scene, patch: Scene) -> Scene:
+    """The scene after a JSON merge patch (RFC 7386). Neither argument changes."""
+    result = dict(scene)
+    for key, value in patch.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            before = result.get(key)
+            result[key] = patched(before if isinstance(before, dict) else {}, value)
+        else:
+            result[key] = value
+    return result
+
+
+def seen_by(seat: int | None, scene: Scene) -> Scene:
+    """A scene or a patch without other seats' secrets. None is a spectator."""
+    public = {key: value for key, value in scene.items() if key != "private"}
+    own = scene.get("private", {}).get(str(seat))
+    return public if own is None else {**public, "private": {str(seat): own}}

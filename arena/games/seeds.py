@@ -1,0 +1,15 @@
+"""Seeds that tell nothing about one another."""
+
+import os
+from hashlib import blake2b
+
+
+def draw_seed(bits: int = 53) -> int:
+    """A secret seed. Any JSON reader holds 53 bits exactly."""
+    return int.from_bytes(os.urandom(8)) >> (64 - bits)
+
+
+def derive_seed(seed: int, purpose: str, bits: int = 53) -> int:
+    """The seed for one use of another, such as `dice` or `match 12`. It cannot be traced back."""
+    digest = blake2b(f"{seed} {purpose}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest) >> (64 - bits)

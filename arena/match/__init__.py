@@ -1,0 +1,1 @@
+"""The referee, results and records. Knows no particular game."""

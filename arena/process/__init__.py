@@ -1,0 +1,1 @@
+"""Launch, pipes, clocks, limits and the sandbox. Knows no game."""

@@ -1,0 +1,1 @@
+"""Batches, pairings, ratings, SPRT, the store and executors."""

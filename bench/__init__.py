@@ -1,0 +1,1 @@
+"""Benchmarks against peers, and soaks. `python -m bench --help` lists them."""

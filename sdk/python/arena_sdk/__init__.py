@@ -1,0 +1,1 @@
+"""Write a bot for Arena: import `Game` from the module named after the game."""

@@ -1,0 +1,79 @@
+"""A bot's ties to the outside, the same in every game: the wire, the log file and annotations."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False  # importing typing would double a bot's start-up time
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class Log(io.TextIOBase):
+    """`bot-SEAT-XXXXXXXX.log` in the current folder: made at the first write, and never shared."""
+
+    def __init__(self) -> None:
+        self.seat = 0
+        self._file: io.TextIOWrapper | None = None
+
+    def write(self, text: str) -> int:
+        if self._file is None:
+            name = f"bot-{self.seat}-{os.urandom(4).hex()}.log"
+            self._file = open(name, "x", buffering=1, encoding="utf-8")  # noqa: SIM115
+        return self._file.write(text)
+
+
+class Link:
+    """Takes stdout for the wire, so that nothing else in the process can write to it."""
+
+    _shared: Link | None = None
+
+    def __init__(self) -> None:
+        self.readline = sys.stdin.buffer.readline
+        self.log = Log()
+        self._wire = os.dup(1)
+        os.dup2(2, 1)
+        sys.stdout.flush()
+        sys.stdout = self.log
+
+    @classmethod
+    def shared(cls) -> Link:
+        if cls._shared is None:
+            cls._shared = cls()
+        return cls._shared
+
+    def send(self, line: bytes) -> None:
+        rest = line + b"\n"
+        try:
+            while rest:
+                rest = rest[os.write(self._wire, rest) :]
+        except BrokenPipeError:
+            sys.exit()
+
+
+class Bot:
+    """What the `Game` of every game offers."""
+
+    def __init__(self) -> None:
+        self._link = Link.shared()
+
+    def log(self, *values: object) -> None:
+        """Write a line to this bot's log file, as `print` does."""
+        print(*values, file=self._link.log)
+
+    def note(self, text: str = "", at: Iterable[float] = (), color: str = "") -> None:
+        """Show text or a colour in the viewer, on a cell or point `(x, y)`, a node `(id,)` or the turn."""
+        _annotate({"text": text, "at": list(at), "color": color})
+
+    def metric(self, name: str, value: float) -> None:
+        """Report a number; batch summaries show its mean."""
+        _annotate({"metric": name, "value": value})
+
+
+def _annotate(annotation: dict[str, object]) -> None:
+    import json
+
+    sys.stderr.write(f"@arena {json.dumps(annotation)}\n")
+    sys.stderr.flush()

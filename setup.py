@@ -1,0 +1,64 @@
+"""Compiles the hot modules with mypyc where there is a C compiler.
+
+A module whose first line is `# compiled: GROUP` goes into that group's shared library.
+ARENA_COMPILE lists the groups to build, or says `none`; by default all are built.
+"""
+
+import os
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from setuptools import setup
+from setuptools._distutils import ccompiler, sysconfig
+from setuptools.errors import CCompilerError, PlatformError
+
+MARKER = "# compiled: "
+
+
+def groups():
+    found = defaultdict(list)
+    for path in sorted(Path("arena").rglob("*.py")):
+        first_line = path.read_text(encoding="utf-8").partition("\n")[0]
+        if first_line.startswith(MARKER):
+            found[first_line.removeprefix(MARKER)].append(str(path))
+    return found
+
+
+def can_compile():
+    compiler = ccompiler.new_compiler()
+    sysconfig.customize_compiler(compiler)
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\n")
+        try:
+            compiler.compile([str(probe)], output_dir=folder, include_dirs=[sysconfig.get_python_inc()])
+        except (CCompilerError, PlatformError, OSError):
+            return False
+    return True
+
+
+def extensions():
+    wanted = os.environ.get("ARENA_COMPILE", "").split()
+    if wanted == ["none"] or sys.platform == "win32" or not can_compile():
+        return []
+    from mypyc.build import mypycify
+
+    built = []
+    for group, paths in groups().items():
+        if not wanted or group in wanted:
+            built += mypycify(
+                ["--config-file=mypyc.ini", *paths],
+                opt_level="3",
+                debug_level="0",
+                group_name=f"arena.compiled_{group}",
+                target_dir=f"build/mypyc/{group}",
+            )
+    for extension in built:
+        # A fused multiply-add rounds differently, and both builds must play the same games.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    return built
+
+
+setup(ext_modules=extensions())
