@@ -1,0 +1,58 @@
+"""Serving an ASGI app with Hypercorn on trio."""
+
+import logging
+import os
+import signal
+import socket
+from typing import cast
+
+import trio
+from hypercorn.config import Config
+from hypercorn.trio import serve as hypercorn_serve
+from hypercorn.typing import Framework
+from starlette.types import ASGIApp
+
+from arena.errors import UsageError
+
+LOOPBACK = "127.0.0.1"
+
+
+def listen(port: int = 0, host: str = LOOPBACK) -> socket.socket:
+    """A listening socket; port 0 is any free one. Clients can connect before the server has started."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OverflowError:
+        raise UsageError(f"there is no port {port}: give one from 0 to 65535") from None
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise UsageError(f"cannot listen on {host} port {port}: {cause}; try another --port") from None
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+async def stop_signal() -> None:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        await anext(signals)
+
+
+async def serve(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve until cancelled. The server takes over the socket."""
+    config = Config()
+    config.bind = [f"fd://{listener.detach()}"]
+    config.backlog = 512
+    config.include_server_header = False
+    config.errorlog = logging.getLogger("arena.web")
+    config.graceful_timeout = 0
+    await hypercorn_serve(cast(Framework, app), config, mode="asgi")
+
+
+async def serve_until_signal(app: ASGIApp, listener: socket.socket) -> None:
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(serve, app, listener)
+        await stop_signal()
+        nursery.cancel_scope.cancel()
