@@ -1,0 +1,1 @@
+"""Graphwar: an artillery game in which a shot is a formula."""
