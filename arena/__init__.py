@@ -1,1 +1,43 @@
-"""A process-isolated bot arena."""
+"""A process-isolated bot arena.
+
+Names load on first use: every command, and the process that guards the bots, imports this package.
+"""
+
+import sys
+
+if sys.platform == "win32":
+    raise SystemExit("Arena needs Linux or macOS. On Windows, install it inside WSL: run `wsl --install`.")
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from arena.errors import ArenaError as ArenaError
+    from arena.errors import UsageError as UsageError
+    from arena.games.record import Record as Record
+    from arena.games.record import Result as Result
+    from arena.match.bots import Bot as Bot
+    from arena.match.records import load as load
+    from arena.match.single import run as run
+    from arena.match.verify import verify as verify
+
+_HOMES = {
+    "ArenaError": "arena.errors",
+    "UsageError": "arena.errors",
+    "Record": "arena.games.record",
+    "Result": "arena.games.record",
+    "Bot": "arena.match.bots",
+    "load": "arena.match.records",
+    "run": "arena.match.single",
+    "verify": "arena.match.verify",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    return getattr(__import__(_HOMES[name], fromlist=[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

@@ -12,10 +12,13 @@ The same setup, ejections and replies always give the same game.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from pkgutil import resolve_name
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
+
+from arena.errors import UsageError
 
 FaultKind = Literal["launch", "crash", "timeout", "protocol", "illegal", "memory"]
 
@@ -41,6 +44,13 @@ class Clock(Struct, frozen=True):
     turn_timeout: float | None = 2.0
     init_timeout: float | None = 30.0
     time_bank: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name, limit in (("turn", self.turn_timeout), ("start-up", self.init_timeout)):
+            if limit is not None and not 0 < limit < inf:
+                raise UsageError(f"the {name} time limit must be a number of seconds above 0, not {limit:g}")
+        if not 0 <= self.time_bank < inf:
+            raise UsageError(f"the time bank must be 0 or more seconds, not {self.time_bank:g}")
 
 
 class Setup(Struct, frozen=True):

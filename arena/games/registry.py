@@ -10,6 +10,8 @@ import msgspec
 from arena.errors import UsageError
 from arena.games.interface import Builtin, Game
 
+DEFAULT_GAME = "halite"
+
 
 @cache
 def _entries() -> dict[str, EntryPoint]:

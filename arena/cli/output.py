@@ -1,0 +1,59 @@
+"""Printing: results to stdout, everything else to stderr, and colour only on a terminal."""
+
+import sys
+from collections.abc import Collection, Sequence
+
+import msgspec
+import typer
+
+from arena.games.interface import Fault
+from arena.games.record import Result
+from arena.text import printable
+
+
+def complain(message: str) -> None:
+    typer.echo(typer.style("error: ", fg="red", bold=True) + printable(message, keep="\n\t"), err=True)
+
+
+def remark(message: str) -> None:
+    typer.echo(printable(message, keep="\n\t"), err=True)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[int] = ()) -> None:
+    """`right` lists the columns that are aligned to the right. Cells may hold text from a bot."""
+    cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for index, row in enumerate(cells):
+        padded = (
+            cell.rjust(widths[n]) if n in right else cell.ljust(widths[n]) for n, cell in enumerate(row)
+        )
+        typer.secho("  ".join(padded).rstrip(), bold=True if index == 0 else None)
+
+
+def describe_fault(fault: Fault) -> str:
+    return f"{fault.kind} on turn {fault.turn}: {fault.detail}"
+
+
+def print_result(result: Result) -> None:
+    typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")
+    rows = [
+        (p.rank, p.seat, p.name, p.score, *(f"{ms:.2f}" for ms in (p.time_ms.mean, p.time_ms.max)), p.command)
+        if p.time_ms
+        else (p.rank, p.seat, p.name, p.score, "", "", p.command)
+        for p in sorted(result.players, key=lambda player: player.rank)
+    ]
+    print_table(
+        ("Rank", "Seat", "Name", "Score", "Mean ms", "Max ms", "Command"), rows, right=(0, 1, 3, 4, 5)
+    )
+    for player in result.players:
+        if player.fault:
+            typer.secho(printable(f"Seat {player.seat}: {describe_fault(player.fault)}"), fg="red")
+        if player.log:
+            typer.echo(printable(f"  log: {player.log}"))
+    if result.replay:
+        typer.echo(printable(f"Record: {result.replay}"))

@@ -1,0 +1,81 @@
+"""`arena verify` and `arena export`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Annotated
+
+import typer
+
+from arena.errors import ArenaError, UsageError
+from arena.files import write_atomic, write_new
+from arena.games.record import Record
+from arena.games.registry import find_game, unknown
+from arena.match.records import load
+from arena.match.verify import verify as find_difference
+from arena.text import printable
+
+RecordPaths = Annotated[list[Path], typer.Argument(metavar="RECORD...", show_default=False)]
+
+
+def verify(records: RecordPaths) -> None:
+    """Play records again, and say where one differs. The exit status is then 1.
+
+    Example: arena verify replays/*.arena
+    """
+    differ = False
+    for path in records:
+        record = load(path)
+        difference = find_difference(record)
+        differ = differ or difference is not None
+        verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
+        typer.echo(printable(f"{path}: {verdict}"))
+    raise typer.Exit(int(differ))
+
+
+def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:
+    formats = {"json": "msgspec.json:encode", "html": "arena.web.viewer:export_html"}
+    formats |= find_game(record.result.game).exporters
+    if name not in formats:
+        raise unknown(f"format for a {record.result.game} record called", name, formats)
+    export: Callable[[Record], bytes] = resolve_name(formats[name])
+    return export
+
+
+def export(
+    records: RecordPaths,
+    format_name: Annotated[
+        str | None,
+        typer.Option("--format", metavar="NAME", help="json, html, or a game's own, such as hlt."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, a folder, or - for stdout."),
+    ] = None,
+) -> None:
+    """Convert records. Without --output, each new file lies beside its record.
+
+    Example: arena export replays/match.arena --format html
+    """
+    name = (format_name or (output.suffix[1:] if output else "") or "json").lower()
+    folder = output if output and (output.is_dir() or len(records) > 1) and str(output) != "-" else None
+    for path in records:
+        record = load(path)
+        data = _exporter(record, name)(record)
+        if str(output) == "-":
+            sys.stdout.buffer.write(data)
+        else:
+            typer.echo(printable(str(_write(data, path, name, folder, output))))
+
+
+def _write(data: bytes, source: Path, suffix: str, folder: Path | None, output: Path | None) -> Path:
+    try:
+        if folder or output is None:
+            return write_new((folder or source.parent) / f"{source.stem}.{suffix}", data)
+        if output.exists() and output.samefile(source):
+            raise UsageError(f"--output {output} is the record itself")
+        write_atomic(output, data)
+    except OSError as error:
+        raise ArenaError(f"cannot write to {output or source.parent}: {error.strerror}") from None
+    return output

@@ -1,0 +1,97 @@
+"""`arena run`: one match, or a batch of them."""
+
+import dataclasses
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from typer import Option
+
+from arena.cli.options import Bots, MatchOptions
+from arena.cli.output import complain, print_json, print_result
+from arena.cli.trace import PrintingTap
+from arena.errors import ArenaError, UsageError
+from arena.games.record import Record
+from arena.games.registry import find_game, parse_options
+from arena.games.seeds import draw_seed
+from arena.match.bots import BotLike, build
+from arena.match.records import load, save
+from arena.match.referee import Played, Referee
+from arena.match.watchers import Observer
+
+
+@dataclasses.dataclass(frozen=True)
+class SingleOptions:
+    trace: Annotated[bool, Option("--trace", help="Show the wire as it happens, with timings.")] = False
+    show_stderr: Annotated[bool, Option("--show-stderr", help="Stream the bots' stderr.")] = False
+    origin: Annotated[
+        Path | None, Option("--from", metavar="RECORD", help="Start from a position in a record.")
+    ] = None
+    turn: Annotated[
+        int | None, Option(metavar="T", min=1, help="With --from: the first turn that the bots play.")
+    ] = None
+
+
+def command(bots: Bots, match: MatchOptions, single: SingleOptions) -> None:
+    """Play one match, or a batch with --games.
+
+    Example: arena run "./bot1" @miner --width 32 --height 32
+    """
+    resume = _position(bots, match, single)
+    rules = find_game(resume[0].result.game) if resume else match.rules
+    options = parse_options(rules, resume[0].options) if resume else match.options
+    tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
+
+    def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> Played:
+        seed = resume[0].result.seed if resume else draw_seed(rules.seed_bits) if seed is None else seed
+        played = referee.play(
+            seated,
+            seed,
+            options,
+            record=not match.no_replay,
+            observers=observers,
+            must_start=True,
+            resume=resume,
+        )
+        _report(played, match)
+        return played
+
+    for bot in dict.fromkeys(bots):
+        build(bot, match.limits)
+    with ExitStack() as stack:
+        if tap:
+            stack.callback(tap.flush)
+        referee = stack.enter_context(Referee(rules, match.clock, match.limits, keep_bots=False, tap=tap))
+        play(bots, match.seed)
+
+
+def _position(bots: list[str], match: MatchOptions, single: SingleOptions) -> tuple[Record, int] | None:
+    if single.origin is None and single.turn is None:
+        return None
+    if single.origin is None or single.turn is None:
+        raise UsageError("--from RECORD and --turn T go together")
+    if match.seed is not None or match.option_values:
+        raise UsageError("--from takes the seed and the game's options from the record: leave them out")
+    from arena.match.verify import require_same_rules
+
+    record = load(single.origin)
+    require_same_rules(record)
+    if len(bots) != len(record.result.players):
+        raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
+    last_turn = record.steps[-1].turn if record.steps else 0
+    if single.turn > last_turn:
+        raise UsageError(f"the record ends on turn {last_turn}")
+    return record, single.turn
+
+
+def _report(played: Played, match: MatchOptions) -> None:
+    try:
+        save(
+            msgspec.structs.replace(played, record=None) if match.no_replay else played,
+            match.replay_directory,
+        )
+    except ArenaError as error:
+        complain(str(error))
+    (print_json if match.json else print_result)(played.result)

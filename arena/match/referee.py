@@ -1,0 +1,218 @@
+"""Plays matches of one game, one at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, Self
+
+from msgspec import Struct
+
+from arena.errors import UsageError
+from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.record import PlayerResult, Record, Result
+from arena.games.registry import parse_options
+from arena.match.bots import Bot, BotLike, Entrant, resolve
+from arena.match.lounge import Guest, Lounge
+from arena.match.seat import Seat
+from arena.match.table import Table
+from arena.match.watchers import Observer, Tap
+from arena.process.launcher import Launcher
+from arena.process.limits import Limits
+from arena.text import printable
+
+__all__ = ["Observer", "Played", "Referee", "Tap"]
+
+# Reading the clock costs as much as a built-in's move, so only some unrecorded matches are timed.
+TIMED_ONE_IN = 1024
+_MAX_KNOWN_ENTRANTS = 1024
+
+
+class Played(Struct):
+    """`metrics` (means by name) and `logs` (of faults) are by seat.
+
+    `disturbed` marks a timeout that the machine may have caused: play the match again.
+    """
+
+    result: Result
+    record: Record | None = None
+    metrics: dict[int, dict[str, float]] = {}
+    logs: dict[int, str] = {}
+    disturbed: bool = False
+
+
+class Referee:
+    """Keep one for a whole batch, and close it. With `keep_bots`, a bot may stay for the next match."""
+
+    def __init__(
+        self,
+        game: Game,
+        clock: Clock = Clock(),
+        limits: Limits = Limits(),
+        *,
+        keep_bots: bool = True,
+        tap: Tap | None = None,
+    ) -> None:
+        self.game = game
+        self.clock = clock
+        self._tap = tap
+        self._launcher = Launcher(limits)
+        self._lounge = Lounge(self._launcher, keep_bots)
+        self._entrants: dict[tuple[int, str | Bot], Entrant] = {}
+        self._local_matches = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._launcher.close()
+
+    def play(
+        self,
+        bots: Sequence[BotLike],
+        seed: int,
+        options: Any = None,
+        *,
+        record: bool = True,
+        observers: Sequence[Observer] = (),
+        must_start: bool = False,
+        resume: tuple[Record, int] | None = None,
+    ) -> Played:
+        """Play one match. `options` are typed, from `parse_options`.
+
+        With `must_start`, a bot that cannot be started is a `UsageError` and not a loss. `resume` names
+        a record with this seed and these options, and the first of its turns that the bots play.
+        """
+        entrants = [self._entrant(seat, bot) for seat, bot in enumerate(bots)]
+        setup = self._setup(entrants, seed, options)
+        if len(setup.players) < len(entrants):
+            self._launcher.prepare()
+        elif not (record or observers or resume):
+            self._local_matches += 1
+            if self._local_matches % TIMED_ONE_IN != 1:
+                return self._play_out(entrants, setup)
+        return self._referee(entrants, setup, record or bool(observers), observers, must_start, resume)
+
+    def try_start(self, bot: BotLike, options: Any = None) -> str:
+        """Start a bot and return the name that it sends. Raises `UsageError` where it sends none."""
+        entrant = resolve(self.game, bot)
+        if entrant.launch is None:
+            return entrant.name
+        match = self._start(
+            self._setup([entrant] * max(self.game.seats[0], min(2, self.game.seats[-1])), 0, options)
+        )
+        seat = Seat(0, entrant, self.clock, self._tap)
+        seat.child = self._launcher.start(entrant.launch, seat.hear_stderr)
+        try:
+            Table(match, [seat], self._tap, ()).greet(self.clock.init_timeout)
+        finally:
+            self._launcher.stop([seat.child])
+        if seat.fault:
+            raise _cannot_start(seat)
+        return seat.name
+
+    def _entrant(self, seat: int, bot: BotLike) -> Entrant:
+        if not isinstance(bot, str | Bot):
+            return resolve(self.game, bot)
+        entrant = self._entrants.get((seat, bot))
+        if entrant is None:
+            if len(self._entrants) >= _MAX_KNOWN_ENTRANTS:
+                self._entrants.clear()
+            entrant = self._entrants[seat, bot] = resolve(self.game, bot)
+        return entrant
+
+    def _setup(self, entrants: list[Entrant], seed: int, options: Any) -> Setup:
+        game = self.game
+        if len(entrants) not in game.seats:
+            least, most = game.seats[0], game.seats[-1]
+            wanted = least if least == most else f"{least} to {most}"
+            raise UsageError(f"{game.name} takes {wanted} bots, and {len(entrants)} were given")
+        if not 0 <= seed < 1 << game.seed_bits:
+            raise UsageError(f"a {game.name} seed is from 0 to {(1 << game.seed_bits) - 1}, not {seed}")
+        players = {
+            seat: entrant.player for seat, entrant in enumerate(entrants) if entrant.player is not None
+        }
+        return Setup(
+            len(entrants), seed, parse_options(game, {}) if options is None else options, self.clock, players
+        )
+
+    @cached_property
+    def _start(self) -> Callable[[Setup], Match]:
+        return self.game.starter()
+
+    def _play_out(self, entrants: list[Entrant], setup: Setup) -> Played:
+        match = self._start(setup)
+        faults = match.play_out()
+        players = [
+            PlayerResult(seat, entrant.name, entrant.command, standing.rank, standing.score, faults.get(seat))
+            for seat, (entrant, standing) in enumerate(zip(entrants, match.standings(), strict=True))
+        ]
+        return Played(Result(self.game.name, setup.seed, match.turn(), None, players))
+
+    def _referee(
+        self,
+        entrants: list[Entrant],
+        setup: Setup,
+        recorded: bool,
+        observers: Sequence[Observer],
+        must_start: bool,
+        resume: tuple[Record, int] | None,
+    ) -> Played:
+        match = self._start(setup)
+        seats = [Seat(number, entrant, self.clock, self._tap) for number, entrant in enumerate(entrants)]
+        history = [step for step in resume[0].steps if step.turn < resume[1]] if resume else []
+        table = Table(match, seats, self._tap, history)
+        with self._seated(seats, match, setup.seed):
+            ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
+            greetings = table.greet(self.clock.init_timeout, ejected)
+            for seat in seats:
+                fatal = seat.fault and (resume or (must_start and seat.fault.kind == "launch"))
+                if fatal and greetings[seat.number] not in ejected:
+                    raise _cannot_start(seat)
+            record = table.blank_record(self.game, setup, greetings) if recorded else None
+            table.play(record, observers)
+        result = table.result(self.game, setup)
+        if record is not None:
+            record.result, record.stderr = result, [seat.remarks.text() for seat in seats]
+            for observer in observers:
+                observer.finished(match, record)
+        return Played(
+            result,
+            record,
+            {seat.number: means for seat in seats if (means := seat.remarks.metric_means())},
+            {seat.number: seat.log() for seat in seats if seat.fault},
+            any(seat.disturbed for seat in seats),
+        )
+
+    @contextmanager
+    def _seated(self, seats: list[Seat], match: Match, seed: int) -> Iterator[None]:
+        """Give each subprocess seat its process for the length of the match."""
+        guests: dict[Seat, Guest] = {}
+        try:
+            for seat in seats:
+                if launch := seat.entrant.launch:
+                    guest = self._lounge.take(launch, seed)
+                    guest = guests[seat] = guest or Guest(
+                        launch, self._launcher.start(launch, seat.hear_stderr), set()
+                    )
+                    guest.seeds.add(seed)
+                    seat.child, guest.child.on_stderr = guest.child, seat.hear_stderr
+            yield
+        except BaseException:
+            self._launcher.stop([guest.child for guest in guests.values()])
+            raise
+        endings = {seat: b"" if seat.fault else match.closing(seat.number) for seat in guests}
+        for seat, closing in endings.items():
+            if self._tap and closing:
+                self._tap.sent(seat.number, closing)
+        self._lounge.see_off([(guests[seat], closing) for seat, closing in endings.items()])
+
+
+def _cannot_start(seat: Seat) -> UsageError:
+    assert seat.fault is not None
+    stderr = (
+        "" if seat.fault.kind == "launch" else printable(seat.remarks.text()[-2000:].strip(), keep="\n\t")
+    )
+    return UsageError(f"cannot start {seat.entrant.command}: {seat.fault.detail}\n{stderr}".rstrip())

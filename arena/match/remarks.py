@@ -1,0 +1,102 @@
+"""What a bot writes to stderr: annotations, and text of which a bounded part is kept."""
+
+import re
+from math import isfinite
+from typing import Annotated
+
+import msgspec
+
+from arena.games.record import Note, Reply
+
+EDGE_BYTES = 16 << 10
+TEXT_BYTES_A_TURN, TEXT_BYTES_A_MATCH = 2 << 10, 256 << 10
+ANNOTATION_BYTES_A_TURN, ANNOTATION_BYTES_A_MATCH = 64 << 10, 2 << 20
+MAX_METRICS = 32
+_MAX_ANNOTATION_LINE = 4 << 10
+_PREFIX = b"@arena "
+_ANNOTATION_LINE = re.compile(rb"^@arena (\{.*)\n", re.MULTILINE)
+
+
+class _Annotation(msgspec.Struct, forbid_unknown_fields=True):
+    at: Annotated[tuple[float, ...], msgspec.Meta(max_length=2)] = ()
+    text: str = ""
+    color: Annotated[str, msgspec.Meta(pattern=r"^(#[0-9a-fA-F]{3,8}|[a-zA-Z]{0,24})\Z")] = ""
+    metric: Annotated[str, msgspec.Meta(max_length=40)] = ""
+    value: float | None = None
+
+
+_decode = msgspec.json.Decoder(_Annotation).decode
+
+
+class Remarks:
+    """One seat's stderr over one match. `fresh` says that something came since the last `attach`."""
+
+    def __init__(self) -> None:
+        self.fresh = False
+        self._head = self._tail = self._held_back = b""
+        self._length = 0
+        self._text_left, self._annotations_left = TEXT_BYTES_A_MATCH, ANNOTATION_BYTES_A_MATCH
+        self._sums: dict[str, tuple[float, int]] = {}
+        self._start_turn()
+
+    def _start_turn(self) -> None:
+        self._text = b""
+        self._notes: list[Note] = []
+        self._metrics: dict[str, float] = {}
+        self._turn_annotations_left = ANNOTATION_BYTES_A_TURN
+
+    def feed(self, chunk: bytes) -> None:
+        self.fresh = True
+        chunk, self._held_back = self._held_back + chunk, b""
+        last_line = chunk[chunk.rfind(b"\n") + 1 :]
+        if 0 < len(last_line) < _MAX_ANNOTATION_LINE and _PREFIX.startswith(last_line[: len(_PREFIX)]):
+            chunk, self._held_back = chunk[: -len(last_line)], last_line
+        if _PREFIX in chunk and self._turn_annotations_left > 0:
+            chunk = _ANNOTATION_LINE.sub(self._take_annotation, chunk)
+        self._length += len(chunk)
+        room = EDGE_BYTES - len(self._head)
+        self._head += chunk[:room]
+        self._tail = (self._tail + chunk[room:])[-EDGE_BYTES:]
+        self._text += chunk[: min(TEXT_BYTES_A_TURN, self._text_left) - len(self._text)]
+
+    def _take_annotation(self, line: re.Match[bytes]) -> bytes:
+        """Keep an annotation, and leave anything else in the text."""
+        size = len(line[0])
+        self._turn_annotations_left -= size
+        if self._turn_annotations_left < 0 or size > _MAX_ANNOTATION_LINE:
+            return line[0]
+        try:
+            annotation = _decode(line[1])
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            return line[0]
+        if annotation.metric:
+            if annotation.value is None or not isfinite(annotation.value * 1e9):  # so that sums stay finite
+                return line[0]
+            self._count(annotation.metric, annotation.value)
+        elif size <= self._annotations_left:
+            self._annotations_left -= size
+            self._notes.append(Note(annotation.at, annotation.text[:200], annotation.color))
+        return b""
+
+    def _count(self, metric: str, value: float) -> None:
+        if metric in self._sums or len(self._sums) < MAX_METRICS:
+            total, count = self._sums.get(metric, (0.0, 0))
+            self._sums[metric] = total + value, count + 1
+            self._metrics[metric] = value
+
+    def attach(self, reply: Reply) -> None:
+        """Give a reply what came since the last one."""
+        reply.stderr = self._text.decode(errors="replace")
+        reply.notes, reply.metrics = self._notes, self._metrics
+        self._text_left -= len(self._text)
+        self.fresh = False
+        self._start_turn()
+
+    def metric_means(self) -> dict[str, float]:
+        return {metric: total / count for metric, (total, count) in self._sums.items()}
+
+    def text(self) -> str:
+        """All of the text, or its head and tail."""
+        left_out = self._length - len(self._head) - len(self._tail)
+        gap = f"\n[... {left_out:,} bytes left out ...]\n".encode() if left_out else b""
+        return (self._head + gap + self._tail + self._held_back).decode(errors="replace")

@@ -1,0 +1,104 @@
+"""One seat over one match: who sits there, the time they have used, and how it went."""
+
+from math import inf
+
+from arena.games.interface import Clock, Fault, Standing
+from arena.games.record import PlayerResult, Reply, Timing
+from arena.match.bots import Entrant
+from arena.match.remarks import Remarks
+from arena.match.watchers import Tap
+from arena.process.child import Child, Failure
+from arena.process.exchange import Answer
+from arena.process.launch import failure_to_start
+from arena.text import excerpt, printable
+
+MAX_NAME_LENGTH = 30
+# A record keeps every reply, so a bot that pads each to a mebibyte must not fill the arena's memory.
+MAX_REPLY_BYTES_A_MATCH = 32 << 20
+
+
+class Seat:
+    def __init__(self, number: int, entrant: Entrant, clock: Clock, tap: Tap | None) -> None:
+        self.number = number
+        self.entrant = entrant
+        self.name = entrant.name
+        self.child: Child | None = None
+        self.fault: Fault | None = None
+        self.disturbed = False
+        self.remarks = Remarks()
+        self._tap = tap
+        self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
+        self.allowance = self._turn_timeout + clock.time_bank
+        self._replies = self._reply_bytes = 0
+        self._total = self._longest = 0.0
+        self._last_text: str | None = None
+
+    def hear_stderr(self, chunk: bytes) -> None:
+        self.remarks.feed(chunk)
+        if self._tap:
+            self._tap.stderr(self.number, chunk)
+
+    def greeting(self, answer: Answer) -> Reply:
+        """Take the answer to the opening."""
+        line, seconds, self.disturbed = answer
+        if isinstance(line, Failure):
+            return self._reply(None, seconds, self._fault_at_start(line))
+        name = line.decode(errors="replace").replace("\r", "")[:MAX_NAME_LENGTH]
+        if not self.entrant.keeps_name:
+            self.name = name
+        return self._reply(name, seconds, None)
+
+    def _fault_at_start(self, failure: Failure) -> Fault:
+        assert self.child is not None and self.entrant.launch is not None
+        if failure.kind in ("crash", "launch"):
+            status = 127 if failure.kind == "launch" else self.child.status
+            stderr = failure.detail if failure.kind == "launch" else self.remarks.text()
+            if cause := failure_to_start(self.entrant.launch, status, stderr):
+                return Fault("launch", 0, cause)
+        return Fault(failure.kind, 0, f"{failure.detail} (before it sent its name)")
+
+    def reply(self, answer: Answer, turn: int) -> Reply:
+        """Take the answer to a frame."""
+        line, seconds, disturbed = answer
+        self._replies += 1
+        self._total += seconds
+        if seconds > self._longest:
+            self._longest = seconds
+        if seconds > self._turn_timeout:
+            self.allowance -= seconds - self._turn_timeout
+        if isinstance(line, Failure):
+            self.disturbed = disturbed
+            return self._reply(None, seconds, Fault(line.kind, turn, line.detail))
+        self._reply_bytes += len(line)
+        if self._reply_bytes > MAX_REPLY_BYTES_A_MATCH and self.child is not None:
+            return self._reply(None, seconds, Fault("protocol", turn, "its replies came to over 32 MiB"))
+        try:
+            self._last_text = line.decode()
+        except UnicodeDecodeError:
+            return self._reply(None, seconds, Fault("protocol", turn, f"not UTF-8: {excerpt(line)}"))
+        return self._reply(self._last_text, seconds, None)
+
+    def _reply(self, text: str | None, seconds: float, fault: Fault | None) -> Reply:
+        reply = Reply(self.number, text, int(seconds * 1e6) / 1000, fault)
+        if self.remarks.fresh:
+            self.remarks.attach(reply)
+        return reply
+
+    def result(self, standing: Standing) -> PlayerResult:
+        timing = Timing(round(self._total / max(self._replies, 1) * 1000, 3), round(self._longest * 1000, 3))
+        return PlayerResult(
+            self.number, self.name, self.entrant.command, standing.rank, standing.score, self.fault, timing
+        )
+
+    def log(self) -> str:
+        """What its author needs to know about a seat's fault."""
+        assert self.fault is not None
+        lines = [
+            f"seat:    {self.number} ({self.name})",
+            f"command: {self.entrant.command}",
+            f"fault:   {self.fault.kind} on turn {self.fault.turn}: {self.fault.detail}",
+        ]
+        if self._last_text is not None:
+            lines.append(f"last reply: {excerpt(self._last_text, 2000)}")
+        stderr = printable(self.remarks.text(), keep="\n\t")
+        return "\n".join([*map(printable, lines), "", "stderr:", stderr or "(empty)"]).rstrip() + "\n"

@@ -1,0 +1,131 @@
+"""One match, step by step, as `arena.games.interface` lays it out."""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+from time import perf_counter
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.games.interface import Game, Match, Setup
+from arena.games.record import Record, Reply, Result, Step, eject_silent
+from arena.match.seat import Seat
+from arena.match.watchers import Observer, Tap
+from arena.process.exchange import Answer, ask, ask_all
+
+
+class Table:
+    """`history` holds recorded steps to play first: bots get those frames, but their replies go unused."""
+
+    def __init__(self, match: Match, seats: list[Seat], tap: Tap | None, history: Sequence[Step]) -> None:
+        self._match = match
+        self._seats = seats
+        self._tap = tap
+        self._history = deque(history)
+
+    def greet(self, init_timeout: float | None, ejected: Sequence[Reply] = ()) -> list[Reply]:
+        """Send the openings and take the names. `ejected` are greetings that failed in the history."""
+        limit = inf if init_timeout is None else init_timeout
+        remote = [(seat, self._match.opening(seat.number), limit) for seat in self._seats if seat.child]
+        greetings = [Reply(seat.number, seat.name, 0.0) for seat in self._seats]
+        for (seat, _, _), answer in zip(remote, self._ask(remote), strict=True):
+            greetings[seat.number] = seat.greeting(answer)
+        for greeting in ejected:
+            greetings[greeting.seat] = greeting
+        self._note_faults(greetings)
+        eject_silent(self._match, greetings)
+        return greetings
+
+    def play(self, record: Record | None, observers: Sequence[Observer]) -> None:
+        match = self._match
+        for observer in observers:
+            assert record is not None
+            observer.started(match, record)
+        while numbers := match.to_move():
+            turn = match.turn()
+            replies = self._recorded_replies(numbers, turn) if self._history else self._replies(numbers, turn)
+            self._advance(replies)
+            if record is not None:
+                step = Step(turn, replies, msgspec.Raw(match.changes()))
+                record.steps.append(step)
+                for observer in observers:
+                    observer.stepped(match, step)
+
+    def _advance(self, replies: list[Reply]) -> None:
+        answered, silent = {}, False
+        for reply in replies:
+            if reply.text is None:
+                self._match.eject(reply.seat)
+                silent = True
+            else:
+                answered[reply.seat] = reply.text.encode()
+        faults = self._match.advance(answered)
+        if faults or silent:
+            for reply in replies:
+                reply.fault = faults.get(reply.seat, reply.fault)
+            self._note_faults(replies)
+
+    def _note_faults(self, replies: list[Reply]) -> None:
+        for reply in replies:
+            if reply.fault is not None:
+                seat = self._seats[reply.seat]
+                seat.fault = reply.fault
+                if seat.child:
+                    seat.child.hang_up()
+
+    def _replies(self, numbers: Sequence[int], turn: int) -> list[Reply]:
+        """Subprocesses think first and together; players in this process only once no clock runs."""
+        match, seats = self._match, self._seats
+        if len(numbers) == 1 and not self._tap:
+            seat = seats[numbers[0]]
+            answer = (
+                ask(seat.child, match.frame(seat.number), seat.allowance) if seat.child else self._local(seat)
+            )
+            return [seat.reply(answer, turn)]
+        asked = [seats[number] for number in numbers]
+        answers = iter(self._ask([(s, match.frame(s.number), s.allowance) for s in asked if s.child]))
+        return [seat.reply(next(answers) if seat.child else self._local(seat), turn) for seat in asked]
+
+    def _ask(self, questions: list[tuple[Seat, bytes, float]]) -> list[Answer]:
+        if self._tap:
+            for seat, frame, _ in questions:
+                self._tap.sent(seat.number, frame)
+        answers = ask_all([(seat.child, frame, limit) for seat, frame, limit in questions if seat.child])
+        if self._tap:
+            for (seat, _, _), answer in zip(questions, answers, strict=True):
+                if isinstance(answer.line, bytes):
+                    self._tap.received(seat.number, answer.line, answer.seconds)
+        return answers
+
+    def _local(self, seat: Seat) -> Answer:
+        person = seat.entrant.correspondent
+        started = perf_counter()
+        line = person.reply(self._match, seat.number) if person else self._match.choose(seat.number)
+        return Answer(line, perf_counter() - started)
+
+    def _recorded_replies(self, numbers: Sequence[int], turn: int) -> list[Reply]:
+        recorded = self._history.popleft().replies
+        for reply in self._replies([number for number in numbers if self._seats[number].child], turn):
+            if reply.fault:
+                raise UsageError(
+                    f"{self._seats[reply.seat].entrant.command} failed on turn {turn}, "
+                    f"while it was being sent the recorded turns: {reply.fault.detail}"
+                )
+        return [Reply(reply.seat, reply.text, reply.ms, reply.fault) for reply in recorded]
+
+    def blank_record(self, game: Game, setup: Setup, greetings: list[Reply]) -> Record:
+        return Record(
+            rules_version=game.rules_version,
+            options=msgspec.to_builtins(setup.options),
+            clock=setup.clock,
+            result=self.result(game, setup),
+            greetings=greetings,
+            scene=msgspec.Raw(self._match.scene()),
+            steps=[],
+        )
+
+    def result(self, game: Game, setup: Setup) -> Result:
+        standings = zip(self._seats, self._match.standings(), strict=True)
+        players = [seat.result(standing) for seat, standing in standings]
+        return Result(game.name, setup.seed, self._match.turn(), None, players)

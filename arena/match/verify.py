@@ -1,0 +1,88 @@
+"""Holding a record against the rules."""
+
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.games.interface import Match
+from arena.games.record import Record, Step, eject_silent, replay_step, restart
+from arena.games.registry import find_game
+
+
+def require_same_rules(record: Record) -> None:
+    game = find_game(record.result.game)
+    if record.rules_version != game.rules_version:
+        raise UsageError(
+            f"the record was played under version {record.rules_version} of the {game.name} rules, and this "
+            f"Arena has version {game.rules_version}: it can be viewed, but not played again"
+        )
+
+
+def verify(record: Record) -> str | None:
+    """Play a record again, and say where it first differs from the rules; None if it does not."""
+    require_same_rules(record)
+    match = restart(record)
+    eject_silent(match, record.greetings)
+    if difference := _json_difference("scene", record.scene, match.scene()):
+        return f"at the start: {difference}"
+    for step in record.steps:
+        if difference := _step_difference(match, step):
+            return f"on turn {step.turn}: {difference}"
+    if match.to_move():
+        return f"on turn {match.turn()}: the record ends, but the game goes on"
+    return _result_difference(match, record)
+
+
+def _step_difference(match: Match, step: Step) -> str | None:
+    seats = [reply.seat for reply in step.replies]
+    if difference := _difference("step", {"seats": seats, "turn": step.turn}, _due(match)):
+        return difference
+    faults = replay_step(match, step)
+    for reply in step.replies:
+        recorded, found = reply.fault and reply.fault.kind, faults.get(reply.seat)
+        if reply.text is not None and recorded != (found and found.kind):
+            return f"seat {reply.seat}'s fault is {recorded} in the record, but {found and found.detail} now"
+    return _json_difference("changes", step.changes, match.changes())
+
+
+def _due(match: Match) -> dict[str, Any]:
+    return {"seats": list(match.to_move()), "turn": match.turn()}
+
+
+def _result_difference(match: Match, record: Record) -> str | None:
+    replies = chain(record.greetings, *(step.replies for step in record.steps))
+    faults = {reply.seat: reply.fault for reply in replies if reply.fault}
+    recorded = [{"rank": p.rank, "score": p.score, "fault": p.fault} for p in record.result.players]
+    found = [
+        {"rank": s.rank, "score": s.score, "fault": faults.get(n)} for n, s in enumerate(match.standings())
+    ]
+    difference = _difference(
+        "result",
+        {"turns": record.result.turns, "players": recorded},
+        {"turns": match.turn(), "players": found},
+    )
+    return difference and f"at the end: {difference}"
+
+
+def _json_difference(path: str, recorded: msgspec.Raw, found: bytes) -> str | None:
+    if bytes(recorded) == found:
+        return None
+    try:
+        return _difference(path, msgspec.json.decode(recorded), msgspec.json.decode(found))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return f"{path} is unreadable: {error}"
+
+
+def _difference(path: str, recorded: Any, found: Any) -> str | None:
+    if recorded == found:
+        return None
+    if isinstance(recorded, dict) and isinstance(found, dict):
+        parts = [(f"{path}.{key}", recorded.get(key), found.get(key)) for key in {**recorded, **found}]
+    elif isinstance(recorded, list) and isinstance(found, list) and len(recorded) == len(found):
+        parts = [(f"{path}[{index}]", *pair) for index, pair in enumerate(zip(recorded, found, strict=True))]
+    else:
+        parts = []
+    inner = next(filter(None, (_difference(*part) for part in parts)), None)
+    return inner or f"{path} is {recorded!r:.120} in the record, but {found!r:.120} by the rules"

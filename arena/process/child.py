@@ -1,0 +1,209 @@
+"""One running bot, as the arena sees it: three pipes that never block, and its warden's reports."""
+
+import os
+import select
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from arena.process import warden
+from arena.text import excerpt
+
+MAX_LINE_BYTES = 1 << 20
+MAX_LINES_AHEAD = 10_000
+_PIPE_BYTES = 1 << 16
+
+
+class Failure(NamedTuple):
+    kind: Literal["launch", "crash", "timeout", "protocol", "memory"]
+    detail: str
+
+
+class WardenLink:
+    """What a warden has said of its present bot."""
+
+    def __init__(self, link: socket.socket) -> None:
+        self.socket = link
+        self.pid = 0
+        self.lost = False
+        self.reports: dict[bytes, int] = {}
+
+    @property
+    def done(self) -> bool:
+        return self.lost or warden.ALL_GONE in self.reports
+
+    def order(self, body: bytes, pipes: list[int]) -> None:
+        self.reports = {}
+        socket.send_fds(self.socket, [warden.ORDER.pack(len(body))], pipes)
+        self.socket.sendall(body)
+
+    def order_stop(self) -> None:
+        with suppress(OSError):
+            self.socket.sendall(warden.ORDER.pack(0))
+
+    def read_reports(self) -> None:
+        try:
+            data = self.socket.recv(warden.REPORT.size * 16, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return
+        except ConnectionError:
+            data = b""
+        self.lost = not data
+        self.reports.update(warden.REPORT.iter_unpack(data))
+        self.pid = self.reports.pop(warden.WARDEN_PID, self.pid)
+
+
+class Child:
+    def __init__(self, link: WardenLink, pipes: list[int], on_stderr: Callable[[bytes], None]) -> None:
+        self.warden = link
+        self.on_stderr = on_stderr
+        self._stdin, self._stdout, self._stderr = pipes
+        for pipe in pipes:
+            os.set_blocking(pipe, False)
+        self._unsent: bytes | memoryview = b""
+        self.inbox = b""
+        self._hung_up = False
+        self._ending = False
+        self.poll = select.poll()
+        self.watch(self.poll)
+
+    def watch(self, poll: "select.poll") -> list[int]:
+        """Register what is still open. Stdout comes first, so stderr written before a reply is seen."""
+        link = -1 if self.warden.lost else self.warden.socket.fileno()
+        readable = [fd for fd in (self._stdout, self._stderr, link) if fd >= 0]
+        for fd in readable:
+            poll.register(fd, select.POLLIN)
+        if not self._unsent:
+            return readable
+        poll.register(self._stdin, select.POLLOUT)
+        return [*readable, self._stdin]
+
+    @property
+    def sending(self) -> bool:
+        return bool(self._unsent)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether `answer` may have something to say before anything more is read."""
+        return self._ending or bool(self.inbox)
+
+    def send(self, data: bytes | memoryview) -> None:
+        """Write what the pipe takes now; `serve` writes the rest."""
+        try:
+            sent = os.write(self._stdin, data)
+        except BlockingIOError:
+            sent = 0
+        except BrokenPipeError:  # lines that it has already written still count
+            sent = len(data)
+        self._unsent = b"" if sent == len(data) else memoryview(data)[sent:]
+
+    def serve(self, fd: int) -> None:
+        """Do the one read or write that a poll found possible."""
+        if fd == self._stdout:
+            self._read_stdout()
+        elif fd == self._stderr:
+            self._read_stderr()
+        elif fd == self._stdin:
+            self.send(self._unsent)
+        elif fd == self.warden.socket.fileno():
+            self.warden.read_reports()
+            if self.warden.lost:
+                self.poll.unregister(fd)
+            if self.warden.lost or self.warden.reports:
+                self._ending = True
+                self._read_stdout()
+
+    def _read(self, fd: int) -> bytes | None:
+        """What is there; None at the end of the file, which is then closed."""
+        try:
+            if chunk := os.read(fd, _PIPE_BYTES):
+                return chunk
+        except BlockingIOError:
+            return b""
+        self.poll.unregister(fd)
+        os.close(fd)
+        return None
+
+    def _read_stdout(self) -> None:
+        if self._stdout < 0:
+            return
+        if (chunk := self._read(self._stdout)) is None:
+            self._stdout, self._ending = -1, True
+        elif len(self.inbox) <= 2 * MAX_LINE_BYTES:
+            self.inbox += chunk
+
+    def _read_stderr(self) -> None:
+        if self._stderr < 0:
+            return
+        if (chunk := self._read(self._stderr)) is None:
+            self._stderr = -1
+        elif chunk:
+            self.on_stderr(chunk)
+
+    def answer(self) -> bytes | Failure | None:
+        """The next line, or why none will come, or None while it may."""
+        if self._ending and (held := self.warden.reports.get(warden.MEMORY_BYTES)):
+            return Failure("memory", f"its processes held {held >> 20} MB, which is over the limit")
+        line, newline, rest = self.inbox.partition(b"\n")
+        if len(line) > MAX_LINE_BYTES:
+            return Failure("protocol", f"a line is over 1 MiB: {excerpt(line)}")
+        if rest and (len(rest) > MAX_LINE_BYTES or rest.count(b"\n") > MAX_LINES_AHEAD):
+            return Failure("protocol", f"too many lines came ahead of their turns: {excerpt(self.inbox)}")
+        if newline and (self._ending or not self._unsent):
+            self.inbox, self._unsent = rest, b""
+            return line.removesuffix(b"\r")
+        return Failure("crash", "") if self._ending else None
+
+    def is_quiet(self) -> bool:
+        """Whether an idle bot is still there, with nothing written out of turn."""
+        for fd, _ in self.poll.poll(0):
+            self.serve(fd)
+        return not self.has_news
+
+    def silence(self, limit: float) -> Failure:
+        if self._unsent:
+            return Failure("timeout", f"it stopped reading its input, and did not go on within {limit:g} s")
+        return Failure("timeout", f"no reply within {limit:g} s{self._half_line()}")
+
+    def _half_line(self) -> str:
+        return f"; it wrote {excerpt(self.inbox)} without a newline" if self.inbox else ""
+
+    def cause_of_end(self) -> Failure:
+        """Put a crash in words. This waits a moment for the exit status, so no clock may be running."""
+        poll = select.poll()
+        poll.register(self.warden.socket, select.POLLIN)
+        while not (self.warden.reports or self.warden.lost) and poll.poll(500):
+            self.serve(self.warden.socket.fileno())
+        self._read_stderr()
+        if isinstance(failure := self.answer(), Failure) and failure.kind != "crash":
+            return failure
+        if code := self.warden.reports.get(warden.LAUNCH_ERRNO):
+            return Failure("launch", os.strerror(code))
+        if self.status is None:
+            how = "its parent process was killed" if self.warden.lost else "it closed its stdout"
+        elif self.status < 0:
+            how = f"it was killed by signal {-self.status} ({signal.strsignal(-self.status)})"
+        else:
+            how = f"it exited with status {self.status}"
+        return Failure("crash", how + self._half_line())
+
+    @property
+    def status(self) -> int | None:
+        return self.warden.reports.get(warden.EXIT_STATUS)
+
+    def hang_up(self) -> None:
+        """Send end of file. The warden kills whatever is left after a short grace."""
+        if not self._hung_up:
+            self._hung_up, self._unsent = True, b""
+            os.close(self._stdin)
+            self._stdin = -1
+            self.warden.order_stop()
+
+    def close(self) -> None:
+        self._read_stderr()
+        for fd in (self._stdout, self._stderr):
+            if fd >= 0:
+                os.close(fd)
+        self._stdout = self._stderr = -1

@@ -1,0 +1,102 @@
+"""Sending frames and timing the replies.
+
+This blocks in `poll` and runs no event loop: waking a trio task costs several pipe round trips, and
+nothing else should compute while bots are timed.
+"""
+
+import select
+from collections.abc import Sequence
+from math import inf
+from time import perf_counter
+from typing import NamedTuple
+
+from arena.process.child import Child, Failure
+from arena.process.stopwatch import Stopwatch, first_look
+
+_STALL_SECONDS = 0.005
+
+
+class Answer(NamedTuple):
+    """`disturbed` marks a timeout that the machine may have caused."""
+
+    line: bytes | Failure
+    seconds: float
+    disturbed: bool = False
+
+
+def ask(child: Child, frame: bytes, limit: float) -> Answer:
+    """Ask one bot. The usual case, a prompt reply, takes one write, one poll and one read."""
+    started = perf_counter()
+    child.send(frame)
+    if not child.has_news and not child.sending:
+        for fd, _ in child.poll.poll(first_look(limit) * 1000):
+            child.serve(fd)
+        line = child.answer()
+        seconds = perf_counter() - started
+        if isinstance(line, bytes) and seconds < first_look(limit):
+            return Answer(line, seconds)
+    else:
+        line = None
+    watch = Stopwatch(child.warden, started, limit)
+    _count_stall([watch], perf_counter() - watch.next_look)
+    if isinstance(line, bytes):
+        return Answer(line, watch.stop(perf_counter()))
+    return _collect({child: watch})[child]
+
+
+def ask_all(questions: Sequence[tuple[Child, bytes, float]]) -> list[Answer]:
+    """Ask several bots at once, each with its frame and its limit in seconds."""
+    watches = {}
+    for child, frame, limit in questions:
+        watches[child] = Stopwatch(child.warden, perf_counter(), limit)
+        child.send(frame)
+    answers = _collect(watches)
+    return [answers[child] for child, _, _ in questions]
+
+
+def _count_stall(watches: Sequence[Stopwatch], overslept: float) -> None:
+    if overslept > _STALL_SECONDS:
+        for watch in watches:
+            watch.stalled += overslept
+
+
+def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
+    answers: dict[Child, Answer] = {}
+    now, first = perf_counter(), True
+    while waiting:
+        poll = select.poll()
+        owners = {}
+        wake = inf
+        for child, watch in waiting.items():
+            for fd in child.watch(poll):
+                owners[fd] = child
+            wake = min(wake, now if first and child.has_news else watch.next_look)
+        sleep, before, first = max(0.0, wake - now), now, False
+        # The poll comes before any verdict, so a line that is in is never called late.
+        ready = poll.poll(sleep * 1000)
+        now = perf_counter()
+        _count_stall(list(waiting.values()), now - before - sleep)
+        for fd, _ in ready:
+            owners[fd].serve(fd)
+        for child, watch in list(waiting.items()):
+            if (line := child.answer()) is not None:
+                answers[child] = Answer(line, watch.stop(now))
+            elif now >= watch.next_look and watch.expired(now):
+                answers[child] = _last_chance(child, watch)
+            else:
+                continue
+            del waiting[child]
+    for child, answer in answers.items():
+        if isinstance(answer.line, Failure) and answer.line.kind == "crash":
+            answers[child] = Answer(child.cause_of_end(), answer.seconds)
+    return answers
+
+
+def _last_chance(child: Child, watch: Stopwatch) -> Answer:
+    """The bot may have answered, and gone to sleep, while its threads were being looked at."""
+    for fd, _ in child.poll.poll(0):
+        child.serve(fd)
+    line = child.answer()
+    if line is None:
+        return Answer(child.silence(watch.limit), watch.limit, watch.gave_up)
+    return Answer(line, watch.limit)

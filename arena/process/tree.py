@@ -1,0 +1,82 @@
+"""A process's descendants, and what they use.
+
+Linux lists a process's children directly. psutil scans every process instead, which is too slow to
+repeat while bots are timed, so it serves only where /proc has no such list.
+"""
+
+import os
+
+HAS_CHILD_LISTS = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+
+
+def _read(path: str) -> bytes:
+    """A file in /proc; empty once its process has gone."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return [f"/proc/{pid}/task/{thread}" for thread in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
+def children(pid: int) -> list[int]:
+    if HAS_CHILD_LISTS:
+        return [int(child) for thread in _threads(pid) for child in _read(f"{thread}/children").split()]
+    import psutil
+
+    try:
+        return [child.pid for child in psutil.Process(pid).children()]
+    except psutil.Error:
+        return []
+
+
+def descendants(pid: int) -> list[int]:
+    found = children(pid)
+    for member in found:
+        found += children(member)
+    return found
+
+
+def _resident_bytes(pid: int) -> int:
+    if HAS_CHILD_LISTS:
+        return int((_read(f"/proc/{pid}/statm") or b"0 0").split()[1]) * PAGE_BYTES
+    import psutil
+
+    try:
+        return int(psutil.Process(pid).memory_info().rss)
+    except psutil.Error:
+        return 0
+
+
+def _proportional_bytes(pid: int) -> int:
+    _, found, rest = _read(f"/proc/{pid}/smaps_rollup").partition(b"\nPss:")
+    return int(rest.split()[0]) * 1024 if found else _resident_bytes(pid)
+
+
+def memory_over(pids: list[int], limit: int) -> int:
+    """The bytes that these processes hold together, if that is over the limit; else 0."""
+    held = sum(map(_resident_bytes, pids))
+    if held > limit and len(pids) > 1:  # a fork shares pages, which must count once
+        held = sum(map(_proportional_bytes, pids))
+    return held if held > limit else 0
+
+
+def scheduling(pid: int) -> dict[str, tuple[float, float, bool]]:
+    """For each thread below a process: seconds on a core, seconds queued for one, and if it wants one.
+
+    Only Linux tells. A wait that is still going on is not counted yet (sched-stats.rst in its docs).
+    """
+    threads = {}
+    for member in descendants(pid) if HAS_CHILD_LISTS else ():
+        for thread in _threads(member):
+            runnable = _read(f"{thread}/stat").rpartition(b") ")[2].startswith(b"R")
+            if counts := _read(f"{thread}/schedstat").split():
+                threads[thread] = (int(counts[0]) / 1e9, int(counts[1]) / 1e9, runnable)
+    return threads
