@@ -1,0 +1,52 @@
+"""Plays a built-in over the wire, on a state rebuilt from the frames."""
+
+from contextlib import suppress
+from typing import BinaryIO
+
+from arena.games.halite import wire
+from arena.games.halite.options import Options, constants_as_options
+from arena.games.halite.player import Player
+from arena.games.halite.radar import Radar
+from arena.games.halite.snapshot import Holdings, Snapshot
+from arena.games.halite.state import Ship, State
+from arena_protocol.halite import Frame, Opening
+
+
+def serve(player: Player, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
+    def send(line: bytes) -> None:
+        stdout.write(line + b"\n")
+        stdout.flush()
+
+    with suppress(EOFError):
+        opening = Opening(stdin.readline)
+        state = _first_state(opening)
+        radar = Radar(state)
+        player.start(state, opening.seat)
+        send(name.encode())
+        while True:
+            _update(state, Frame(stdin.readline, len(state.seats)))
+            radar.sweep()
+            radar.inspire()
+            send(wire.spell(player.choose(state, opening.seat)))
+
+
+def _first_state(opening: Opening) -> State:
+    options = Options(**constants_as_options(opening.constants))
+    holdings = [Holdings(options.initial_energy, shipyard) for shipyard in opening.shipyards]
+    seed = opening.constants["game_seed"]
+    start = Snapshot("fractal", opening.width, opening.height, len(holdings), seed, opening.halite, holdings)
+    return State(options, start, opening.constants["MAX_TURNS"])
+
+
+def _update(state: State, frame: Frame) -> None:
+    state.turn = frame.turn - 1
+    ships = []
+    for own in frame.players:
+        seat = state.seats[own.seat]
+        seat.bank = own.bank
+        ships += [Ship(id, own.seat, state.cell(x, y), cargo) for id, x, y, cargo in own.ships]
+        for _, x, y in own.dropoffs[len(seat.structures) - 1 :]:
+            state.add_structure(seat, state.cell(x, y))
+    state.replace_ships(ships)
+    for x, y, halite in frame.cells:
+        state.set_halite(state.cell(x, y), halite)

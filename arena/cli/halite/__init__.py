@@ -1,0 +1,1 @@
+"""The `halite` command: the official engine's flags, output and files."""

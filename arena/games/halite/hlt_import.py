@@ -1,0 +1,268 @@
+"""Turns an official replay into a record.
+
+The scenes come from the replay's own frames, not from our rules. So a replay of any engine version can be
+viewed, and `arena verify` holds the rules against it.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from arena.errors import UsageError
+from arena.games.halite import scene, wire
+from arena.games.halite.descriptor import GAME
+from arena.games.halite.match import HaliteMatch
+from arena.games.halite.options import Options, constants_as_options
+from arena.games.halite.rules import retire_players
+from arena.games.halite.snapshot import Holdings, Snapshot
+from arena.games.halite.state import (
+    BUILD,
+    BUILT,
+    CAPTURED,
+    COLLIDED,
+    LETTERS,
+    SPAWN,
+    SPAWNED,
+    Event,
+    Orders,
+    Ship,
+    State,
+)
+from arena.games.interface import Clock, Fault, Setup
+from arena.games.record import PlayerResult, Record, Reply, Result, Step
+from arena.games.registry import parse_options
+
+_Number = Annotated[int, Meta(ge=0, lt=10**12)]
+_Seat = Annotated[int, Meta(ge=0, lt=16)]
+
+
+class _Location(Struct, gc=False):
+    x: _Number
+    y: _Number
+
+
+class _Cell(_Location, gc=False):
+    production: _Number
+
+
+class _Entity(_Location, gc=False):
+    energy: _Number
+    is_inspired: bool = False
+
+
+class _Move(Struct, gc=False):
+    type: Literal["g", "m", "c"]
+    id: _Number = 0
+    direction: Literal["o", "n", "s", "e", "w"] = "o"
+
+
+class _Event(Struct):
+    type: Literal["spawn", "construct", "shipwreck", "capture"]
+    location: _Location
+    id: _Number = 0
+    owner_id: _Seat = 0
+    energy: _Number = 0
+    ships: list[_Number] = []
+    old_id: _Number = 0
+    new_id: _Number = 0
+    new_owner: _Seat = 0
+
+
+class _Frame(Struct):
+    cells: list[_Cell]
+    energy: dict[_Seat, _Number]
+    entities: dict[_Seat, dict[_Number, _Entity]]
+    events: list[_Event]
+    moves: dict[_Seat, list[_Move]]
+    deposited: dict[_Seat, _Number] = {}
+
+
+class _Player(Struct):
+    player_id: _Seat
+    name: str
+    factory_location: _Location
+
+
+class _Outcome(Struct):
+    player_id: _Seat
+    rank: int
+    final_production: int
+
+
+class _Statistics(Struct):
+    player_statistics: list[_Outcome]
+
+
+class _Square(Struct, gc=False):
+    energy: _Number
+
+
+class _Map(Struct):
+    width: int
+    height: int
+    grid: list[list[_Square]]
+
+
+class _Replay(Struct):
+    GAME_CONSTANTS: dict[str, Any]
+    full_frames: Annotated[list[_Frame], Meta(min_length=2)]
+    game_statistics: _Statistics
+    map_generator_seed: _Number
+    players: Annotated[list[_Player], Meta(max_length=16)]
+    production_map: _Map
+
+
+def read(data: bytes) -> Record:
+    try:
+        return _record(msgspec.json.decode(data, type=_Replay))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UsageError(f"not a Halite III replay: {error}") from None
+    except LookupError as error:
+        raise UsageError(
+            f"the replay is damaged: it names a player, ship or cell that is not there ({error})"
+        ) from None
+
+
+def _record(replay: _Replay) -> Record:
+    replay.players.sort(key=lambda player: player.player_id)
+    options = _options(replay)
+    state = HaliteMatch(Setup(len(replay.players), replay.map_generator_seed, options)).state
+    first_scene = scene.whole(state)
+    steps = []
+    for frame, following in zip(replay.full_frames[1:], replay.full_frames[2:], strict=False):
+        replies = _replies(state, frame)
+        _follow(state, frame, following)
+        steps.append(Step(state.turn, replies, Raw(scene.changes(state))))
+
+    faults = {reply.seat: reply.fault for step in steps for reply in step.replies if reply.fault}
+    outcomes = {outcome.player_id: outcome for outcome in replay.game_statistics.player_statistics}
+    players = [
+        PlayerResult(
+            seat, player.name, "", outcomes[seat].rank, outcomes[seat].final_production, faults.get(seat)
+        )
+        for seat, player in enumerate(replay.players)
+    ]
+    return Record(
+        rules_version=GAME.rules_version,
+        options=msgspec.to_builtins(options),
+        clock=Clock(),
+        result=Result(GAME.name, replay.map_generator_seed, state.turn, None, players),
+        greetings=[Reply(player.seat, player.name, 0.0) for player in players],
+        scene=Raw(first_scene),
+        steps=steps,
+    )
+
+
+def _options(replay: _Replay) -> Options:
+    values = constants_as_options(replay.GAME_CONSTANTS)
+    start = _start(replay)
+    values |= {"snapshot": start.text(), "ship_ids": _ship_ids(replay)}
+    # MAX_TURNS is this game's length. Where the usual constant gives that, MIN_TURNS can stay as it was sent.
+    length = values.pop("max_turns", None)
+    options: Options = parse_options(GAME, values)
+    if options.length(start.width, start.height) != length:
+        options = parse_options(GAME, {**values, "turn_limit": length})
+    return options
+
+
+def _start(replay: _Replay) -> Snapshot:
+    """A game that began from a snapshot has that position in its first frame."""
+    grid, first = replay.production_map, replay.full_frames[0]
+    halite = [square.energy for row in grid.grid for square in row]
+    for cell in first.cells:
+        halite[cell.y * grid.width + cell.x] = cell.production
+    yards = [(player.factory_location.x, player.factory_location.y) for player in replay.players]
+    holdings = [Holdings(first.energy[seat], shipyard) for seat, shipyard in enumerate(yards)]
+    for event in first.events:
+        own, x, y = holdings[event.owner_id], event.location.x, event.location.y
+        if event.type == "spawn":
+            own.ships.append((event.id, x, y, event.energy))
+        else:
+            own.dropoffs.append((event.id, x, y))
+    return Snapshot(
+        "fractal", grid.width, grid.height, len(holdings), replay.map_generator_seed, halite, holdings
+    )
+
+
+def _ship_ids(replay: _Replay) -> list[int]:
+    """The ids in the order in which our rules make the ships: each build of the engine had its own."""
+    ids = [event.id for event in replay.full_frames[0].events if event.type == "spawn"]
+    for frame in replay.full_frames[1:]:
+        spawns = [(-event.owner_id, event.id) for event in frame.events if event.type == "spawn"]
+        captures = [(e.location.y, e.location.x, e.new_id) for e in frame.events if e.type == "capture"]
+        ids += [made[-1] for made in (*sorted(spawns), *sorted(captures))]
+    return [] if ids == sorted(ids) else ids
+
+
+def _replies(state: State, frame: _Frame) -> list[Reply]:
+    """A replay has no word of an ejection: the player's moves are just missing."""
+    replies = []
+    for seat in state.seats:
+        if seat.ejected:
+            continue
+        # A turn that strict mode cut short lists nobody's moves.
+        cut_short = (
+            state.constants.strict and not frame.moves and bool(frame.events or frame.energy[seat.number])
+        )
+        if seat.number in frame.moves or cut_short:
+            replies.append(Reply(seat.number, _spelled(frame.moves.get(seat.number, [])), 0.0))
+        else:
+            seat.ejected = True
+            fault = Fault("crash", state.turn + 1, "ejected; the replay does not say why")
+            replies.append(Reply(seat.number, None, 0.0, fault))
+    return replies
+
+
+def _spelled(moves: list[_Move]) -> str:
+    orders = Orders()
+    for move in moves:
+        action = (
+            SPAWN if move.type == "g" else BUILD if move.type == "c" else LETTERS.index(ord(move.direction))
+        )
+        orders.give(move.id, action)
+    return wire.spell(orders).decode()
+
+
+def _follow(state: State, frame: _Frame, following: _Frame) -> None:
+    """A frame has a turn's events, cells and banks; the ships after the turn are in the next."""
+    state.begin_turn()
+    owners = {id: ship.owner for id, ship in state.ships.items()}
+    state.events = [_event(state, event, owners) for event in frame.events]
+    for event in state.events:
+        if event.kind == BUILT:
+            state.add_structure(state.seats[event.seats[0]], event.cell)
+    for changed in frame.cells:
+        cell = state.cell(changed.x, changed.y)
+        state.set_halite(cell, changed.production)
+        state.touch(cell)
+    for seat in state.seats:
+        seat.bank, seat.deposited = frame.energy[seat.number], frame.deposited.get(seat.number, 0)
+    fleets = following.entities.items()
+    state.replace_ships([_ship(state, seat, *item) for seat, fleet in fleets for item in fleet.items()])
+    state.lost = list(owners.keys() - state.ships.keys())
+    retire_players(state)
+
+
+def _ship(state: State, seat: int, id: int, entity: _Entity) -> Ship:
+    ship = Ship(id, seat, state.cell(entity.x, entity.y), entity.energy)
+    ship.inspired = entity.is_inspired
+    return ship
+
+
+def _event(state: State, event: _Event, owners: dict[int, int]) -> Event:
+    """Notes each new ship in `owners`."""
+    if event.type == "spawn":
+        kind, ships = SPAWNED, [event.id]
+        owners[event.id] = event.owner_id
+    elif event.type == "capture":
+        kind, ships = CAPTURED, [event.old_id, event.new_id]
+        owners[event.new_id] = event.new_owner
+    elif event.type == "construct":
+        kind, ships = BUILT, [event.id]
+    elif len(event.ships) > 1:
+        kind, ships = COLLIDED, event.ships
+    else:
+        raise UsageError(f"the replay is damaged: a collision on turn {state.turn} has no two ships")
+    cell = state.cell(event.location.x, event.location.y)
+    return Event(kind, state.turn, cell, ships, [owners[id] for id in ships])

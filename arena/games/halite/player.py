@@ -1,0 +1,17 @@
+# compiled: halite
+"""A bot that runs in the arena's process."""
+
+from mypy_extensions import i64, mypyc_attr
+
+from arena.games.halite.state import Orders, State
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Player:
+    """Passes every turn. Halite has no secrets, so a player reads the state itself; it must not change it."""
+
+    def start(self, state: State, seat: i64) -> None:
+        """Forget any earlier match."""
+
+    def choose(self, state: State, seat: i64) -> Orders:
+        return Orders()
