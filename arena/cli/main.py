@@ -46,7 +46,7 @@ def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
     groups = {
         name: inspect.signature(parameter.annotation, eval_str=True).parameters
         for name, parameter in parameters.items()
-        if dataclasses.is_dataclass(parameter.annotation)
+        if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
     }
     flat = [
         member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
