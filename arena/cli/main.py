@@ -15,7 +15,7 @@ import typer
 from typer.core import TyperGroup
 
 import arena
-from arena.cli.output import complain
+from arena.cli.output import complain, reopen_closed_streams
 from arena.errors import ArenaError
 
 COMMANDS = {
@@ -115,6 +115,7 @@ def _arena(
 
 
 def main() -> None:
+    reopen_closed_streams()
     # A match makes many objects and almost no cycles.
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,5 +1,6 @@
 """Printing: results to stdout, everything else to stderr, and colour only on a terminal."""
 
+import os
 import sys
 from collections.abc import Collection, Sequence
 
@@ -9,6 +10,13 @@ import typer
 from arena.games.interface import Fault
 from arena.games.record import Result
 from arena.text import printable
+
+
+def reopen_closed_streams() -> None:
+    """With `>&-`, Python has no stdout, and the next file that is opened would take its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def complain(message: str) -> None:

@@ -12,6 +12,7 @@ from typer import Option
 from arena.cli.options import Bots, MatchOptions
 from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
+from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Record
 from arena.games.registry import find_game, parse_options
@@ -34,7 +35,7 @@ class SingleOptions:
     ] = None
 
 
-def command(bots: Bots, match: MatchOptions, single: SingleOptions) -> None:
+def command(bots: Bots, match: MatchOptions, single: SingleOptions, view: ViewOptions) -> None:
     """Play one match, or a batch with --games.
 
     Example: arena run "./bot1" @miner --width 32 --height 32
@@ -64,7 +65,10 @@ def command(bots: Bots, match: MatchOptions, single: SingleOptions) -> None:
         if tap:
             stack.callback(tap.flush)
         referee = stack.enter_context(Referee(rules, match.clock, match.limits, keep_bots=False, tap=tap))
-        play(bots, match.seed)
+        if view.view:
+            watch(bots, rules, match.seed, view, play)
+        else:
+            play(bots, match.seed)
 
 
 def _position(bots: list[str], match: MatchOptions, single: SingleOptions) -> tuple[Record, int] | None:

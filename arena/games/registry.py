@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.games.interface import Builtin, Game
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 DEFAULT_GAME = "halite"
 
 
 @cache
-def _entries() -> dict[str, EntryPoint]:
+def _entries() -> "dict[str, EntryPoint]":
+    from importlib.metadata import entry_points
+
     return {entry.name: entry for entry in entry_points(group="arena.games")}
 
 
@@ -31,7 +35,10 @@ def find_game(name: str) -> Game:
     entry = _entries().get(name) or _entries().get(name.strip().lower())
     if entry is None:
         raise unknown("game", name, game_names())
-    game: Game = entry.load()
+    try:
+        game: Game = entry.load()
+    except (ImportError, AttributeError) as error:
+        raise ArenaError(f"the game {name} is installed, but does not load: {error}") from None
     return game
 
 

@@ -35,7 +35,8 @@ class Lounge:
         for guest in reversed(self._waiting):
             if guest.launch == launch and seed not in guest.seeds:
                 self._waiting.remove(guest)
-                if guest.child.is_quiet():
+                guest.child.listen(0)
+                if not guest.child.has_news:
                     return guest
                 self._launcher.stop([guest.child])
                 return self.take(launch, seed)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -10,7 +11,7 @@ import zstandard
 
 from arena.errors import ArenaError, UsageError
 from arena.files import read_bytes, write_new
-from arena.games.record import FORMAT_VERSION, Record
+from arena.games.record import FORMAT_VERSION, Record, Result
 from arena.games.registry import find_game, game_names
 from arena.match.referee import Played
 
@@ -92,13 +93,18 @@ def load(path: str | os.PathLike[str]) -> Record:
 
 def save(played: Played, directory: str | os.PathLike[str]) -> None:
     """Write the record, if there is one, and a log for each fault, and note their paths in the result."""
-    result = played.result
+    save_encoded(played.result, played.record and encode(played.record), played.logs, directory)
+
+
+def save_encoded(
+    result: Result, data: bytes | None, logs: Mapping[int, str], directory: str | os.PathLike[str]
+) -> None:
     stem = f"{result.game}-{time.strftime('%Y%m%d-%H%M%S')}-{result.seed}"
     try:
-        if played.record is not None:
-            path = write_new(Path(directory, stem + SUFFIX), encode(played.record))
+        if data is not None:
+            path = write_new(Path(directory, stem + SUFFIX), data)
             result.replay, stem = str(path), path.stem
-        for seat, log in played.logs.items():
+        for seat, log in logs.items():
             result.players[seat].log = str(write_new(Path(directory, f"{stem}-seat{seat}.log"), log.encode()))
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror

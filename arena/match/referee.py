@@ -100,9 +100,8 @@ class Referee:
         entrant = resolve(self.game, bot)
         if entrant.launch is None:
             return entrant.name
-        match = self._start(
-            self._setup([entrant] * max(self.game.seats[0], min(2, self.game.seats[-1])), 0, options)
-        )
+        seats = 2 if 2 in self.game.seats else self.game.seats[0]
+        match = self._start(self._setup([entrant] * seats, 0, options))
         seat = Seat(0, entrant, self.clock, self._tap)
         seat.child = self._launcher.start(entrant.launch, seat.hear_stderr)
         try:
@@ -190,13 +189,14 @@ class Referee:
     def _seated(self, seats: list[Seat], match: Match, seed: int) -> Iterator[None]:
         """Give each subprocess seat its process for the length of the match."""
         guests: dict[Seat, Guest] = {}
+        launches = [seat.entrant.launch for seat in seats if seat.entrant.launch]
         try:
             for seat in seats:
                 if launch := seat.entrant.launch:
                     guest = self._lounge.take(launch, seed)
-                    guest = guests[seat] = guest or Guest(
-                        launch, self._launcher.start(launch, seat.hear_stderr), set()
-                    )
+                    if guest is None:
+                        guest = Guest(launch, self._launcher.start(launch, seat.hear_stderr, launches), set())
+                    guests[seat] = guest
                     guest.seeds.add(seed)
                     seat.child, guest.child.on_stderr = guest.child, seat.hear_stderr
             yield

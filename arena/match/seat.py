@@ -50,11 +50,8 @@ class Seat:
 
     def _fault_at_start(self, failure: Failure) -> Fault:
         assert self.child is not None and self.entrant.launch is not None
-        if failure.kind in ("crash", "launch"):
-            status = 127 if failure.kind == "launch" else self.child.status
-            stderr = failure.detail if failure.kind == "launch" else self.remarks.text()
-            if cause := failure_to_start(self.entrant.launch, status, stderr):
-                return Fault("launch", 0, cause)
+        if cause := failure_to_start(self.entrant.launch, failure, self.child.status, self.remarks.text()):
+            return Fault("launch", 0, cause)
         return Fault(failure.kind, 0, f"{failure.detail} (before it sent its name)")
 
     def reply(self, answer: Answer, turn: int) -> Reply:

@@ -65,7 +65,7 @@ class Child:
         self._unsent: bytes | memoryview = b""
         self.inbox = b""
         self._hung_up = False
-        self._ending = False
+        self.ended = False
         self.poll = select.poll()
         self.watch(self.poll)
 
@@ -87,7 +87,7 @@ class Child:
     @property
     def has_news(self) -> bool:
         """Whether `answer` may have something to say before anything more is read."""
-        return self._ending or bool(self.inbox)
+        return self.ended or bool(self.inbox)
 
     def send(self, data: bytes | memoryview) -> None:
         """Write what the pipe takes now; `serve` writes the rest."""
@@ -112,7 +112,7 @@ class Child:
             if self.warden.lost:
                 self.poll.unregister(fd)
             if self.warden.lost or self.warden.reports:
-                self._ending = True
+                self.ended = True
                 self._read_stdout()
 
     def _read(self, fd: int) -> bytes | None:
@@ -130,7 +130,7 @@ class Child:
         if self._stdout < 0:
             return
         if (chunk := self._read(self._stdout)) is None:
-            self._stdout, self._ending = -1, True
+            self._stdout, self.ended = -1, True
         elif len(self.inbox) <= 2 * MAX_LINE_BYTES:
             self.inbox += chunk
 
@@ -144,23 +144,24 @@ class Child:
 
     def answer(self) -> bytes | Failure | None:
         """The next line, or why none will come, or None while it may."""
-        if self._ending and (held := self.warden.reports.get(warden.MEMORY_BYTES)):
+        if self.ended and (held := self.warden.reports.get(warden.MEMORY_BYTES)):
             return Failure("memory", f"its processes held {held >> 20} MB, which is over the limit")
         line, newline, rest = self.inbox.partition(b"\n")
         if len(line) > MAX_LINE_BYTES:
             return Failure("protocol", f"a line is over 1 MiB: {excerpt(line)}")
         if rest and (len(rest) > MAX_LINE_BYTES or rest.count(b"\n") > MAX_LINES_AHEAD):
             return Failure("protocol", f"too many lines came ahead of their turns: {excerpt(self.inbox)}")
-        if newline and (self._ending or not self._unsent):
+        if newline and (self.ended or not self._unsent):
             self.inbox, self._unsent = rest, b""
             return line.removesuffix(b"\r")
-        return Failure("crash", "") if self._ending else None
+        return Failure("crash", "") if self.ended else None
 
-    def is_quiet(self) -> bool:
-        """Whether an idle bot is still there, with nothing written out of turn."""
-        for fd, _ in self.poll.poll(0):
+    def listen(self, seconds: float) -> None:
+        """Wait, for no longer than this, until there is something to read or write, and do it."""
+        poll = select.poll()
+        self.watch(poll)
+        for fd, _ in poll.poll(seconds * 1000):
             self.serve(fd)
-        return not self.has_news
 
     def silence(self, limit: float) -> Failure:
         if self._unsent:
@@ -196,10 +197,14 @@ class Child:
     def hang_up(self) -> None:
         """Send end of file. The warden kills whatever is left after a short grace."""
         if not self._hung_up:
-            self._hung_up, self._unsent = True, b""
-            os.close(self._stdin)
-            self._stdin = -1
+            self._hung_up = True
+            self.close_input()
             self.warden.order_stop()
+
+    def close_input(self) -> None:
+        if self._stdin >= 0:
+            os.close(self._stdin)
+            self._stdin, self._unsent = -1, b""
 
     def close(self) -> None:
         self._read_stderr()

@@ -94,8 +94,7 @@ def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
 
 def _last_chance(child: Child, watch: Stopwatch) -> Answer:
     """The bot may have answered, and gone to sleep, while its threads were being looked at."""
-    for fd, _ in child.poll.poll(0):
-        child.serve(fd)
+    child.listen(0)
     line = child.answer()
     if line is None:
         return Answer(child.silence(watch.limit), watch.limit, watch.gave_up)

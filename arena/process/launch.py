@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from arena.process.child import Failure
 from arena.text import excerpt
 
 SHELL = "/bin/sh"
@@ -66,8 +67,12 @@ def obstacle(program: Path) -> str | None:
     return None if shutil.which(named) else f"{program} has a bad interpreter: {named} was not found"
 
 
-def failure_to_start(launch: Launch, status: int | None, stderr: str) -> str | None:
+def failure_to_start(launch: Launch, failure: Failure, status: int | None, stderr: str) -> str | None:
     """Why a bot that ended before it sent its name never ran; None if it ran and crashed."""
+    if failure.kind == "launch":
+        status, stderr = NOT_FOUND, failure.detail
+    elif failure.kind != "crash":
+        return None
     words = words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
     last_words = stderr.strip().rpartition("\n")[2]
     if status in (NOT_EXECUTABLE, NOT_FOUND):

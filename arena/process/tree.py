@@ -45,8 +45,9 @@ def descendants(pid: int) -> list[int]:
 
 
 def _resident_bytes(pid: int) -> int:
-    if HAS_CHILD_LISTS:
-        return int((_read(f"/proc/{pid}/statm") or b"0 0").split()[1]) * PAGE_BYTES
+    if HAS_CHILD_LISTS:  # any living thread tells; one that has exited, even the first, reads 0
+        pages = (int((_read(f"{thread}/statm") or b"0 0").split()[1]) for thread in _threads(pid))
+        return next(filter(None, pages), 0) * PAGE_BYTES
     import psutil
 
     try:
@@ -80,3 +81,12 @@ def scheduling(pid: int) -> dict[str, tuple[float, float, bool]]:
             if counts := _read(f"{thread}/schedstat").split():
                 threads[thread] = (int(counts[0]) / 1e9, int(counts[1]) / 1e9, runnable)
     return threads
+
+
+def blocked_on_stdin(pid: int) -> bool:
+    """Whether a thread below a process sleeps in a read of its stdin while none runs. Only Linux tells."""
+    threads = scheduling(pid)
+    return not any(runnable for _, _, runnable in threads.values()) and any(
+        b"pipe_read" in _read(f"{thread}/wchan") and _read(f"{thread}/syscall").split()[1:2] == [b"0x0"]
+        for thread in threads
+    )

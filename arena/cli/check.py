@@ -1,0 +1,45 @@
+"""`arena check`."""
+
+import textwrap
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import BOT_HELP, ClockOptions, GameName, Json, ProcessOptions
+from arena.cli.output import print_json
+from arena.games.registry import DEFAULT_GAME, find_game
+from arena.match.check.examination import Finding, check
+from arena.text import printable
+
+
+def command(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
+    clock: ClockOptions,
+    process: ProcessOptions,
+    game: GameName = DEFAULT_GAME,
+    json: Json = False,
+) -> None:
+    """Test a bot's use of the wire, and say what to fix.
+
+    The exit status is 0 if it conforms and 1 if not.
+
+    Example: arena check "python bot.py" --game catan
+    """
+    conforms = True
+    for finding in check(find_game(game), bot, clock.clock, process.limits):
+        conforms = conforms and finding.problem is None
+        (print_json if json else _print_finding)(finding)
+    if conforms and not json:
+        typer.echo("\nThe bot conforms.")
+    raise typer.Exit(int(not conforms))
+
+
+def _print_finding(finding: Finding) -> None:
+    if finding.problem is None:
+        typer.echo(f"{typer.style('ok', fg='green')}      {finding.probe}")
+        return
+    typer.echo(f"{typer.style('FAILED', fg='red', bold=True)}  {finding.probe}\n")
+    if stderr := finding.stderr.strip():
+        typer.echo(textwrap.indent(printable(stderr, keep="\n\t"), "  stderr | ") + "\n")
+    typer.echo(printable(f"{finding.problem}: {finding.evidence}."))
+    typer.echo(f"Fix: {finding.fix}")

@@ -1,0 +1,86 @@
+"""`arena debug`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import ProcessOptions
+from arena.cli.output import describe_fault, remark
+from arena.errors import UsageError
+from arena.files import write_atomic
+from arena.games.interface import Fault, Game
+from arena.games.registry import find_game
+from arena.match.bots import build
+from arena.match.records import load
+from arena.match.transcript import Transcript, feed, same_move, subprocess_of, transcript_of
+from arena.process.launcher import Launcher
+from arena.process.limits import Limits
+from arena.text import excerpt, printable
+
+
+def command(
+    record: Annotated[
+        Path, typer.Argument(metavar="RECORD", help="A .arena record or an official .hlt replay.")
+    ],
+    process: ProcessOptions,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[-- COMMAND]", help="The bot.")] = None,
+    seat: Annotated[int, typer.Option(metavar="N", help="The seat whose input is replayed.")] = 0,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write that input to a file, or - for stdout."),
+    ] = None,
+) -> None:
+    """Feed a bot what a seat received, with no clock.
+
+    Shows the first turn on which it replies differently; the exit status is then 1.
+
+    Example: arena debug replays/match.arena --seat 1 -- python bot.py
+    """
+    if not words and output is None:
+        raise UsageError("give the bot's command after --, or --output FILE to write the seat's input")
+    loaded = load(record)
+    transcript = transcript_of(loaded, seat)
+    if str(output) == "-":
+        sys.stdout.buffer.write(transcript.input())
+    elif output:
+        write_atomic(output, transcript.input())
+        remark(f"Wrote the input of seat {seat}. Run the bot alone with: BOT < {shlex.quote(str(output))}")
+    if words:
+        bot = words[0] if len(words) == 1 else shlex.join(words)
+        raise typer.Exit(
+            0 if _replies_match(find_game(loaded.result.game), bot, transcript, process.limits) else 1
+        )
+
+
+def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits) -> bool:
+    build(bot, limits)
+    launcher, matching = Launcher(limits), True
+    try:
+        for exchange, reply in feed(launcher, subprocess_of(game, bot), transcript, _show_stderr):
+            if isinstance(reply, Fault):
+                if reply.kind == "launch":
+                    raise UsageError(f"cannot start {bot}: {reply.detail}")
+                also = " The record has no reply there either." if exchange.reply is None else ""
+                typer.echo(printable(f"The bot failed: {describe_fault(reply)}.{also}"))
+                return False
+            if matching and exchange.turn and not _same(game, exchange.reply, reply):
+                matching = False
+                recorded = "no reply" if exchange.reply is None else excerpt(exchange.reply, 2000)
+                typer.echo(f"First difference on turn {exchange.turn}:")
+                typer.echo(f"  recorded: {recorded}\n  now:      {excerpt(reply, 2000)}")
+    finally:
+        launcher.close()
+    if matching:
+        typer.echo(f"All {len(transcript.exchanges) - 1} replies are the same as in the record.")
+    return matching
+
+
+def _same(game: Game, recorded: str | None, reply: str) -> bool:
+    return recorded is not None and same_move(game, recorded, reply)
+
+
+def _show_stderr(chunk: bytes) -> None:
+    typer.echo(printable(chunk.decode(errors="replace"), keep="\n\t"), err=True, nl=False)

@@ -1,0 +1,84 @@
+"""The bytes that one seat of a record received, and feeding them to a bot again."""
+
+from collections.abc import Callable, Iterator
+from math import inf
+from pkgutil import resolve_name
+
+from msgspec import Struct
+
+from arena.errors import UsageError
+from arena.games.interface import Fault, Game
+from arena.games.record import Record, resimulate, restart
+from arena.match.bots import BotLike, resolve
+from arena.match.verify import require_same_rules
+from arena.process.child import Failure
+from arena.process.exchange import ask
+from arena.process.launch import Launch, failure_to_start
+from arena.process.launcher import Launcher
+
+
+class Exchange(Struct, frozen=True):
+    """A message to a bot and its reply, None if none came. Turn 0 is the opening."""
+
+    turn: int
+    sent: bytes
+    reply: str | None
+
+
+class Transcript(Struct, frozen=True):
+    exchanges: list[Exchange]
+    closing: bytes
+
+    def input(self) -> bytes:
+        return b"".join([*(exchange.sent for exchange in self.exchanges), self.closing])
+
+
+def transcript_of(record: Record, seat: int) -> Transcript:
+    require_same_rules(record)
+    players = record.result.players
+    if not 0 <= seat < len(players):
+        raise UsageError(f"the record has seats 0 to {len(players) - 1}, and no seat {seat}")
+    match = restart(record)
+    exchanges = [Exchange(0, match.opening(seat), record.greetings[seat].text)]
+    for step in resimulate(match, record):
+        if [reply.seat for reply in step.replies] != list(match.to_move()):
+            raise UsageError(f"the record leaves the rules on turn {step.turn}; `arena verify` says how")
+        exchanges += [Exchange(step.turn, match.frame(seat), r.text) for r in step.replies if r.seat == seat]
+    return Transcript(exchanges, b"" if players[seat].fault else match.closing(seat))
+
+
+def subprocess_of(game: Game, bot: BotLike) -> Launch:
+    entrant = resolve(game, bot)
+    if entrant.launch is None:
+        raise UsageError(f'this takes a program; a built-in runs as one with "arena bot {entrant.name}"')
+    return entrant.launch
+
+
+def feed(
+    launcher: Launcher,
+    launch: Launch,
+    transcript: Transcript,
+    on_stderr: Callable[[bytes], None],
+    limit: float = inf,
+) -> Iterator[tuple[Exchange, str | Fault]]:
+    """Send a new process each message in turn. Yields its replies, up to and with its first fault."""
+    child = launcher.start(launch, on_stderr)
+    try:
+        for exchange in transcript.exchanges:
+            line = ask(child, exchange.sent, limit).line
+            if isinstance(line, Failure):
+                cause = failure_to_start(launch, line, child.status, "") if exchange.turn == 0 else None
+                yield exchange, Fault("launch" if cause else line.kind, exchange.turn, cause or line.detail)
+                return
+            yield exchange, line.decode(errors="replace")
+        child.send(transcript.closing)
+    finally:
+        launcher.stop([child])
+
+
+def same_move(game: Game, first: str, second: str) -> bool:
+    """Spacing never matters. A game's `canonical_reply` extension says what else does not."""
+    if first.split() == second.split():
+        return True
+    canonical = game.extensions.get("canonical_reply")
+    return canonical is not None and bool(resolve_name(canonical)(first) == resolve_name(canonical)(second))

@@ -1,0 +1,131 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+import zstandard
+from hypothesis import given
+from hypothesis import strategies as st
+
+import arena
+from arena.errors import UsageError
+from arena.files import write_new
+from arena.games.record import Note, Reply
+from arena.games.scene import patched, seen_by
+from arena.match import records
+from arena.match.remarks import Remarks
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("records")
+    result = arena.run(
+        ["@miner", "@random"], seed=1, width=8, height=8, turn_limit=12, replay_directory=folder
+    )
+    return Path(result.replay).read_bytes()
+
+
+@pytest.mark.parametrize("game", ["halite", "catan", "graphwar"])
+def test_a_record_of_format_1_opens_whole(game):
+    path = STORED / f"{game}-1.arena"
+    stored = msgspec.json.decode(zstandard.decompress(path.read_bytes()))
+    record = arena.load(path)
+    assert record.result.game == game
+    assert msgspec.json.decode(msgspec.json.encode(record)) == stored
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[:-9], "truncated"),
+        (lambda data: data[:200] + bytes(50) + data[250:], "damaged"),
+        (lambda data: b"", "not an Arena record"),
+        (lambda data: b"\x89PNG\r\n", "not an Arena record"),
+        (lambda data: b'{"players": []}', "not an Arena record"),
+        (lambda data: b'{"a":' + b"[" * 100_000, "not an Arena record"),
+        (lambda data: zstandard.decompress(data).replace(b'"version":1', b'"version":9'), "format version 9"),
+        (lambda data: zstandard.decompress(data).replace(b'"seat":1', b'"seat":7'), "seats"),
+    ],
+)
+def test_a_bad_file_is_named(data, damage, message):
+    with pytest.raises(UsageError, match=message):
+        records.decode(damage(data))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(records, "MAX_BYTES", 1 << 20)
+    with pytest.raises(UsageError, match="limit of 1 MiB"):
+        records.decode(zstandard.compress(bytes(2 << 20)))
+
+
+@given(
+    position=st.integers(0, 10**6),
+    text=st.sampled_from([b"", b"0", b"-1", b"99", b"null", b'"', b"[]", b"\xff"]),
+)
+def test_an_edited_record_is_refused_or_judged_without_a_crash(data, position, text):
+    plain = zstandard.decompress(data)
+    position %= len(plain)
+    try:
+        verdict = arena.verify(records.decode(plain[:position] + text + plain[position + 1 :]))
+    except UsageError as error:
+        verdict = str(error)
+    assert verdict is None or len(verdict) > 10
+
+
+def test_verify_says_where_a_record_differs(data):
+    assert arena.verify(records.decode(data)) is None
+    record = records.decode(data)
+    record.steps[0].replies[0].text = ""
+    assert arena.verify(record).startswith("on turn 1: changes.")
+    record = records.decode(data)
+    record.result.players[1].score += 1
+    assert "players[1].score" in arena.verify(record)
+    record = records.decode(data)
+    record.steps.pop()
+    assert "the game goes on" in arena.verify(record)
+    record.rules_version = 0
+    with pytest.raises(UsageError, match="version 0 of the halite rules"):
+        arena.verify(record)
+
+
+def test_files_never_overwrite_one_another(tmp_path):
+    paths = [write_new(tmp_path / "new" / "match.arena", content) for content in (b"a", b"b", b"c")]
+    assert [path.read_bytes() for path in paths] == [b"a", b"b", b"c"]
+    assert sorted(tmp_path.glob("new/*")) == sorted(paths)
+
+
+def test_scenes_are_patched_and_hidden():
+    scene = {"a": {"b": 1, "c": 2}, "d": [1], "private": {"0": {"x": 1}, "1": {"x": 2}}}
+    assert patched(scene, {"a": {"b": None}, "d": [2], "private": None}) == {"a": {"c": 2}, "d": [2]}
+    assert seen_by(1, scene)["private"] == {"1": {"x": 2}}
+    assert "private" not in seen_by(None, scene)
+
+
+STDERR = (
+    b'hello\n@arena {"at": [1, 2], "text": "here", "color": "#f00"}\n@arena {"metric": "depth", "value": 2}\n'
+    b'@arena {"metric": "depth", "value": 4}\n@arena {"color": "url(x)"}\n@arena {broken\nbye'
+)
+
+
+@pytest.mark.parametrize("size", [len(STDERR), 1])
+def test_annotations_are_taken_out_of_stderr(size):
+    remarks, reply = Remarks(), Reply(0, "", 0)
+    for start in range(0, len(STDERR), size):
+        remarks.feed(STDERR[start : start + size])
+    remarks.attach(reply)
+    assert reply.notes == [Note((1, 2), "here", "#f00")]
+    assert (reply.metrics, remarks.metric_means()) == ({"depth": 4}, {"depth": 3})
+    assert reply.stderr == remarks.text() == 'hello\n@arena {"color": "url(x)"}\n@arena {broken\nbye'
+
+
+def test_annotations_are_bounded():
+    remarks, kept = Remarks(), 0
+    for turn in range(60):
+        remarks.feed(b"".join(b'@arena {"metric": "m%d", "value": 1}\n' % n for n in range(turn, turn + 40)))
+        remarks.feed((b'@arena {"text": "%s"}\n' % (b"x" * 1000)) * 100)
+        remarks.attach(reply := Reply(0, "", 0))
+        assert len(reply.notes) < 66 and all(len(note.text) == 200 for note in reply.notes)
+        kept += len(reply.notes)
+    assert 2000 < kept < 2100
+    assert len(remarks.metric_means()) == 32
