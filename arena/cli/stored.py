@@ -1,0 +1,69 @@
+"""What `tournament`, `compare` and `tune` share: the database, and the way back into it."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from arena.cli.batch import WorkOptions, keywords, match_lines
+from arena.cli.options import MatchOptions
+from arena.cli.output import remark
+from arena.cli.progress import Progress
+from arena.errors import UsageError
+
+if TYPE_CHECKING:
+    from arena.tournament.store import Entry
+
+
+@dataclass(frozen=True)
+class StoredOptions(WorkOptions):
+    db: Annotated[
+        Path | None, Option(metavar="FILE", help="The SQLite file to begin or resume. Default: a new one.")
+    ] = None
+
+
+JsonReport = Annotated[Path | None, Option("--export", metavar="FILE.json", help="Write the report as JSON.")]
+
+
+@contextmanager
+def stored_run(kind: str, match: MatchOptions, stored: StoredOptions) -> Iterator[dict[str, Any]]:
+    """The library's keywords for a run that shows its progress and says how to resume it."""
+    from arena.tournament.run import new_database
+
+    db = stored.db or new_database(kind)
+    arguments = sys.argv[1:] if stored.db else [sys.argv[1], "--db", str(db), *sys.argv[2:]]
+    resume = f"To resume: arena {shlex.join(arguments)}"
+    progress = Progress()
+    announced = False
+
+    def on_progress(done: int, total: int) -> None:
+        nonlocal announced
+        if not announced:
+            announced = True
+            remark(f"Resuming {db} after {done:,} matches." if done else f"Results go to {db}. {resume}")
+        progress(done, total)
+
+    with match_lines(match.json, progress) as print_line:
+
+        def on_result(entry: "Entry") -> None:
+            assert print_line is not None
+            print_line(entry.result)
+
+        callbacks = {"on_progress": on_progress, "on_result": on_result if print_line else None}
+        try:
+            with progress:
+                yield {**keywords(match, stored), "db": db, **callbacks}
+        except BaseException as error:
+            if announced and not isinstance(error, UsageError):
+                remark(f"Stopped; every finished match is in {db}. {resume}")
+            raise
+
+
+def report_stream(match: MatchOptions) -> AbstractContextManager[object]:
+    """With --json, stdout holds a line a match and nothing else, so a report goes to stderr."""
+    return redirect_stdout(sys.stderr if match.json else sys.stdout)

@@ -1,0 +1,184 @@
+"""Is the new bot better than the old one? Pairs of games on one seed, until a sequential test is sure."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from arena.errors import UsageError
+from arena.games.registry import DEFAULT_GAME
+from arena.match.bots import BotLike
+from arena.tournament.run import Database, OnResult, Plan, Run, open_run
+from arena.tournament.settings import Settings, labels
+from arena.tournament.sprt import Sprt, Strength, strength
+from arena.tournament.store import Entry
+
+Verdict = Literal["better", "not better", "undecided", "withheld"]
+
+NEW, OLD = 0, 1
+MIN_PAIRS = 10
+MAX_GAMES = 2000
+DEFAULT_SPRT = Sprt()
+EXIT_STATUSES: dict[Verdict, int] = {"better": 0, "not better": 3, "undecided": 4, "withheld": 4}
+
+
+class Side(Struct):
+    name: str
+    faults: dict[str, int]
+
+
+class Comparison(Struct):
+    """All counts are from the new bot's side. `pairs` has those of 0, 1/2, 1, 3/2 and 2 points."""
+
+    verdict: Verdict
+    explanation: str
+    new: Side
+    old: Side
+    wins: int
+    draws: int
+    losses: int
+    pairs: list[int]
+    unscored_pairs: int
+    strength: Strength
+    llr: float
+    sprt: Sprt
+    seed: int
+    db: str
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUSES[self.verdict]
+
+
+class Evidence:
+    """Takes pairs in order, and says when to stop."""
+
+    def __init__(self, sprt: Sprt) -> None:
+        self.sprt = sprt
+        self.games = [0] * 3
+        self.pairs = [0] * 5
+        self.faultless_pairs = [0] * 5
+        self.unscored_pairs = 0
+        self.faults: tuple[Counter[str], Counter[str]] = Counter(), Counter()
+        self.llr = 0.0
+
+    def add(self, pair: list[Entry]) -> None:
+        if any(entry.unscored for entry in pair):
+            self.unscored_pairs += 1
+            return
+        half_points, faultless = 0, True
+        for entry in pair:
+            lead = 0
+            for side, player in zip(entry.lineup, entry.result.players, strict=True):
+                lead += player.rank if side == OLD else -player.rank
+                if player.fault:
+                    self.faults[side][player.fault.kind] += 1
+                    faultless = False
+            outcome = 1 + (lead > 0) - (lead < 0)
+            self.games[outcome] += 1
+            half_points += outcome
+        self.pairs[half_points] += 1
+        self.faultless_pairs[half_points] += faultless
+        self.llr = self.sprt.llr(self.pairs)
+
+    def verdict(self) -> Verdict:
+        if sum(self.pairs) < MIN_PAIRS or self.sprt.lower < self.llr < self.sprt.upper:
+            return "undecided"
+        # Faults decide it where the pairs without one do not get even halfway.
+        bound = self.sprt.upper if self.llr > 0 else self.sprt.lower
+        if self.sprt.llr(self.faultless_pairs) / bound < 0.5:
+            return "withheld"
+        return "better" if self.llr > 0 else "not better"
+
+    def explain(self, new: str, old: str) -> str:
+        games, verdict = sum(self.games), self.verdict()
+        if verdict == "withheld":
+            culprits = " and ".join(
+                name for name, faults in zip((new, old), self.faults, strict=True) if faults
+            )
+            return f"No verdict: faults decide this result. Mend those of {culprits}, and compare again."
+        if verdict == "undecided":
+            amount = "far too few" if sum(self.pairs) < MIN_PAIRS else "too few"
+            return f"Undecided: {games} games are {amount} to tell whether {new} is better than {old}."
+        superiority = strength(self.pairs).superiority
+        if verdict == "better":
+            return f"{new} is {'better' if self.sprt.elo0 >= 0 else 'no worse'} than {old}."
+        if superiority < 0.025:
+            return f"{new} is not better than {old}: it is worse."
+        scale = "normalised Elo" if self.sprt.model == "normalised" else "Elo"
+        return f"{new} is not better than {old}: any gain is under {self.sprt.elo1:g} {scale}."
+
+
+def compare(
+    new: BotLike,
+    old: BotLike,
+    game: str = DEFAULT_GAME,
+    *,
+    seats: int = 2,
+    games: int = MAX_GAMES,
+    sprt: Sprt = DEFAULT_SPRT,
+    db: Database = None,
+    on_result: OnResult = None,
+    **keywords: Any,
+) -> Comparison:
+    """Play up to `games` matches, or resume the comparison in `db`. Each bot takes half of the seats.
+
+    `on_result` gets every match that counts, in order, those from before a resume too. The other
+    keywords are those of `Settings`, and game options.
+    """
+    if seats < 2 or seats % 2:
+        raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
+    if games < 2:
+        raise UsageError("games are played in pairs, so there must be at least 2")
+    settings, evidence = Settings.of(game, keywords), Evidence(sprt)
+    options = settings.typed_options()
+    terms = {name: getattr(sprt, name) for name in sprt.__struct_fields__}
+    plan = Plan(
+        kind="compare",
+        bots=[new, old],
+        seats=seats,
+        option_sets=[options],
+        most_matches=games - games % 2,
+        terms=terms,
+        lengths={"games": games},
+    )
+    with open_run(plan, settings, db) as run:
+        for pair in _pairs(run, seats, options, games // 2):
+            evidence.add(pair)
+            if on_result:
+                for entry in pair:
+                    on_result(entry)
+            if evidence.verdict() != "undecided":
+                break
+    names = labels([new, old])
+    losses, draws, wins = evidence.games
+    return Comparison(
+        verdict=evidence.verdict(),
+        explanation=evidence.explain(*names),
+        new=Side(names[NEW], dict(evidence.faults[NEW])),
+        old=Side(names[OLD], dict(evidence.faults[OLD])),
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        pairs=evidence.pairs,
+        unscored_pairs=evidence.unscored_pairs,
+        strength=strength(evidence.pairs),
+        llr=evidence.llr,
+        sprt=sprt,
+        seed=run.seed,
+        db=str(run.store.path),
+    )
+
+
+def _pairs(run: Run, seats: int, options: Any, most: int) -> Iterator[list[Entry]]:
+    """A seating and its mirror image. The seatings come round in turn."""
+    partners = list(combinations(range(1, seats), seats // 2 - 1))
+    asked: deque[range] = deque()
+    for _ in range(most):
+        while run.samples < most and 2 * len(asked) < run.window:
+            own = (0, *partners[run.samples % len(partners)])
+            lineup = tuple(NEW if seat in own else OLD for seat in range(seats))
+            asked.append(run.play([lineup, tuple(OLD - side for side in lineup)], options))
+        yield run.results(asked.popleft())

@@ -1,0 +1,103 @@
+"""Reports and stored matches as JSON and CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.files import write_atomic
+from arena.tournament.store import Store
+
+if TYPE_CHECKING:
+    from arena.tournament.leaderboard import Leaderboard
+
+Rows = Iterable[Sequence[object]]
+
+
+def check_suffix(path: Path, suffixes: Sequence[str] = (".json", ".csv")) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise UsageError(f"cannot export to {path}: its name must end in {' or '.join(suffixes)}")
+
+
+def to_csv(rows: Rows) -> bytes:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    return (
+        f"'{text}"
+        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+        else text
+    )
+
+
+def leaderboard_rows(board: "Leaderboard") -> Iterator[Sequence[object]]:
+    estimates = [f"{name}{end}" for name in ("elo", "openskill") for end in ("", "_low", "_high")]
+    yield [
+        "place",
+        "name",
+        "command",
+        *estimates,
+        "matches",
+        "wins",
+        "draws",
+        "mean_rank",
+        "mean_score",
+        "faults",
+    ]
+    for place, rating in enumerate(board.ratings, 1):
+        figures = [
+            x for part in (rating.elo, rating.openskill, rating.total) for x in msgspec.structs.astuple(part)
+        ]
+        yield [
+            place,
+            rating.name,
+            rating.command,
+            *(round(x, 3) for x in figures),
+            sum(rating.faults.values()),
+        ]
+
+
+def match_rows(store: Store) -> Iterator[Sequence[object]]:
+    """A row a seat. The figures of a match that went unscored are empty."""
+    about_match = ["match", "seed", "options", "turns", "replay", "unscored"]
+    yield [*about_match, "seat", "bot", "rank", "score", "fault", "mean_ms", "max_ms"]
+    names = {entrant.id: entrant.name for entrant in store.entrants()}
+    label = store.option_label()
+    for entry in store:
+        result = entry.result
+        common = [
+            entry.number,
+            result.seed,
+            label(entry.options),
+            result.turns,
+            result.replay,
+            entry.unscored,
+        ]
+        for seat, id in enumerate(entry.lineup):
+            figures: list[object] = [None] * 5
+            if result.players:
+                player = result.players[seat]
+                times = msgspec.structs.astuple(player.time_ms) if player.time_ms else (None, None)
+                figures = [player.rank, player.score, player.fault and player.fault.kind, *times]
+            yield [*common, seat, names[id], *figures]
+
+
+def export(path: Path, value: object, rows: Rows = ()) -> None:
+    """Write `rows` to a name that ends in .csv, and `value` to one that ends in .json."""
+    check_suffix(path)
+    is_csv = path.suffix.lower() == ".csv"
+    write_atomic(path, to_csv(rows) if is_csv else msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def export_matches(path: Path, store: Store) -> None:
+    export(path, list(store) if path.suffix.lower() == ".json" else None, match_rows(store))

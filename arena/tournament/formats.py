@@ -1,0 +1,203 @@
+"""Who meets whom. A *table* is a set of entrants; it plays one seed from every rotation of its seats."""
+
+import math
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from arena.games.record import Result
+from arena.games.seeds import derive_seed
+from arena.tournament.run import Run
+from arena.tournament.seating import rotations
+from arena.tournament.skill import Skills, pick_table
+
+# A ladder picks a table without the results of the last few. The number is fixed, so that the picks
+# do not depend on how many workers there are; it grows as single results come to matter less.
+LADDER_LAG = range(4, 257)
+
+Places = list[tuple[int, str]]
+"""Entrants from first to last, each with its points or its last stage."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Entrants 0 to `size - 1`, at tables of `seats`."""
+
+    size: int
+    seats: int
+    rounds: int
+    option_sets: Sequence[Any]
+
+    def play(self, run: Run, table: Sequence[int], turn: int) -> range:
+        """The option sets come round with `turn`, and the order of the neighbours once a cycle."""
+        cycle, options = divmod(turn, len(self.option_sets))
+        return run.play(rotations(table, cycle), self.option_sets[options])
+
+
+def share_beaten(result: Result, seat: int) -> float:
+    """The share of the other seats that this one finished ahead of. A tie counts half."""
+    own = result.players[seat].rank
+    beaten = sum((other.rank > own) + (other.rank == own) / 2 for other in result.players)
+    return (beaten - 0.5) / max(1, len(result.players) - 1)
+
+
+def _random(run: Run, purpose: str) -> random.Random:
+    return random.Random(derive_seed(run.seed, purpose))
+
+
+def _repeat(run: Run, pool: Pool, tables: list[tuple[int, ...]]) -> Places:
+    """Each round is shuffled, so that a run that is stopped early has favoured nobody."""
+    numbered = list(enumerate(tables))
+    for number in range(pool.rounds):
+        _random(run, f"round {number}").shuffle(numbered)
+        for index, table in numbered:
+            pool.play(run, table, number + index)
+    return []
+
+
+def round_robin(run: Run, pool: Pool) -> Places:
+    return _repeat(run, pool, list(combinations(range(pool.size), pool.seats)))
+
+
+def gauntlet(run: Run, pool: Pool) -> Places:
+    return _repeat(run, pool, [(0, *rest) for rest in combinations(range(1, pool.size), pool.seats - 1)])
+
+
+def _totals(run: Run, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
+    """Each entrant's points, at most one a match, and its total score."""
+    points: Any = Counter()
+    scores: Counter[int] = Counter()
+    for entry in run.results(numbers):
+        for entrant, player in zip(entry.lineup, entry.result.players, strict=False):
+            points[entrant] = round(points[entrant] + share_beaten(entry.result, player.seat), 9)
+            scores[entrant] += player.score
+    return points, scores
+
+
+def swiss(run: Run, pool: Pool) -> Places:
+    """Equals in points meet, strangers first. A bye is worth a win from every seat."""
+    points, byes = [0.0] * pool.size, [0] * pool.size
+    met: list[Counter[int]] = [Counter() for _ in points]
+    order = list(range(pool.size))
+    _random(run, "draw").shuffle(order)
+    for number in range(pool.rounds):
+        last_first = order[::-1]
+        resting = sorted(last_first, key=byes.__getitem__)[: pool.size % pool.seats]
+        for entrant in resting:
+            byes[entrant] += 1
+            points[entrant] += pool.seats
+        matches: list[int] = []
+        for table in _swiss_tables([each for each in order if each not in resting], pool.seats, met):
+            matches += pool.play(run, table, number)
+            for entrant in table:
+                met[entrant].update(other for other in table if other != entrant)
+        for entrant, gained in _totals(run, matches)[0].items():
+            points[entrant] = round(points[entrant] + gained, 6)
+        # Among equals, Buchholz's rule: the points of those that each has met.
+        order.sort(key=lambda each: (-points[each], -sum(points[other] for other in met[each].elements())))
+    return [(entrant, f"{points[entrant]:.4g} points") for entrant in order]
+
+
+def _swiss_tables(waiting: list[int], seats: int, met: list[Counter[int]]) -> list[list[int]]:
+    def repeats(table: list[int]) -> int:
+        return sum(met[first][second] for first, second in combinations(table, 2))
+
+    tables = []
+    while waiting:
+        table = [waiting.pop(0)]
+        while len(table) < seats:
+            table.append(min(waiting, key=lambda each: sum(met[each][seated] for seated in table)))
+            waiting.remove(table[-1])
+        tables.append(table)
+    # The last tables had no choice. Exchange a seat with the nearest table where that avoids a repeat.
+    for index, table in enumerate(tables):
+        for other in reversed(tables[:index]):
+            for seat, their_seat in ((a, b) for a in range(seats) for b in range(seats) if repeats(table)):
+                before = repeats(table) + repeats(other)
+                table[seat], other[their_seat] = other[their_seat], table[seat]
+                if repeats(table) + repeats(other) >= before:
+                    table[seat], other[their_seat] = other[their_seat], table[seat]
+    return tables
+
+
+def _stages(size: int, seats: int) -> Iterator[tuple[int, int]]:
+    """The tables and the number eliminated in each stage before the final. Every table is full."""
+    while size > seats:
+        target = seats << ((size - 1) // seats).bit_length() - 1
+        tables = min(math.ceil((size - target) / (seats // 2)), size // seats)
+        out = min(size - target, tables * (seats // 2))
+        yield tables, out
+        size -= out
+
+
+def knockout(run: Run, pool: Pool) -> Places:
+    """Entrants are seeded as listed: the first get the byes, meet the last, and go on after a dead heat."""
+    alive: list[int] = list(range(pool.size))
+    fallen: Places = []
+    for stage, (count, out) in enumerate(_stages(pool.size, pool.seats), 1):
+        playing = alive[len(alive) - count * pool.seats :]
+        rows = [
+            playing[row * count : (row + 1) * count][:: -1 if row % 2 else 1] for row in range(pool.seats)
+        ]
+        ranked = _play_ties(run, pool, list(zip(*rows, strict=True)))
+        from_the_bottom = [
+            table[place] for place in reversed(range(pool.seats)) for table in reversed(ranked)
+        ]
+        losers = from_the_bottom[:out]
+        fallen = [(entrant, f"out in stage {stage}") for entrant in reversed(losers)] + fallen
+        alive = [entrant for entrant in alive if entrant not in losers]
+    winner, *finalists = _play_ties(run, pool, [alive])[0]
+    return [(winner, "winner"), *((entrant, "finalist") for entrant in finalists), *fallen]
+
+
+def _play_ties(run: Run, pool: Pool, tables: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Each table after `rounds` seeds, by points and then by total score."""
+    matches = [n for turn in range(pool.rounds) for table in tables for n in pool.play(run, table, turn)]
+    points, scores = _totals(run, matches)
+    return [
+        sorted(table, key=lambda each: (-round(points[each], 6), -scores[each], each)) for table in tables
+    ]
+
+
+def ladder(run: Run, pool: Pool) -> Places:
+    """A round is one table here."""
+    skills, rng = Skills(), _random(run, "ladder")
+    unrated: deque[tuple[list[int], range]] = deque()
+    for number in range(pool.rounds):
+        while len(unrated) > min(max(LADDER_LAG[0], number // 4), LADDER_LAG[-1]):
+            for entry in run.results(unrated.popleft()[1]):
+                if not entry.unscored:
+                    skills.rate(entry.lineup, [player.rank for player in entry.result.players])
+        pending = (entrant for table, _ in unrated for entrant in table)
+        table = pick_table(skills, range(pool.size), pool.seats, rng, pending)
+        unrated.append((table, pool.play(run, table, number)))
+    return []
+
+
+@dataclass(frozen=True)
+class Format:
+    """The two counts take the numbers of entrants and of seats."""
+
+    play: Callable[[Run, Pool], Places]
+    tables_a_round: Callable[[int, int], int]
+    default_rounds: Callable[[int, int], int]
+    extendable: bool = True
+
+
+FORMATS = {
+    "round-robin": Format(round_robin, math.comb, lambda size, seats: 10),
+    "gauntlet": Format(gauntlet, lambda size, seats: math.comb(size - 1, seats - 1), lambda size, seats: 10),
+    "swiss": Format(
+        swiss, lambda size, seats: size // seats, lambda size, seats: (size - 1).bit_length() + 2
+    ),
+    "knockout": Format(
+        knockout,
+        lambda size, seats: 1 + sum(tables for tables, _ in _stages(size, seats)),
+        lambda size, seats: 5,
+        extendable=False,
+    ),
+    "ladder": Format(ladder, lambda size, seats: 1, lambda size, seats: math.ceil(50 * size / seats**2)),
+}

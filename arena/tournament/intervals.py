@@ -1,0 +1,90 @@
+"""95% intervals for means over matches, with the seed as the sample.
+
+The rotations of one seed share a map and dice, so they are not independent and must count as one.
+"""
+
+import math
+
+from msgspec import Struct
+
+Z95 = 1.959963984540054
+_EXACT_T95 = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+
+
+class Estimate(Struct, frozen=True):
+    """A value and its 95% interval. The ends are None where the data gives none."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+def student_t95(degrees: int) -> float:
+    """The two-sided 95% point of Student's t: Fisher's series, good to 0.1% from five degrees on."""
+    if degrees in _EXACT_T95:
+        return _EXACT_T95[degrees]
+    z = Z95
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return sum(term / degrees**power for power, term in enumerate(terms))
+
+
+def wilson(share: float, samples: float, z: float = Z95) -> Estimate:
+    """A share of successes. Unlike the normal interval, it has a width at 0% and at 100%."""
+    pull = z * z / samples
+    centre = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
+    return Estimate(share, max(0.0, min(share, centre - margin)), min(1.0, max(share, centre + margin)))
+
+
+class SeedMean:
+    """A running mean over matches that are added a seed at a time, in constant memory."""
+
+    __slots__ = ("seeds", "matches", "total", "_total_squares", "_products", "_match_squares")
+
+    def __init__(self) -> None:
+        self.seeds = self.matches = self._match_squares = 0
+        # Whole numbers stay whole, so large scores lose no precision in the sums of squares.
+        self.total: float = 0
+        self._total_squares: float = 0
+        self._products: float = 0
+
+    def add(self, total: float, matches: int) -> None:
+        """One seed: the sum over its matches, and their number."""
+        self.seeds += 1
+        self.matches += matches
+        self.total += total
+        self._total_squares += total * total
+        self._products += total * matches
+        self._match_squares += matches * matches
+
+    def _variance(self) -> float:
+        """Of the mean, as a ratio estimator: seeds may hold different numbers of matches."""
+        count, total = self.matches, self.total
+        residuals = (
+            self._total_squares * count**2
+            - 2 * total * count * self._products
+            + total**2 * self._match_squares
+        )
+        return max(0.0, residuals / count**4 * self.seeds / (self.seeds - 1))
+
+    def mean(self) -> Estimate:
+        value = self.total / max(1, self.matches)
+        if self.seeds < 2:
+            return Estimate(value)
+        margin = student_t95(self.seeds - 1) * math.sqrt(self._variance())
+        return Estimate(value, value - margin, value + margin)
+
+    def share(self) -> Estimate:
+        """For values in 0..1: Wilson's interval at the sample size that the spread of the seeds implies."""
+        value = self.total / max(1, self.matches)
+        if self.seeds < 2:
+            return Estimate(value)
+        variance = self._variance()
+        if variance < 1e-15:
+            return wilson(value, self.seeds)
+        return wilson(value, value * (1 - value) / variance, student_t95(self.seeds - 1))

@@ -1,0 +1,66 @@
+"""A TOML file of bots, and of option sets to cycle through."""
+
+import os
+import shlex
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.files import read_text
+from arena.tournament.identity import ListedBot
+
+_SYNONYMS = {"bots": "bot", "environment": "env"}
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    command: str
+    name: str | None = None
+    folder: str | None = None
+    env: dict[str, str | int | float] = {}
+    files: tuple[str, ...] = ()
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    bot: list[_Entry]
+    options: list[dict[str, Any]] = []
+
+
+class Roster(msgspec.Struct):
+    bots: list[ListedBot]
+    option_sets: list[dict[str, Any]]
+
+
+def read_roster(path: str | os.PathLike[str]) -> Roster:
+    """Paths in the file are relative to the file."""
+    try:
+        table = _plain_keys(tomllib.loads(read_text(path)))
+        if isinstance(table.get("bot"), list):
+            table["bot"] = [_plain_keys(each) if isinstance(each, dict) else each for each in table["bot"]]
+        parsed = msgspec.convert(table, _File)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise UsageError(f"{path}: {error}") from None
+    names = [entry.name for entry in parsed.bot if entry.name]
+    if len(set(names)) < len(names):
+        raise UsageError(f"{path}: two bots are named {max(names, key=names.count)!r}")
+    return Roster([_bot(entry, Path(os.path.relpath(path)).parent) for entry in parsed.bot], parsed.options)
+
+
+def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in table.items()}
+
+
+def _bot(entry: _Entry, base: Path) -> ListedBot:
+    env = {key: str(value) for key, value in entry.env.items()}
+    if entry.folder is not None:
+        return ListedBot(
+            entry.command, entry.name, str(base / os.path.expanduser(entry.folder)), env, files=entry.files
+        )
+    # `base` may hold every bot, so it must not become one bot's own folder, which a sandbox lets it read.
+    command = entry.command
+    if base != Path() and not command.startswith("@"):
+        is_path = os.path.exists(base / command)
+        command = str(base / command) if is_path else f"cd {shlex.quote(str(base))} && {command}"
+    return ListedBot(command, entry.name, None, env, files=tuple(str(base / glob) for glob in entry.files))

@@ -1,0 +1,227 @@
+"""A run whose every result is stored: what tournaments, comparisons and tuning are built on.
+
+Its owner asks for matches in an order that depends only on the seed and on results that it has waited
+for. So any number of workers plays the same matches, and resuming is asking again from the start:
+a match that is in the store is not played.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena import __version__
+from arena.errors import ArenaError, UsageError
+from arena.games.seeds import derive_seed, draw_seed
+from arena.match.bots import BotLike, build
+from arena.tournament.executor import Executor
+from arena.tournament.identity import Identity, as_bot
+from arena.tournament.settings import Settings, command_of, labels
+from arena.tournament.shelf import Shelf
+from arena.tournament.store import Entry, Store
+from arena.tournament.tasks import Fixture, Outcome, Task
+
+Database = str | os.PathLike[str] | None
+OnResult = Callable[[Entry], None] | None
+
+MAX_UNSCORED_IN_A_ROW = 20
+_START_AFRESH = "Restore it to resume, or leave out --db to start afresh"
+
+
+class Plan(msgspec.Struct, kw_only=True):
+    """What a run is. A resumed run must have the same `terms`, and `lengths` that are no smaller."""
+
+    kind: str
+    bots: Sequence[BotLike]
+    seats: int
+    option_sets: Sequence[Any]
+    most_matches: int
+    terms: Mapping[str, Any] = {}
+    lengths: Mapping[str, int] = {}
+
+
+def new_database(kind: str) -> Path:
+    return Path(f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.sqlite")
+
+
+@contextmanager
+def open_run(plan: Plan, settings: Settings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
+    """Start a run or resume it. The plan's bots are its first entrants."""
+    names, path = labels(plan.bots), Path(db or new_database(plan.kind))
+    # Building again could change a program that the run has been playing.
+    if not (path.is_file() and path.stat().st_size):
+        for bot in plan.bots:
+            build(bot, settings.venue.limits)
+    identities = [Identity(bot) for bot in plan.bots]
+    with (
+        settings.prepare(plan.bots, plan.seats, plan.option_sets) as executor,
+        Store(path, write=True) as store,
+    ):
+        with store.transaction():
+            run = Run(store, executor, settings, _agree(store, plan, settings), plan.most_matches, on_result)
+            for bot, name, identity in zip(plan.bots, names, identities, strict=True):
+                run.enter(bot, name, identity)
+        run.report_progress()
+        yield run
+
+
+def _agree(store: Store, plan: Plan, settings: Settings) -> int:
+    """Store what the run is, or hold it against what is stored. Returns the run's seed."""
+    stored, rules, code = store.settings(), settings.rules, settings.venue.code
+    seed: int = stored.get("seed", draw_seed()) if settings.seed is None else settings.seed
+    terms = {"command": plan.kind, "game": rules.name, "rules version": rules.rules_version, "seed": seed}
+    terms |= {"number of bots": len(plan.bots), "seats": plan.seats, **plan.terms}
+    terms |= {"number of option sets": len(plan.option_sets)}
+    for index, options in enumerate(plan.option_sets):
+        place = f" of set {index + 1}" if index else ""
+        terms |= {f"option {key}{place}": value for key, value in msgspec.to_builtins(options).items()}
+    terms |= msgspec.to_builtins(settings.venue.clock)
+    terms |= {
+        "memory": settings.memory,
+        "sandbox": settings.sandbox,
+        "--code file": code and code.digest[:16],
+    }
+    if not all(map(as_bot, plan.bots)):
+        terms["version of the built-ins"] = __version__
+    terms = msgspec.json.decode(msgspec.json.encode(terms))
+    for key, value in terms.items() if stored else ():
+        if stored.get(key) != value:
+            raise UsageError(
+                f"{store.path} was begun with {key} {stored.get(key)}, not {value}. {_START_AFRESH}"
+            )
+    for key, length in plan.lengths.items():
+        if length < stored.get(key, 0):
+            raise UsageError(
+                f"{store.path} was begun with {key} {stored[key]}: it may grow, not drop to {length}"
+            )
+    store.put_settings(**terms, **plan.lengths)
+    return seed
+
+
+class Run:
+    def __init__(
+        self, store: Store, executor: Executor, settings: Settings, seed: int, most: int, on_result: OnResult
+    ) -> None:
+        self.store = store
+        self.seed = seed
+        self.samples = self.matches = 0
+        """The seeds and the matches that have been asked for."""
+        self._executor = executor
+        self._settings = settings
+        self._most = most
+        self._on_result = on_result
+        self._known = store.entrants()
+        self._entrants: list[tuple[BotLike, str, Identity]] = []
+        self._playing: dict[int, tuple[tuple[int, ...], Any]] = {}
+        self._undelivered: dict[int, Entry] = {}
+        self._delivered = self._unscored_in_a_row = 0
+        self._finished = store.count()
+        self._shelf = None
+        if settings.replay_directory is not None:
+            self._shelf = Shelf(
+                settings.replay_directory, settings.disk_budget, store.bytes_kept(), store.forget_files
+            )
+
+    @property
+    def window(self) -> int:
+        """How many unfinished matches keep every worker busy."""
+        return 2 * self._executor.capacity
+
+    def enter(self, bot: BotLike, name: str, identity: Identity | None = None) -> int:
+        """Add an entrant and return its id, or check it against the stored one."""
+        id, identity, command = len(self._entrants), identity or Identity(bot), command_of(bot)
+        self._entrants.append((bot, name, identity))
+        if id >= len(self._known):
+            return self.store.add_entrant(name, command, identity.hashes)
+        known = self._known[id]
+        if (known.name, known.command) != (name, command):
+            was, now = (known.name, name) if known.command == command else (known.command, command)
+            raise UsageError(
+                f"{self.store.path} was begun with {was} as bot {id + 1}, not {now}. {_START_AFRESH}"
+            )
+        self._refuse_changes(
+            name, sorted({key for key, _ in known.identity.items() ^ identity.hashes.items()})
+        )
+        return id
+
+    def require_unchanged(self, id: int) -> None:
+        _, name, identity = self._entrants[id]
+        self._refuse_changes(name, identity.changed_files())
+
+    def _refuse_changes(self, name: str, changed: list[str]) -> None:
+        if changed:
+            raise UsageError(
+                f"{name} has changed since {self.store.path} was begun ({', '.join(changed[:5])}), "
+                f"and versions must not mix. {_START_AFRESH}"
+            )
+
+    def play(self, lineups: Sequence[tuple[int, ...]], options: Any) -> range:
+        """Ask for each lineup to be played on one fresh seed. Returns the matches' numbers."""
+        seed = derive_seed(self.seed, f"match {self.samples}", self._settings.rules.seed_bits)
+        numbers = range(self.matches, self.matches + len(lineups))
+        self.samples, self.matches = self.samples + 1, numbers.stop
+        for number, lineup in zip(numbers, lineups, strict=True):
+            if entry := self.store.entry(number):
+                if (entry.lineup, entry.result.seed) != (lineup, seed):
+                    raise UsageError(
+                        f"match {number} of {self.store.path} is not the one that this run plays"
+                    )
+                self._deliver(entry)
+                continue
+            while len(self._playing) >= self.window:
+                self._collect()
+            self._playing[number] = lineup, options
+            fixture = Fixture(number, [self._entrants[id][0] for id in lineup], seed, options)
+            self._executor.submit(Task(self._settings.venue, [fixture], self._settings.sends_records))
+        return numbers
+
+    def results(self, numbers: Sequence[int]) -> list[Entry]:
+        """Wait for these matches, and read them from the store."""
+        for number in numbers:
+            while number in self._playing:
+                self._collect()
+        return list(filter(None, map(self.store.entry, numbers)))
+
+    def finish(self) -> None:
+        self.results(list(self._playing))
+
+    def report_progress(self) -> None:
+        self._settings.on_progress(self._finished, max(self._most, self._finished))
+
+    def _collect(self) -> None:
+        entries = [self._keep(outcome) for outcome in self._executor.collect()]
+        for entry in entries:
+            self._deliver(entry)
+        self.report_progress()
+
+    def _keep(self, outcome: Outcome) -> Entry:
+        lineup, options = self._playing.pop(outcome.number)
+        for id in set(lineup):
+            self.require_unchanged(id)
+        if outcome.error:
+            raise outcome.error
+        self._unscored_in_a_row = self._unscored_in_a_row + 1 if outcome.unscored else 0
+        if self._unscored_in_a_row > MAX_UNSCORED_IN_A_ROW:
+            raise ArenaError(f"no match can be scored any more: {outcome.unscored}. Try fewer --jobs")
+        metrics = [outcome.metrics.get(seat, {}) for seat in range(len(outcome.result.players))]
+        entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result)
+        entry.unscored, entry.attempts, entry.metrics = outcome.unscored, outcome.attempts, metrics
+        try:
+            entry.size = self._shelf.keep(outcome, lineup) if self._shelf else 0
+        except ArenaError:
+            self.store.add(entry)  # the result may fit where its record did not
+            raise
+        self.store.add(entry)
+        self._finished += 1
+        return entry
+
+    def _deliver(self, entry: Entry) -> None:
+        if self._on_result:
+            self._undelivered[entry.number] = entry
+            while self._delivered in self._undelivered:
+                self._on_result(self._undelivered.pop(self._delivered))
+                self._delivered += 1

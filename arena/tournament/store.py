@@ -1,0 +1,286 @@
+"""The SQLite file that holds a run's settings, entrants and results."""
+
+import fcntl
+import json
+import os
+import sqlite3
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec import Struct
+
+from arena.errors import ArenaError, UsageError
+from arena.games.interface import Fault
+from arena.games.record import PlayerResult, Result, Timing
+
+APPLICATION_ID = int.from_bytes(b"Arna")
+FORMAT_VERSION = 1
+LOCK_PATIENCE = 3.0
+ALL = range(2**63 - 1)
+"""Every match number."""
+
+_MATCH = "number, game, seed, options, lineup, turns, unscored, attempts, finished, record, bytes"
+_SEAT = (
+    "seat, seats.name, command, rank, score, fault, fault_turn, fault_detail, mean_ms, max_ms, log, metrics"
+)
+
+
+class Entrant(Struct, frozen=True):
+    """One version of one bot."""
+
+    id: int
+    name: str
+    command: str
+    identity: dict[str, str]
+
+
+class Entry(Struct):
+    """A stored match. `lineup` has the entrants' ids by seat, and `metrics` their metrics.
+
+    Where `unscored` gives a reason, `result.players` is empty. `size` is that of the record and logs.
+    """
+
+    number: int
+    lineup: tuple[int, ...]
+    options: dict[str, Any]
+    result: Result
+    unscored: str | None = None
+    attempts: int = 1
+    metrics: Sequence[dict[str, float]] = ()
+    size: int = 0
+    finished: float = 0.0
+
+
+class Store:
+    """One connection, for one thread at a time. Any number may read while one writes.
+
+    With `write`, the file is created if need be, and a second writer is refused.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, write: bool = False) -> None:
+        self.path = Path(path)
+        with ExitStack() as stack:
+            if write:
+                stack.enter_context(_only_writer(self.path))
+            elif not self.path.is_file():
+                raise UsageError(f"there is no database {self.path}")
+            try:
+                self.connection = sqlite3.connect(
+                    self.path.absolute(), timeout=30, isolation_level=None, check_same_thread=False
+                )
+                stack.callback(self.connection.close)
+                self._prepare(write)
+            except sqlite3.OperationalError as error:
+                raise ArenaError(f"cannot open {self.path}: {error}") from None
+            except sqlite3.DatabaseError as error:
+                raise UsageError(f"{self.path} is not an Arena database: {error}") from None
+            self._resources = stack.pop_all()
+
+    def _prepare(self, write: bool) -> None:
+        if write and not self._value("SELECT count(*) FROM sqlite_schema"):
+            self.connection.executescript(
+                f"PRAGMA journal_mode = WAL; BEGIN; {files(__package__).joinpath('schema.sql').read_text()}"
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
+        if self._value("PRAGMA application_id") != APPLICATION_ID:
+            raise UsageError(f"{self.path} is not an Arena database")
+        if (version := self._value("PRAGMA user_version")) > FORMAT_VERSION:
+            raise UsageError(f"{self.path} has format {version}, from a newer Arena: upgrade to open it")
+        # A commit survives the death of the process. A power cut may undo the last few, never half of one.
+        self.connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
+        """All of the block or none of it; reads see one moment. A block inside another joins it."""
+        if self.connection.in_transaction:
+            yield self.connection
+            return
+        try:
+            with self.connection:
+                self.connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield self.connection
+        except sqlite3.IntegrityError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise ArenaError(f"cannot {'write to' if write else 'read'} {self.path}: {error}") from None
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self.transaction(write=False) as connection:
+            return connection.execute(query, values).fetchall()
+
+    def _value(self, query: str, *values: object) -> Any:
+        return self.connection.execute(query, values).fetchone()[0]
+
+    def settings(self) -> dict[str, Any]:
+        return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM settings")}
+
+    def put_settings(self, **settings: Any) -> None:
+        rows = [(key, json.dumps(value)) for key, value in settings.items()]
+        with self.transaction() as connection:
+            connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
+
+    def entrants(self) -> list[Entrant]:
+        rows = self._rows("SELECT id, name, command, identity FROM entrants ORDER BY id")
+        return [Entrant(id, name, command, json.loads(identity)) for id, name, command, identity in rows]
+
+    def add_entrant(self, name: str, command: str, identity: dict[str, str]) -> int:
+        """Returns the id. Ids count from 0, in the order of entry."""
+        with self.transaction() as connection:
+            id: int = self._value("SELECT coalesce(max(id) + 1, 0) FROM entrants")
+            row = (id, name, command, json.dumps(identity))
+            connection.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", row)
+        return id
+
+    def option_sets(self) -> dict[int, dict[str, Any]]:
+        return {id: json.loads(text) for id, text in self._rows("SELECT id, options FROM option_sets")}
+
+    def option_label(self) -> Callable[[dict[str, Any]], str]:
+        """A function that names an option set by the options in which the stored sets differ."""
+        sets = self.option_sets().values()
+        varied = {key for each in sets for key in each if any(other.get(key) != each[key] for other in sets)}
+        return lambda options: " ".join(f"{key}={options.get(key)}" for key in sorted(varied))
+
+    def add(self, entry: Entry) -> None:
+        """Store a match for good. A number that is taken raises `sqlite3.IntegrityError`."""
+        result, options = entry.result, json.dumps(entry.options, sort_keys=True)
+        entry.finished = entry.finished or time.time()
+        with self.transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO option_sets (options) VALUES (?)", (options,))
+            option_set = self._value("SELECT id FROM option_sets WHERE options = ?", options)
+            connection.execute(
+                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (entry.number, result.game, result.seed, option_set, json.dumps(entry.lineup), result.turns)
+                + (entry.unscored, entry.attempts, entry.finished, self._stored(result.replay), entry.size),
+            )
+            connection.executemany(
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [self._seat_row(entry, player) for player in result.players],
+            )
+
+    def _seat_row(self, entry: Entry, player: PlayerResult) -> tuple[object, ...]:
+        timing, fault = player.time_ms, player.fault
+        metrics = entry.metrics[player.seat] if entry.metrics else None
+        return (
+            *(entry.number, player.seat, entry.lineup[player.seat], player.rank, player.score),
+            *((timing.mean, timing.max) if timing else (None, None)),
+            *((fault.kind, fault.turn, fault.detail) if fault else (None, None, None)),
+            *(player.name, self._stored(player.log), json.dumps(metrics) if metrics else None),
+        )
+
+    def _stored(self, path: str | None) -> str | None:
+        return path and os.path.relpath(path, self.path.parent)
+
+    def _restored(self, path: str | None) -> str | None:
+        return path and os.path.normpath(self.path.parent / path)
+
+    def forget_files(self, number: int) -> None:
+        """Note that a match's record and logs are gone. Its result stays."""
+        with self.transaction() as connection:
+            connection.execute("UPDATE matches SET record = NULL, bytes = 0 WHERE number = ?", (number,))
+            connection.execute("UPDATE seats SET log = NULL WHERE match = ?", (number,))
+
+    def count(self) -> int:
+        return int(self._rows("SELECT count(*) FROM matches")[0][0])
+
+    def unscored(self, numbers: range = ALL) -> int:
+        query = "SELECT count(unscored) FROM matches WHERE number >= ? AND number < ?"
+        return int(self._rows(query, numbers.start, numbers.stop)[0][0])
+
+    def columns(self, table: str, key: str, others: Sequence[str], numbers: range) -> list[str]:
+        """Whole-number columns, each as one string with commas: several times faster than a tuple a row."""
+        joined = ", ".join(f"coalesce(group_concat({name}), '')" for name in (key, *others))
+        query = f"SELECT {joined} FROM {table} WHERE {key} >= ? AND {key} < ?"
+        return list(self._rows(query, numbers.start, numbers.stop)[0])
+
+    def bytes_kept(self) -> int:
+        return int(self._rows("SELECT total(bytes) FROM matches")[0][0])
+
+    def faults(self, numbers: range = ALL) -> dict[int, Counter[str]]:
+        """By entrant, how often each kind of fault came."""
+        tally: dict[int, Counter[str]] = defaultdict(Counter)
+        query = (
+            "SELECT entrant, fault, count(*) FROM seats INDEXED BY faults "
+            "WHERE fault IS NOT NULL AND match >= ? AND match < ? GROUP BY 1, 2"
+        )
+        for entrant, kind, count in self._rows(query, numbers.start, numbers.stop):
+            tally[entrant][kind] = count
+        return tally
+
+    def entry(self, number: int) -> Entry | None:
+        return next(iter(self._entries("WHERE number = ?", number)), None)
+
+    def entries(
+        self, *, after: int | None = None, limit: int = 100, entrant: int | None = None, newest: bool = False
+    ) -> list[Entry]:
+        """A page of matches by number, or with `newest` backwards. `after` is the last number seen."""
+        beyond, direction, start = ("<", "DESC", ALL.stop) if newest else (">", "ASC", -1)
+        start = start if after is None else after
+        if entrant is None:
+            return self._entries(f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT ?", start, limit)
+        page = (
+            f"SELECT DISTINCT match FROM seats WHERE entrant = ? AND match {beyond} ? ORDER BY 1 {direction}"
+        )
+        return self._entries(
+            f"WHERE number IN ({page} LIMIT ?) ORDER BY 1 {direction}", entrant, start, limit
+        )
+
+    def __iter__(self) -> Iterator[Entry]:
+        page = self.entries(limit=1000)
+        while page:
+            yield from page
+            page = self.entries(after=page[-1].number, limit=1000)
+
+    def _entries(self, condition: str, *values: object) -> list[Entry]:
+        query = f"SELECT {_MATCH} FROM matches JOIN option_sets ON option_set = id {condition}"
+        with self.transaction(write=False):
+            return [self._entry(row) for row in self._rows(query, *values)]
+
+    def _entry(self, row: Any) -> Entry:
+        number, game, seed, options, lineup, turns, unscored, attempts, finished, record, size = row
+        query = f"SELECT {_SEAT} FROM seats JOIN entrants ON entrant = id WHERE match = ? ORDER BY seat"
+        players, metrics = [], []
+        for seat, name, command, rank, score, kind, turn, detail, mean, most, log, named in self._rows(
+            query, number
+        ):
+            fault = Fault(kind, turn, detail) if kind else None
+            timing = None if mean is None else Timing(mean, most)
+            players.append(PlayerResult(seat, name, command, rank, score, fault, timing, self._restored(log)))
+            metrics.append(json.loads(named) if named else {})
+        result = Result(game, seed, turns, self._restored(record), players)
+        seated = tuple(json.loads(lineup))
+        return Entry(number, seated, json.loads(options), result, unscored, attempts, metrics, size, finished)
+
+
+@contextmanager
+def _only_writer(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open("ab")
+    except OSError as error:
+        raise UsageError(f"cannot write to {path}: {error.strerror}") from None
+    with file:
+        # The children of a run that was just killed can hold its lock for a moment.
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while True:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise UsageError(f"another run is writing to {path}") from None
+                time.sleep(0.05)
+        yield

@@ -1,0 +1,131 @@
+"""The totals of a batch."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from arena.games.record import PlayerResult, Timing
+from arena.tournament.intervals import Estimate, SeedMean
+from arena.tournament.tasks import Outcome
+
+
+class BotSummary(Struct):
+    """A win is first place alone, and a draw a shared one. `metrics` are means over matches."""
+
+    name: str
+    wins: int
+    draws: int
+    win_rate: Estimate
+    rank: Estimate
+    score: Estimate
+    time_ms: Timing | None
+    faults: dict[str, int]
+    metrics: dict[str, float]
+
+
+class Summary(Struct):
+    """`bots` is in the order given. `seed` repeats the batch; `seeds` counts those derived from it."""
+
+    seed: int
+    matches: int
+    seeds: int
+    unscored: int
+    mean_turns: float
+    seconds: float
+    bots: list[BotSummary]
+    records_left_out: int = 0
+
+
+MAX_METRICS = 64
+
+
+class _Totals:
+    """One bot's. The plain sums run on; at the end of each seed, what they gained is one sample."""
+
+    __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "longest", "faults", "metrics")
+
+    def __init__(self) -> None:
+        self.wins = self.ranks = self.scores = self.draws = self.timed = 0
+        self.means = SeedMean(), SeedMean(), SeedMean()
+        self.ms = self.longest = 0.0
+        self.faults: Counter[str] = Counter()
+        self.metrics: dict[str, list[float]] = defaultdict(lambda: [0, 0.0])
+
+    def end_seed(self, matches: int) -> None:
+        wins, ranks, scores = self.means
+        wins.add(self.wins - wins.total, matches)
+        ranks.add(self.ranks - ranks.total, matches)
+        scores.add(self.scores - scores.total, matches)
+
+    def add_details(self, player: PlayerResult) -> None:
+        if player.fault:
+            self.faults[player.fault.kind] += 1
+        if player.time_ms:
+            self.timed += 1
+            self.ms += player.time_ms.mean
+            self.longest = max(self.longest, player.time_ms.max)
+
+    def add_metrics(self, metrics: dict[str, float]) -> None:
+        for name, value in metrics.items():
+            if name in self.metrics or len(self.metrics) < MAX_METRICS:
+                count, mean = self.metrics[name]
+                self.metrics[name] = [count + 1, mean + (value - mean) / (count + 1)]
+
+    def summary(self, name: str) -> BotSummary:
+        wins, ranks, scores = self.means
+        timing = Timing(self.ms / self.timed, self.longest) if self.timed else None
+        metrics = {metric: mean for metric, (_, mean) in sorted(self.metrics.items())}
+        estimates = wins.share(), ranks.mean(), scores.mean()
+        return BotSummary(name, self.wins, self.draws, *estimates, timing, dict(self.faults), metrics)
+
+
+class Tally:
+    """Takes a batch's outcomes in order."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._totals = [_Totals() for _ in names]
+        self._seed = -1
+        self._on_seed = self._turns = self._unscored = 0
+
+    def add(self, outcome: Outcome, lineup: Sequence[int]) -> None:
+        """`lineup` has each seat's bot, as an index into the names."""
+        result, bots = outcome.result, self._totals
+        if outcome.unscored:
+            self._unscored += 1
+            return
+        if result.seed != self._seed:
+            self._end_seed()
+            self._seed = result.seed
+        self._on_seed += 1
+        self._turns += result.turns
+        winners = []
+        for player in result.players:
+            totals = bots[lineup[player.seat]]
+            totals.ranks += player.rank
+            totals.scores += player.score
+            if player.rank == 1:
+                winners.append(totals)
+            if player.time_ms or player.fault:
+                totals.add_details(player)
+        if len(winners) == 1:
+            winners[0].wins += 1
+        else:
+            for totals in winners:
+                totals.draws += 1
+        for seat, metrics in outcome.metrics.items():
+            bots[lineup[seat]].add_metrics(metrics)
+
+    def _end_seed(self) -> None:
+        if self._on_seed:
+            for totals in self._totals:
+                totals.end_seed(self._on_seed)
+        self._on_seed = 0
+
+    def summary(self, seed: int, seconds: float) -> Summary:
+        self._end_seed()
+        counted = self._totals[0].means[0]
+        bots = [totals.summary(name) for totals, name in zip(self._totals, self._names, strict=True)]
+        turns = self._turns / max(1, counted.matches)
+        return Summary(seed, counted.matches, counted.seeds, self._unscored, turns, seconds, bots)
