@@ -1,0 +1,19 @@
+//! Write a bot for Arena: take `Game` from the module named after the game.
+//!
+//! `Game::init` takes stdout for the wire. From then on, `println!` goes to stderr.
+
+#![warn(missing_docs)]
+
+#[macro_use]
+mod link;
+
+pub mod catan;
+mod config;
+pub mod framed;
+pub mod graphwar;
+pub mod halite;
+mod report;
+
+pub use config::Config;
+pub use link::Words;
+pub use report::{log, metric, note, Place};
