@@ -1,14 +1,16 @@
 """`arena run`: one match, or a batch of them."""
 
 import dataclasses
+import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from typer import Option
 
+from arena.cli.batch import BatchOptions, play_batch
 from arena.cli.options import Bots, MatchOptions
 from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
@@ -35,29 +37,49 @@ class SingleOptions:
     ] = None
 
 
-def command(bots: Bots, match: MatchOptions, single: SingleOptions, view: ViewOptions) -> None:
+def command(
+    bots: Bots, match: MatchOptions, batch: BatchOptions, single: SingleOptions, view: ViewOptions
+) -> None:
     """Play one match, or a batch with --games.
 
     Example: arena run "./bot1" @miner --width 32 --height 32
     """
-    resume = _position(bots, match, single)
+    if batch.games is None:
+        if batch != BatchOptions(code=batch.code):
+            raise UsageError("--jobs, --pin, --cluster and --disk-budget go with --games N")
+        _play_single(bots, match, single, view, batch.code)
+    elif single != SingleOptions() or view.view:
+        raise UsageError("--trace, --show-stderr, --from and --view are for one match: leave out --games")
+    else:
+        play_batch(bots, match, batch)
+
+
+def _play_single(
+    bots: list[str], match: MatchOptions, single: SingleOptions, view: ViewOptions, code_path: Path | None
+) -> None:
+    resume = _position(bots, match, single, view)
     rules = find_game(resume[0].result.game) if resume else match.rules
     options = parse_options(rules, resume[0].options) if resume else match.options
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
+    code = None
+    if code_path:
+        from arena.tournament.code import read_code
 
-    def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> Played:
+        code = read_code(code_path)
+        rules = code.extend(rules)
+
+    def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> None:
         seed = resume[0].result.seed if resume else draw_seed(rules.seed_bits) if seed is None else seed
-        played = referee.play(
-            seated,
-            seed,
-            options,
-            record=not match.no_replay,
-            observers=observers,
-            must_start=True,
-            resume=resume,
-        )
+        recorded = not match.no_replay or code is not None
+        with redirect_stdout(sys.stderr) if match.json else nullcontext():
+            played = referee.play(
+                seated, seed, options, record=recorded, observers=observers, must_start=True, resume=resume
+            )
+            if code and played.record:
+                from arena.tournament.hooks import replay_hooks
+
+                replay_hooks(code.hooks(), [played.record])
         _report(played, match)
-        return played
 
     for bot in dict.fromkeys(bots):
         build(bot, match.limits)
@@ -71,11 +93,15 @@ def command(bots: Bots, match: MatchOptions, single: SingleOptions, view: ViewOp
             play(bots, match.seed)
 
 
-def _position(bots: list[str], match: MatchOptions, single: SingleOptions) -> tuple[Record, int] | None:
+def _position(
+    bots: list[str], match: MatchOptions, single: SingleOptions, view: ViewOptions
+) -> tuple[Record, int] | None:
     if single.origin is None and single.turn is None:
         return None
     if single.origin is None or single.turn is None:
         raise UsageError("--from RECORD and --turn T go together")
+    if view.endless or view.challenge:
+        raise UsageError("--from plays one match: leave out --endless and --challenge")
     if match.seed is not None or match.option_values:
         raise UsageError("--from takes the seed and the game's options from the record: leave them out")
     from arena.match.verify import require_same_rules
