@@ -1,4 +1,4 @@
-"""The probe bot: a deterministic Halite bot that takes almost no time, so that the engine is what is timed."""
+"""The probe bot: a deterministic Halite bot that takes almost no time, so that the engine is timed."""
 
 import subprocess
 from pathlib import Path

@@ -11,6 +11,7 @@ from arena.games.halite.state import BUILD, NORTH, STILL, Ship, State
 _STEP: Final = 100
 _IMPATIENCE: Final = 45
 _BESIDE_ENEMY: Final = 130
+_BLOCKING_HOME: Final = 400
 _NEVER: Final = 1 << 40
 
 
@@ -61,15 +62,16 @@ class Traffic:
             if direction == STILL:
                 cost += _IMPATIENCE * voyage.waited
             else:
-                cost += self._danger(ship, cell) + min(state.halite[cell] // 25, i64(_STEP // 2))
+                cost += self._danger(voyage, cell) + min(state.halite[cell] // 25, i64(_STEP // 2))
             if cost < lowest:
                 best, lowest = direction, cost
         return best
 
-    def _danger(self, ship: Ship, cell: i64) -> i64:
+    def _danger(self, voyage: Voyage, cell: i64) -> i64:
         """An enemy on one's own structure is rammed: both cargoes go to the bank."""
+        ship = voyage.ship
         if self._is_home(ship, cell):
-            return 0
+            return 0 if voyage.homeward else _BLOCKING_HOME
         if self._has_enemy(ship, cell):
             return _NEVER
         if 3 * ship.cargo > self._state.constants.max_cargo or len(self._state.seats) > 2:

@@ -33,4 +33,5 @@ GAME = Game(
     starters="arena.kits:starter_bots/halite",
     exporters={"hlt": "arena.games.halite.hlt_export:export"},
     importers={".hlt": "arena.games.halite.hlt_import:read"},
+    extensions={"canonical_reply": "arena.games.halite.wire:canonical"},
 )

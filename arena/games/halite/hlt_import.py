@@ -13,7 +13,7 @@ from arena.errors import UsageError
 from arena.games.halite import scene, wire
 from arena.games.halite.descriptor import GAME
 from arena.games.halite.match import HaliteMatch
-from arena.games.halite.options import Options, constants_as_options
+from arena.games.halite.options import LONGEST_GAME, MAX_SEATS, MAX_SIDE, Options, constants_as_options
 from arena.games.halite.rules import retire_players
 from arena.games.halite.snapshot import Holdings, Snapshot
 from arena.games.halite.state import (
@@ -34,7 +34,7 @@ from arena.games.record import PlayerResult, Record, Reply, Result, Step
 from arena.games.registry import parse_options
 
 _Number = Annotated[int, Meta(ge=0, lt=10**12)]
-_Seat = Annotated[int, Meta(ge=0, lt=16)]
+_Seat = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
 
 class _Location(Struct, gc=False):
@@ -101,15 +101,15 @@ class _Square(Struct, gc=False):
 class _Map(Struct):
     width: int
     height: int
-    grid: list[list[_Square]]
+    grid: Annotated[list[Annotated[list[_Square], Meta(max_length=MAX_SIDE)]], Meta(max_length=MAX_SIDE)]
 
 
 class _Replay(Struct):
     GAME_CONSTANTS: dict[str, Any]
-    full_frames: Annotated[list[_Frame], Meta(min_length=2)]
+    full_frames: Annotated[list[_Frame], Meta(min_length=2, max_length=LONGEST_GAME + 2)]
     game_statistics: _Statistics
     map_generator_seed: _Number
-    players: Annotated[list[_Player], Meta(max_length=16)]
+    players: Annotated[list[_Player], Meta(max_length=MAX_SEATS)]
     production_map: _Map
 
 
@@ -131,7 +131,7 @@ def _record(replay: _Replay) -> Record:
     first_scene = scene.whole(state)
     steps = []
     for frame, following in zip(replay.full_frames[1:], replay.full_frames[2:], strict=False):
-        replies = _replies(state, frame)
+        replies = _replies(state, frame, following)
         _follow(state, frame, following)
         steps.append(Step(state.turn, replies, Raw(scene.changes(state))))
 
@@ -195,16 +195,15 @@ def _ship_ids(replay: _Replay) -> list[int]:
     return [] if ids == sorted(ids) else ids
 
 
-def _replies(state: State, frame: _Frame) -> list[Reply]:
+def _replies(state: State, frame: _Frame, following: _Frame) -> list[Reply]:
     """A replay has no word of an ejection: the player's moves are just missing."""
+    # A turn that strict mode cut short lists nobody's moves, though the players are still there.
+    anyone_left = frame.events or any(frame.energy.values()) or any(following.entities.values())
+    cut_short = anyone_left and not frame.moves
     replies = []
     for seat in state.seats:
         if seat.ejected:
             continue
-        # A turn that strict mode cut short lists nobody's moves.
-        cut_short = (
-            state.constants.strict and not frame.moves and bool(frame.events or frame.energy[seat.number])
-        )
         if seat.number in frame.moves or cut_short:
             replies.append(Reply(seat.number, _spelled(frame.moves.get(seat.number, [])), 0.0))
         else:

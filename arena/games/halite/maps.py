@@ -53,7 +53,8 @@ def _fractal(
     options: Options, width: int, height: int, players: int, generator: Random
 ) -> tuple[list[int], Shipyards]:
     """Cells past the last whole tile stay empty."""
-    mirrorings = (players - 1).bit_length()
+    # The official engine stops at an odd number of mirrorings only on an exact fit, so 5 to 7 get 16 tiles.
+    mirrorings = {1: 0, 2: 1, 3: 2, 4: 2, 8: 3}.get(players, 4)
     across, down = width >> (mirrorings + 1) // 2, height >> mirrorings // 2
     _require_room(across > 0 and down > 0, width, height, players)
     tile = _fractal_tile(options, across, down, generator)

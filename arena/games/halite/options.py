@@ -24,7 +24,7 @@ _Radius = Annotated[int, Meta(ge=0, le=32)]
 _Exponent = Annotated[float, Meta(ge=0, le=16)]
 
 
-class Options(Struct, frozen=True, omit_defaults=True):
+class Options(Struct, frozen=True):
     width: Annotated[_Side | None, Meta(description="Cells across; the seed picks 32 to 64")] = None
     height: Annotated[_Side | None, Meta(description="Cells down; the seed picks 32 to 64")] = None
     turn_limit: Annotated[_Turns | None, Meta(description="The game's length, whatever the map")] = None

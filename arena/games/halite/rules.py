@@ -40,11 +40,12 @@ class Rules:
         state = self.state
         ejected: dict[int, str] = {}
         for seat in state.seats:
-            reason = objection(state, seat, seat.orders)
+            reason = None if seat.ejected else objection(state, seat, seat.orders)
             if reason is not None:
                 ejected[seat.number] = reason
                 state.eject(seat)
-            seat.obeyed, seat.orders = seat.orders, Orders()
+            seat.obeyed = Orders() if seat.ejected else seat.orders
+            seat.orders = Orders()
         state.begin_turn()
         _build(state)
         _move(state)

@@ -98,6 +98,8 @@ class Orders:
         self.ships = vec[i64]()
 
     def give(self, ship: i64, action: i64) -> None:
+        if not STILL <= action <= SPAWN:
+            raise ValueError(f"{action} is not an action: use STILL, NORTH, SOUTH, EAST, WEST or BUILD")
         self.actions = append(self.actions, action)
         self.ships = append(self.ships, ship)
 
@@ -278,7 +280,6 @@ class State:
         """Its ships and bank vanish; its structures stay."""
         seat.ejected = True
         seat.bank = 0
-        seat.orders = Orders()
         for ship in seat.ships.copy():
             self.remove_ship(ship)
 

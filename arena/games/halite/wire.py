@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.halite.state import BUILD, LETTERS, SPAWN, Orders, State
+from arena.games.halite.state import BUILD, LETTERS, SPAWN, STILL, Orders, State
 from arena.games.halite.writer import Writer
 
 _NO_SUCH_SHIP: Final = 10**17
@@ -97,6 +97,15 @@ def parse(line: bytes) -> Orders:
             raise Unreadable("g, m or c", at)
         at = _skip_space(line, at)
     return orders
+
+
+def canonical(reply: str) -> object:
+    """Equal for replies that differ only in spacing, order and orders to stay."""
+    try:
+        orders = parse(reply.encode())
+    except Unreadable:
+        return reply
+    return sorted(order for order in zip(orders.ships, orders.actions, strict=True) if order[1] != STILL)
 
 
 def _byte(line: bytes, at: i64) -> i64:
