@@ -28,13 +28,16 @@ struct Port {
 struct Board {
     std::vector<Tile> tiles;
     std::vector<Port> ports;
+    std::map<int, int> settlements;            ///< Owners, by node.
+    std::map<int, int> cities;                 ///< Owners, by node.
+    std::map<std::pair<int, int>, int> roads;  ///< Owners, by nodes, the lower first.
 };
 
 /// What everyone knows of a seat.
 struct Seat {
     int points;
-    int hand;   ///< Its number of resource cards.
-    int cards;  ///< Its number of unplayed development cards.
+    int hand_size;   ///< Its number of resource cards.
+    int card_count;  ///< Its number of unplayed development cards.
     int knights;
     int road_length;
 };
@@ -54,18 +57,15 @@ public:
     Resources hand;
     Cards cards;
     Resources bank;
-    int deck = 0;    ///< The number of development cards left.
+    int deck_size = 0;  ///< The number of development cards left.
     int robber = 0;  ///< Its tile.
     std::optional<int> longest_road;
     std::optional<int> largest_army;
     Resources offered;  ///< By the current seat; all 0 with no offer open.
     Resources wanted;
     std::vector<Seat> seats;
-    std::map<int, int> settlements;            ///< Owners, by node.
-    std::map<int, int> cities;                 ///< Owners, by node.
-    std::map<std::pair<int, int>, int> roads;  ///< Owners, by nodes, the lower first.
-    std::vector<Event> events;                 ///< All that happened since your last frame.
-    std::vector<Action> legal;                 ///< Where the prompt can be passed, the first does so.
+    std::vector<Event> events;  ///< All that happened since your last frame.
+    std::vector<Action> legal;  ///< Where the prompt can be passed, the first does so.
 
 protected:
     void read_setup(const Lines& lines) {
@@ -123,7 +123,7 @@ private:
             cards = {words.integers<5>()};
         } else if (key == "bank") {
             bank = {words.integers<5>()};
-            deck = words.integer();
+            deck_size = words.integer();
         } else if (key == "table") {
             robber = words.integer();
             longest_road = holder(words);
@@ -140,13 +140,13 @@ private:
     void read_event(std::string_view line) {
         events.push_back({Words(line).integer(), Action(line.substr(line.find(' ') + 1))});
         const auto& [seat, action] = events.back();
-        if (action.verb == Verb::settlement) {
-            settlements[action.numbers[0]] = seat;
-        } else if (action.verb == Verb::city) {
-            settlements.erase(action.numbers[0]);
-            cities[action.numbers[0]] = seat;
-        } else if (action.verb == Verb::road) {
-            roads[std::minmax(action.numbers[0], action.numbers[1])] = seat;
+        if (action.kind == Kind::settlement) {
+            board.settlements[action.numbers[0]] = seat;
+        } else if (action.kind == Kind::city) {
+            board.settlements.erase(action.numbers[0]);
+            board.cities[action.numbers[0]] = seat;
+        } else if (action.kind == Kind::road) {
+            board.roads[std::minmax(action.numbers[0], action.numbers[1])] = seat;
         }
     }
 };

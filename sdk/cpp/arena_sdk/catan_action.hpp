@@ -12,32 +12,32 @@ enum class Card { knight, year_of_plenty, monopoly, road_building, victory_point
 inline constexpr std::array card_names{"KNIGHT", "YEAR_OF_PLENTY", "MONOPOLY", "ROAD_BUILDING", "VICTORY_POINT"};
 
 /// The first word of a reply. The last two are only found in events.
-enum class Verb {
+enum class Kind {
     roll, end_turn, settlement, city, road, buy_dev, knight, road_building, monopoly, year_of_plenty,
     discard, robber, bank_trade, offer, accept, reject, confirm, cancel, gain, ejected,
 };
-inline constexpr std::array verb_names{
+inline constexpr std::array kind_names{
     "ROLL", "END_TURN", "SETTLEMENT", "CITY", "ROAD", "BUY_DEV", "KNIGHT", "ROAD_BUILDING", "MONOPOLY",
     "YEAR_OF_PLENTY", "DISCARD", "ROBBER", "BANK_TRADE", "OFFER", "ACCEPT", "REJECT", "CONFIRM", "CANCEL",
     "GAIN", "EJECTED",
 };
 
 /// Five counts, as in `hand[Resource::ore]`.
-template <class Kind>
+template <class Key>
 struct Counts {
     std::array<int, 5> values{};
 
-    int operator[](Kind kind) const { return values[static_cast<std::size_t>(kind)]; }
-    int& operator[](Kind kind) { return values[static_cast<std::size_t>(kind)]; }
+    int operator[](Key key) const { return values[static_cast<std::size_t>(key)]; }
+    int& operator[](Key key) { return values[static_cast<std::size_t>(key)]; }
 };
 
 using Resources = Counts<Resource>;
 using Cards = Counts<Card>;
 
-/// A reply, with the words after its verb sorted by type: `BANK_TRADE ORE 4 WOOD` has the numbers {4}
+/// A reply, with the words after its kind sorted by type: `BANK_TRADE ORE 4 WOOD` has the numbers {4}
 /// and the resources {ore, wood}.
 struct Action {
-    Verb verb;
+    Kind kind;
     std::vector<int> numbers;
     std::vector<Resource> resources;
     std::optional<Card> card;  ///< In an event: the card that you bought.
@@ -45,7 +45,7 @@ struct Action {
 
     explicit Action(std::string_view line) : text(line) {
         Words words(line);
-        verb = words.choice<Verb>(verb_names);
+        kind = words.choice<Kind>(kind_names);
         while (!words.done()) {
             const std::string_view word = words.word();
             if (word[0] >= '0' && word[0] <= '9') {

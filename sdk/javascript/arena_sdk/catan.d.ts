@@ -11,13 +11,13 @@ export type Prompt =
   | "ROBBER" | "FREE_ROAD" | "ANSWER" | "CONFIRM" | "OVER";
 
 /** The first word of a reply. The last two are only found in events. */
-export type Verb =
+export type Kind =
   | "ROLL" | "END_TURN" | "SETTLEMENT" | "CITY" | "ROAD" | "BUY_DEV" | "KNIGHT" | "ROAD_BUILDING"
   | "MONOPOLY" | "YEAR_OF_PLENTY" | "DISCARD" | "ROBBER" | "BANK_TRADE" | "OFFER" | "ACCEPT" | "REJECT"
   | "CONFIRM" | "CANCEL" | "GAIN" | "EJECTED";
 
 /**
- * A reply, with the words after its verb sorted by type: `BANK_TRADE ORE 4 WOOD` has the numbers `[4]`
+ * A reply, with the words after its kind sorted by type: `BANK_TRADE ORE 4 WOOD` has the numbers `[4]`
  * and the resources `["ORE", "WOOD"]`.
  */
 export class Action {
@@ -25,7 +25,7 @@ export class Action {
   /** An offer to the other seats: the one reply that `legal` does not list. */
   static offer(give: Partial<Resources>, get: Partial<Resources>): Action;
 
-  readonly verb: Verb;
+  readonly kind: Kind;
   readonly numbers: readonly number[];
   readonly resources: readonly Resource[];
   /** In an event: the card that you bought. */
@@ -63,19 +63,28 @@ export interface Road {
   readonly owner: number;
 }
 
+export interface Board {
+  readonly tiles: readonly Tile[];
+  readonly ports: readonly Port[];
+  /** Owners, by node. */
+  readonly settlements: ReadonlyMap<number, number>;
+  readonly cities: ReadonlyMap<number, number>;
+  readonly roads: readonly Road[];
+}
+
 /** What everyone knows of a seat. */
 export interface Seat {
   readonly points: number;
   /** Its number of resource cards. */
-  readonly hand: number;
+  readonly handSize: number;
   /** Its number of unplayed development cards. */
-  readonly cards: number;
+  readonly cardCount: number;
   readonly knights: number;
   readonly roadLength: number;
 }
 
 export class Game extends FramedGame<Action | string> {
-  readonly board: { readonly tiles: readonly Tile[]; readonly ports: readonly Port[] };
+  readonly board: Board;
   readonly turn: number;
   /** The seat whose turn it is. */
   readonly current: number;
@@ -86,7 +95,7 @@ export class Game extends FramedGame<Action | string> {
   readonly cards: Readonly<Record<Card, number>>;
   readonly bank: Resources;
   /** The number of development cards left. */
-  readonly deck: number;
+  readonly deckSize: number;
   /** The robber's tile. */
   readonly robber: number;
   readonly longestRoad: number | null;
@@ -95,10 +104,6 @@ export class Game extends FramedGame<Action | string> {
   readonly offered: Resources;
   readonly wanted: Resources;
   readonly seats: readonly Seat[];
-  /** Owners, by node. */
-  readonly settlements: ReadonlyMap<number, number>;
-  readonly cities: ReadonlyMap<number, number>;
-  readonly roads: readonly Road[];
   /** All that happened since your last frame. */
   readonly events: readonly Event[];
   /** Where the prompt can be passed, the first does so. */

@@ -12,8 +12,8 @@ function counts(kinds, values) {
 
 export class Action {
   constructor(text) {
-    const [verb, ...rest] = words(text);
-    this.verb = verb;
+    const [kind, ...rest] = words(text);
+    this.kind = kind;
     this.numbers = rest.map(Number).filter(Number.isInteger);
     this.resources = rest.filter((word) => RESOURCES.includes(word));
     this.card = rest.find((word) => CARDS.includes(word)) ?? null;
@@ -38,14 +38,11 @@ function readEvent(line) {
 export class Game extends FramedGame {
   static game = "catan";
 
-  board = { tiles: [], ports: [] };
-  settlements = new Map();
-  cities = new Map();
-  roads = [];
+  board = { tiles: [], ports: [], settlements: new Map(), cities: new Map(), roads: [] };
 
   _readBoard(lines) {
-    for (const [key, id, kind, ...rest] of lines.map(words)) {
-      const place = { id: Number(id), resource: RESOURCES.includes(kind) ? kind : null };
+    for (const [key, id, word, ...rest] of lines.map(words)) {
+      const place = { id: Number(id), resource: RESOURCES.includes(word) ? word : null };
       const values = rest.map(Number);
       if (key === "tile") {
         this.board.tiles.push({ ...place, number: values[0], cube: values.slice(1, 4), nodes: values.slice(4) });
@@ -85,26 +82,26 @@ export class Game extends FramedGame {
       this.cards = counts(CARDS, values);
     } else if (key === "bank") {
       this.bank = counts(RESOURCES, values);
-      this.deck = values[5];
+      this.deckSize = values[5];
     } else if (key === "table") {
       [this.robber, this.longestRoad, this.largestArmy] = values.map((value) => (value < 0 ? null : value));
     } else if (key === "offer") {
       this.offered = counts(RESOURCES, values);
       this.wanted = counts(RESOURCES, values.slice(5));
     } else if (key === "player") {
-      const [, points, hand, cards, knights, roadLength] = values;
-      this.seats.push({ points, hand, cards, knights, roadLength });
+      const [, points, handSize, cardCount, knights, roadLength] = values;
+      this.seats.push({ points, handSize, cardCount, knights, roadLength });
     }
   }
 
-  #placePiece({ seat, action: { verb, numbers } }) {
-    if (verb === "SETTLEMENT") {
-      this.settlements.set(numbers[0], seat);
-    } else if (verb === "CITY") {
-      this.settlements.delete(numbers[0]);
-      this.cities.set(numbers[0], seat);
-    } else if (verb === "ROAD") {
-      this.roads.push({ from: Math.min(...numbers), to: Math.max(...numbers), owner: seat });
+  #placePiece({ seat, action: { kind, numbers } }) {
+    if (kind === "SETTLEMENT") {
+      this.board.settlements.set(numbers[0], seat);
+    } else if (kind === "CITY") {
+      this.board.settlements.delete(numbers[0]);
+      this.board.cities.set(numbers[0], seat);
+    } else if (kind === "ROAD") {
+      this.board.roads.push({ from: Math.min(...numbers), to: Math.max(...numbers), owner: seat });
     }
   }
 }

@@ -21,30 +21,30 @@ int production(const Game& game, int node) {
 int damage(const Game& game, const Tile& tile) {
     int total = 0;
     for (const int node : tile.nodes) {
-        const auto& owners = game.cities.count(node) != 0 ? game.cities : game.settlements;
+        const auto& owners = game.board.cities.count(node) != 0 ? game.board.cities : game.board.settlements;
         if (owners.count(node) != 0) total += owners.at(node) == game.seat ? -3 : 1;
     }
     return odds(tile) * total;
 }
 
 int worth(const Game& game, const Action& action) {
-    switch (action.verb) {
-        case Verb::city:
-        case Verb::settlement:
+    switch (action.kind) {
+        case Kind::city:
+        case Kind::settlement:
             return 100 + production(game, action.numbers[0]);
-        case Verb::knight:
-        case Verb::buy_dev:
-        case Verb::road_building:
-        case Verb::monopoly:
-        case Verb::year_of_plenty:
+        case Kind::knight:
+        case Kind::buy_dev:
+        case Kind::road_building:
+        case Kind::monopoly:
+        case Kind::year_of_plenty:
             return 50;
-        case Verb::road:
+        case Kind::road:
             return 2 + production(game, action.numbers[0]) + production(game, action.numbers[1]);
-        case Verb::bank_trade:
+        case Kind::bank_trade:
             return game.hand[action.resources[1]] == 0 ? 1 : 0;
-        case Verb::robber:
+        case Kind::robber:
             return damage(game, game.board.tiles[action.numbers[0]]);
-        case Verb::discard:
+        case Kind::discard:
             return game.hand[action.resources[0]];
         default:
             return 0;

@@ -1,4 +1,5 @@
 import arenasdk.catan.Action;
+import arenasdk.catan.Board;
 import arenasdk.catan.Board.Tile;
 import arenasdk.catan.Game;
 import java.util.Collections;
@@ -26,7 +27,7 @@ public final class Bot {
 
   private int worth(Action action) {
     List<Integer> numbers = action.numbers();
-    switch (action.verb()) {
+    switch (action.kind()) {
       case CITY:
       case SETTLEMENT:
         return 100 + production(numbers.get(0));
@@ -59,9 +60,10 @@ public final class Bot {
 
   /** What the robber would cost the others on this tile, less what it would cost this seat. */
   private int damage(Tile tile) {
+    Board board = game.board();
     int total = 0;
     for (int node : tile.nodes()) {
-      Integer owner = game.settlements().getOrDefault(node, game.cities().get(node));
+      Integer owner = board.settlements().getOrDefault(node, board.cities().get(node));
       if (owner != null) {
         total += owner == game.seat() ? -3 : 1;
       }

@@ -27,7 +27,7 @@ function production(game, node) {
 function damage(game, tile) {
   let total = 0;
   for (const node of tile.nodes) {
-    const owner = game.settlements.get(node) ?? game.cities.get(node);
+    const owner = game.board.settlements.get(node) ?? game.board.cities.get(node);
     if (owner !== undefined) total += owner === game.seat ? -3 : 1;
   }
   return odds(tile) * total;
@@ -37,8 +37,8 @@ function damage(game, tile) {
  * @param {Game} game
  * @param {Action} action
  */
-function worth(game, { verb, numbers, resources }) {
-  switch (verb) {
+function worth(game, { kind, numbers, resources }) {
+  switch (kind) {
     case "CITY":
     case "SETTLEMENT":
       return 100 + production(game, numbers[0]);

@@ -7,16 +7,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A reply, with the words after its verb sorted by type: {@code BANK_TRADE ORE 4 WOOD} has the
+ * A reply, with the words after its kind sorted by type: {@code BANK_TRADE ORE 4 WOOD} has the
  * numbers [4] and the resources [ORE, WOOD]. The card is, in an event, the one that you bought.
  */
 public record Action(
-    Verb verb, List<Integer> numbers, List<Resource> resources, Optional<Card> card, String text) {
+    Kind kind, List<Integer> numbers, List<Resource> resources, Optional<Card> card, String text) {
 
   /** Reads a line as the wire has it. */
   public static Action parse(String text) {
     Words words = new Words(text);
-    Verb verb = Verb.valueOf(words.next());
+    Kind kind = Kind.valueOf(words.next());
     List<Integer> numbers = new ArrayList<>();
     List<Resource> resources = new ArrayList<>();
     Optional<Card> card = Optional.empty();
@@ -27,13 +27,13 @@ public record Action(
       }
       if (Character.isDigit(word.charAt(0))) {
         numbers.add(Integer.parseInt(word));
-      } else if (verb == Verb.BUY_DEV) {
+      } else if (kind == Kind.BUY_DEV) {
         card = Optional.of(Card.valueOf(word));
       } else {
         resources.add(Resource.valueOf(word));
       }
     }
-    return new Action(verb, numbers, resources, card, text);
+    return new Action(kind, numbers, resources, card, text);
   }
 
   /** An offer to the other seats: the one reply that the legal ones do not list. */

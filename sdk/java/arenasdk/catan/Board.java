@@ -2,11 +2,20 @@ package arenasdk.catan;
 
 import arenasdk.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
-/** What stays the same for the whole match. Both lists go by id. */
-public record Board(List<Tile> tiles, List<Port> ports) {
+/** The map and the pieces on it. The lists go by id, and the maps give each piece's owner. */
+public record Board(
+    List<Tile> tiles,
+    List<Port> ports,
+    Map<Integer, Integer> settlements,
+    Map<Integer, Integer> cities,
+    Map<Edge, Integer> roads) {
+
   /** A hex. The desert has no resource, and the nodes run clockwise from the top. */
   public record Tile(
       int id, Optional<Resource> resource, int number, List<Integer> cube, List<Integer> nodes) {}
@@ -28,7 +37,19 @@ public record Board(List<Tile> tiles, List<Port> ports) {
         ports.add(new Port(words.nextInt(), resource(words.next()), words.nextInts(2)));
       }
     }
-    return new Board(List.copyOf(tiles), List.copyOf(ports));
+    return new Board(tiles, ports, new TreeMap<>(), new TreeMap<>(), new LinkedHashMap<>());
+  }
+
+  void place(int owner, Action action) {
+    List<Integer> nodes = action.numbers();
+    if (action.kind() == Kind.SETTLEMENT) {
+      settlements.put(nodes.get(0), owner);
+    } else if (action.kind() == Kind.CITY) {
+      settlements.remove(nodes.get(0));
+      cities.put(nodes.get(0), owner);
+    } else if (action.kind() == Kind.ROAD) {
+      roads.put(Edge.between(nodes.get(0), nodes.get(1)), owner);
+    }
   }
 
   private static Optional<Resource> resource(String word) {

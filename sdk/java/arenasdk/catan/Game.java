@@ -6,19 +6,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** One match of Catan, as this seat knows it. */
 public final class Game extends FramedGame<Action> {
   private final Board board;
-  private final Map<Integer, Integer> settlements = new TreeMap<>();
-  private final Map<Integer, Integer> cities = new TreeMap<>();
-  private final Map<Edge, Integer> roads = new LinkedHashMap<>();
   private int turn;
   private int current;
   private Prompt prompt;
@@ -27,7 +22,7 @@ public final class Game extends FramedGame<Action> {
   private Map<Resource, Integer> hand;
   private Map<Card, Integer> cards;
   private Map<Resource, Integer> bank;
-  private int deck;
+  private int deckSize;
   private int robber;
   private OptionalInt longestRoad;
   private OptionalInt largestArmy;
@@ -98,8 +93,8 @@ public final class Game extends FramedGame<Action> {
   }
 
   /** The number of development cards left. */
-  public int deck() {
-    return deck;
+  public int deckSize() {
+    return deckSize;
   }
 
   /** The robber's tile. */
@@ -126,21 +121,6 @@ public final class Game extends FramedGame<Action> {
 
   public List<Seat> seats() {
     return seats;
-  }
-
-  /** Owners, by node. */
-  public Map<Integer, Integer> settlements() {
-    return settlements;
-  }
-
-  /** Owners, by node. */
-  public Map<Integer, Integer> cities() {
-    return cities;
-  }
-
-  /** Owners, by edge. */
-  public Map<Edge, Integer> roads() {
-    return roads;
   }
 
   /** All that happened since your last frame. */
@@ -193,7 +173,7 @@ public final class Game extends FramedGame<Action> {
       cards = counts(Card.class, words);
     } else if (key.equals("bank")) {
       bank = counts(Resource.class, words);
-      deck = words.nextInt();
+      deckSize = words.nextInt();
     } else if (key.equals("table")) {
       robber = words.nextInt();
       longestRoad = holder(words.nextInt());
@@ -211,15 +191,7 @@ public final class Game extends FramedGame<Action> {
     int owner = new Words(line).nextInt();
     Action action = Action.parse(line.substring(line.indexOf(' ') + 1));
     events.add(new Event(owner, action));
-    List<Integer> nodes = action.numbers();
-    if (action.verb() == Verb.SETTLEMENT) {
-      settlements.put(nodes.get(0), owner);
-    } else if (action.verb() == Verb.CITY) {
-      settlements.remove(nodes.get(0));
-      cities.put(nodes.get(0), owner);
-    } else if (action.verb() == Verb.ROAD) {
-      roads.put(Edge.between(nodes.get(0), nodes.get(1)), owner);
-    }
+    board.place(owner, action);
   }
 
   private static OptionalInt holder(int seat) {

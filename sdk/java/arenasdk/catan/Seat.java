@@ -1,4 +1,4 @@
 package arenasdk.catan;
 
-/** What everyone knows of a seat. Hand and cards count its resource and development cards. */
-public record Seat(int points, int hand, int cards, int knights, int roadLength) {}
+/** What everyone knows of a seat. Its hand is of resources, and its cards are unplayed ones. */
+public record Seat(int points, int handSize, int cardCount, int knights, int roadLength) {}

@@ -17,10 +17,12 @@ fn production(game: &Game, node: usize) -> i32 {
 
 /// What the robber would cost the others on this tile, less what it would cost this seat.
 fn damage(game: &Game, tile: &Tile) -> i32 {
-    let owners = tile
-        .nodes
-        .iter()
-        .filter_map(|node| game.settlements.get(node).or(game.cities.get(node)));
+    let owners = tile.nodes.iter().filter_map(|node| {
+        game.board
+            .settlements
+            .get(node)
+            .or(game.board.cities.get(node))
+    });
     odds(tile)
         * owners
             .map(|&owner| if owner == game.seat { -3 } else { 1 })

@@ -53,13 +53,19 @@ pub struct Port {
     pub nodes: [usize; 2],
 }
 
-/// What stays the same for the whole match.
+/// The map and the pieces on it.
 #[derive(Clone, Debug, Default)]
 pub struct Board {
     /// By id.
     pub tiles: Vec<Tile>,
     /// By id.
     pub ports: Vec<Port>,
+    /// Each settlement's owner, by node.
+    pub settlements: BTreeMap<usize, usize>,
+    /// Each city's owner, by node.
+    pub cities: BTreeMap<usize, usize>,
+    /// Each road's owner, by its nodes, the lower first.
+    pub roads: BTreeMap<(usize, usize), usize>,
 }
 
 /// What everyone knows of a seat.
@@ -68,9 +74,9 @@ pub struct Seat {
     /// Without hidden victory point cards.
     pub points: u32,
     /// Its number of resource cards.
-    pub hand: u32,
+    pub hand_size: u32,
     /// Its number of unplayed development cards.
-    pub cards: u32,
+    pub card_count: u32,
     /// The knights that it has played.
     pub knights: u32,
     /// The length of its longest road.
@@ -80,7 +86,7 @@ pub struct Seat {
 /// What this seat knows.
 #[derive(Clone, Debug)]
 pub struct View {
-    /// The tiles and ports.
+    /// The map and the pieces on it.
     pub board: Board,
     /// From 1.
     pub turn: u32,
@@ -99,7 +105,7 @@ pub struct View {
     /// The bank's resource cards.
     pub bank: Resources,
     /// The number of development cards left.
-    pub deck: u32,
+    pub deck_size: u32,
     /// The robber's tile.
     pub robber: usize,
     /// The seat with Longest Road.
@@ -112,12 +118,6 @@ pub struct View {
     pub wanted: Resources,
     /// By seat.
     pub seats: Vec<Seat>,
-    /// Each settlement's owner, by node.
-    pub settlements: BTreeMap<usize, usize>,
-    /// Each city's owner, by node.
-    pub cities: BTreeMap<usize, usize>,
-    /// Each road's owner, by its nodes, the lower first.
-    pub roads: BTreeMap<(usize, usize), usize>,
     /// All that happened since your last frame.
     pub events: Vec<Event>,
     /// Every legal reply but offers. Where the prompt can be passed, the first does so.
@@ -139,16 +139,13 @@ impl framed::View for View {
             hand: [0; 5],
             cards: [0; 5],
             bank: [0; 5],
-            deck: 0,
+            deck_size: 0,
             robber: 0,
             longest_road: None,
             largest_army: None,
             offered: [0; 5],
             wanted: [0; 5],
             seats: Vec::new(),
-            settlements: BTreeMap::new(),
-            cities: BTreeMap::new(),
-            roads: BTreeMap::new(),
             events: Vec::new(),
             legal: Vec::new(),
         }
@@ -189,7 +186,7 @@ impl View {
             }
             "hand" => self.hand = words.read_array(),
             "cards" => self.cards = words.read_array(),
-            "bank" => (self.bank, self.deck) = (words.read_array(), words.read()),
+            "bank" => (self.bank, self.deck_size) = (words.read_array(), words.read()),
             "table" => {
                 self.robber = words.read();
                 self.longest_road = words.word().parse().ok();
@@ -197,11 +194,11 @@ impl View {
             }
             "offer" => (self.offered, self.wanted) = (words.read_array(), words.read_array()),
             "player" => {
-                let [_, points, hand, cards, knights, road_length] = words.read_array();
+                let [_, points, hand_size, card_count, knights, road_length] = words.read_array();
                 self.seats.push(Seat {
                     points,
-                    hand,
-                    cards,
+                    hand_size,
+                    card_count,
                     knights,
                     road_length,
                 });
@@ -216,12 +213,14 @@ impl View {
                 continue;
             };
             match action {
-                Action::Settlement { node } => self.settlements.insert(node, seat),
+                Action::Settlement { node } => self.board.settlements.insert(node, seat),
                 Action::City { node } => {
-                    self.settlements.remove(&node);
-                    self.cities.insert(node, seat)
+                    self.board.settlements.remove(&node);
+                    self.board.cities.insert(node, seat)
                 }
-                Action::Road { from, to } => self.roads.insert((from.min(to), from.max(to)), seat),
+                Action::Road { from, to } => {
+                    self.board.roads.insert((from.min(to), from.max(to)), seat)
+                }
                 _ => None,
             };
         }

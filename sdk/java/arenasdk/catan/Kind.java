@@ -1,7 +1,7 @@
 package arenasdk.catan;
 
 /** The first word of a reply. The last two are only found in events. */
-public enum Verb {
+public enum Kind {
   ROLL,
   END_TURN,
   SETTLEMENT,
