@@ -19,7 +19,9 @@ class Broadcast:
         self._changed = trio.Event()
         self.begin(record)
 
-    def begin(self, record: Record) -> None:
+    def begin(self, record: Record, *, more: bool = False) -> None:
+        """With `more`, pages stay on after this match's end, for the next."""
+        self._more = more
         self.record = replace(record, steps=list(record.steps))
         self.live = True
         self._matches += 1
@@ -40,14 +42,14 @@ class Broadcast:
         self._changed.set()
         self._changed = trio.Event()
 
-    async def feed(self, after: str = "", *, more: bool = False) -> Feed:
-        """What is new since the feed whose cursor was `after`; waits for it. `more` matches may follow."""
+    async def feed(self, after: str = "") -> Feed:
+        """What is new since the feed whose cursor was `after`. Waits for it."""
         if after == self._cursor():
             with trio.move_on_after(LONGEST_WAIT):
                 await self._changed.wait()
         start = self._steps_seen(after)
         record = replace(self.record, steps=self.record.steps[start:])
-        return Feed(record, start, self.live, self._cursor() if self.live or more else "")
+        return Feed(record, start, self.live, cursor=self._cursor() if self.live or self._more else "")
 
     def _cursor(self) -> str:
         return f"{self._matches}-{len(self.record.steps)}-{self._version}"

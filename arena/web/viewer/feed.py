@@ -1,16 +1,19 @@
 """What the viewer's page is sent, and how a record is cut down to what somebody may see."""
 
+import os
 from collections.abc import Collection
 
 import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from arena.files import read_bytes
 from arena.games.interface import Fault
 from arena.games.record import Record, Reply, Step
 from arena.games.scene import Scene
 
 HIDDEN_SEED = -1
+MAX_FLOG_BYTES = 128 << 20
 
 
 class Flog(Struct):
@@ -20,7 +23,17 @@ class Flog(Struct):
     text: str
 
 
-class Tally(Struct):
+def read_flog(path: str | os.PathLike[str]) -> Flog:
+    # A bot that was killed may have stopped in the middle of a character.
+    return Flog(shown_name(os.path.basename(path)), read_bytes(path, MAX_FLOG_BYTES).decode(errors="replace"))
+
+
+def shown_name(path: str | os.PathLike[str]) -> str:
+    """A path need not be UTF-8, but JSON must be."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+class Tally(Struct, frozen=True):
     """The first bot's results against one table of opponents."""
 
     opponents: str
@@ -30,24 +43,30 @@ class Tally(Struct):
 
 
 class Series(Struct):
-    """A run of matches. `number` counts from 1, and `tallies` cover the matches before that one."""
+    """A run of matches, at the one that has `number`, from 1. `more` says that another follows.
+
+    `after` has the tallies with this match in them, once it is over.
+    """
 
     bot: str
     number: int
-    tallies: list[Tally]
     more: bool
+    before: list[Tally]
+    after: list[Tally] = []
 
 
 class Feed(Struct, omit_defaults=True):
     """The answer to a page's `GET feed`.
 
     The record's steps are those from `start` on. While there is a `cursor`, the page asks for more with
-    `GET feed?after=CURSOR`. `seat` is the viewer's own, and `asked` says that it is their move.
+    `GET feed?after=CURSOR`. `seat` is the viewer's own, and `asked` says that it is their move. A page
+    plays by itself a match that is `live`, or one with `autoplay`.
     """
 
     record: Record
     start: int = 0
     live: bool = False
+    autoplay: bool = False
     cursor: str = ""
     seat: int | None = None
     asked: bool = False

@@ -1,6 +1,8 @@
-"""The viewer's page and its data as HTTP answers."""
+"""What the viewer's servers share: its page and its data as HTTP answers."""
 
 import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 
@@ -11,3 +13,11 @@ def page_response(page: bytes) -> Response:
 
 def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
+
+
+def number_in(request: Request, name: str) -> int | None:
+    """A query parameter that is a whole number, if it is there."""
+    text = request.query_params.get(name)
+    if text is not None and not (text.isdecimal() and len(text) < 19):
+        raise HTTPException(400, f"{name} must be a whole number.")
+    return None if text is None else int(text)

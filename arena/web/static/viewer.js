@@ -1,0 +1,23 @@
+// The viewer's entry: shows each feed, and starts afresh with each match of a series.
+
+import { showFailure } from "arena/dom.js";
+import { Shell } from "arena/shell.js";
+import { feeds } from "arena/source.js";
+
+let shell = null;
+
+function take(feed) {
+  if (shell && shell.feed.series?.number === feed.series?.number) return shell.take(feed);
+  const speed = shell?.playback.speed ?? 1;
+  shell?.close();
+  if (shell) history.replaceState(null, "", location.pathname + location.search);
+  shell = new Shell(feed);
+  shell.playback.speed = speed;
+}
+
+try {
+  for await (const feed of feeds()) take(feed);
+} catch (error) {
+  if (shell) shell.tell(error.message, 86400);
+  else showFailure(error.message);
+}

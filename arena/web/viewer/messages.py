@@ -1,0 +1,41 @@
+"""What passes between the referee's process (`live`) and the server's (`relay`)."""
+
+from msgspec import Struct
+
+from arena.games.record import Record, Step
+from arena.web.viewer.feed import Series
+
+
+class Started(Struct, tag=True):
+    """`people` has the seat of each person, or None for one who sits this match out."""
+
+    record: Record
+    people: list[int | None]
+    series: Series | None
+
+
+class Stepped(Struct, tag=True):
+    step: Step
+
+
+class Finished(Struct, tag=True):
+    """The record comes without its steps."""
+
+    record: Record
+    series: Series | None
+
+
+class Asked(Struct, tag=True):
+    """The server answers with the reply's bytes, and then gets a `Verdict`."""
+
+    seat: int
+
+
+class Verdict(Struct, tag=True):
+    objection: str | None
+
+
+Message = Started | Stepped | Finished | Asked | Verdict
+
+WATCHED = b"watched"
+"""The server's answer to `Finished` in a series that goes on, once a page has shown the end."""
