@@ -13,11 +13,13 @@ from arena.errors import UsageError
 from arena.games.interface import Game, Match
 from arena.games.registry import find_builtin
 from arena.match.manifest import FILE_NAME, read_manifest
-from arena.process.launch import Launch, obstacle, shell_argv, words_of
+from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, words_of
 from arena.process.limits import Limits
 from arena.text import printable
 
 __all__ = ["Bot", "BotLike", "Correspondent", "Entrant", "build", "read_manifest", "resolve"]
+
+MAX_BUILD_OUTPUT = 8000
 
 
 class Bot(Struct, frozen=True):
@@ -120,30 +122,47 @@ def _manifest_folder(bot: Bot) -> str | None:
 
 
 def _own_folder(bot: Bot, cwd: str) -> str | None:
-    """The folder that was given, or else that of the last file that the command names: its script."""
+    """The folder that was given, or else that of the command's script, its program, or the one it names."""
     if bot.folder:
         return cwd
-    paths = [os.path.normpath(os.path.join(cwd, word)) for word in words_of(bot.command)]
-    return next((os.path.dirname(path) for path in reversed(paths) if os.path.isfile(path)), None)
+    paths = [os.path.normpath(os.path.join(cwd, word)) for word in words_of(bot.command) if word]
+    files = [path for path in paths if os.path.isfile(path)]
+    own = [path for path in files if path.endswith(SCRIPT_SUFFIXES)] or [
+        path for path in files if os.path.basename(os.path.dirname(path)) != "bin"
+    ]
+    return os.path.dirname(own[0]) if own else next(filter(os.path.isdir, paths), None)
 
 
-def build(bot: BotLike, limits: Limits = Limits()) -> None:
-    """Run the `build` command of a bot that is a folder with one. Do so once, before any match."""
+def build(bot: BotLike, limits: Limits = Limits()) -> str:
+    """Run the `build` command of a bot that is a folder with one, and return its output.
+
+    Do so once, before any match.
+    """
     typed = _typed(bot)
     folder = None if typed is None or typed.shell else _manifest_folder(typed)
     if typed is None or folder is None or not (command := read_manifest(folder).build):
-        return
+        return ""
     if typed.confined or limits.sandbox:
-        raise UsageError("the sandbox is not available")
+        from arena.process.sandbox.building import build_confined
+
+        status, output = build_confined(command, folder, typed.env, limits)
+    else:
+        status, output = _build_unconfined(command, folder, typed.env)
+    output = printable(output[-MAX_BUILD_OUTPUT:].rstrip(), keep="\n\t")
+    if status != 0:
+        how = "ran out of time" if status is None else f"failed with status {status}"
+        raise UsageError(f"the build of {typed.command} {how}:\n{output}")
+    return output
+
+
+def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[int | None, str]:
     done = subprocess.run(
         command,
         shell=True,
         cwd=folder,
-        env={**os.environ, **typed.env},
+        env={**os.environ, **env},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
-    if done.returncode:
-        output = printable(done.stdout[-4000:].decode(errors="replace").rstrip(), keep="\n\t")
-        raise UsageError(f"the build of {typed.command} failed with status {done.returncode}:\n{output}")
+    return done.returncode, done.stdout.decode(errors="replace")

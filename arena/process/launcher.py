@@ -10,7 +10,9 @@ import sys
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import IO, TYPE_CHECKING, Self
 
 from arena.errors import ArenaError
 from arena.process import warden
@@ -18,8 +20,13 @@ from arena.process.child import Child, WardenLink
 from arena.process.launch import Launch
 from arena.process.limits import Limits
 
+if TYPE_CHECKING:
+    from arena.process.sandbox.plan import Plan
+    from arena.process.sandbox.planner import Mechanism, Planner
+
 _CHIEF = "import sys; sys.path += sys.argv[2:]; from arena.process.warden import main; main(int(sys.argv[1]))"
 _WARDEN_PATIENCE_SECONDS = 10.0
+_MAX_LOG_BYTES = 64 << 10
 
 
 class Launcher:
@@ -30,6 +37,12 @@ class Launcher:
         self._chief: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._idle: list[WardenLink] = []
         self._children: set[Child] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def prepare(self) -> socket.socket:
         """Start the chief. Done early, its start-up overlaps the caller's."""
@@ -50,12 +63,54 @@ class Launcher:
             self._chief = process, ours
         return self._chief[1]
 
-    def start(self, launch: Launch, on_stderr: Callable[[bytes], None]) -> Child:
+    def start(
+        self, launch: Launch, on_stderr: Callable[[bytes], None], table: Collection[Launch] = ()
+    ) -> Child:
+        """`table` has the bots that it plays with, whose files a confined bot must not see."""
         if launch.confined or self._limits.sandbox:
-            raise ArenaError("the sandbox is not available")
+            plan = self._planner.plan(launch, self._planner.layout(launch, table))
+            return self._start(vars(plan), on_stderr)
         env = {**os.environb, **{os.fsencode(key): os.fsencode(value) for key, value in launch.env.items()}}
+        return self._start((list(launch.argv), launch.cwd, env), on_stderr)
+
+    @cached_property
+    def _planner(self) -> "Planner":
+        from arena.process.sandbox.planner import Planner
+
+        return Planner(self.mechanism(), self._limits)
+
+    def mechanism(self) -> "Mechanism":
+        """How bots are confined here. Raises `UsageError` where they cannot be."""
+        self.prepare()
+        from arena.process.sandbox.support import choose_mechanism
+
+        return choose_mechanism(self.run)
+
+    def run(self, plan: "Plan", seconds: float, stdout: IO[bytes] | None = None) -> tuple[int | None, str]:
+        """Run a confined command without input. Returns its status, None if it was late, and stderr's end."""
+        log = bytearray()
+
+        def keep(chunk: bytes) -> None:
+            log.extend(chunk)
+            del log[:-_MAX_LOG_BYTES]
+
+        child, deadline = self._start(vars(plan), keep, stdout), time.monotonic() + seconds
+        try:
+            child.close_input()
+            while not (child.warden.reports or child.warden.lost) and time.monotonic() < deadline:
+                child.listen(deadline - time.monotonic())
+            ended, status = bool(child.warden.reports or child.warden.lost), child.status
+        finally:
+            self.stop([child])
+        if warden.MEMORY_BYTES in child.warden.reports:
+            keep(f"\narena: stopped for holding over {self._limits.memory_mb} MB of memory\n".encode())
+        return 1 if ended and status is None else status, log.decode(errors="replace")
+
+    def _start(
+        self, command: object, on_stderr: Callable[[bytes], None], stdout: IO[bytes] | None = None
+    ) -> Child:
         memory_limit = (self._limits.memory_mb or 0) << 20
-        order = marshal.dumps((list(launch.argv), launch.cwd, env, self._limits.cpus, memory_limit))
+        order = marshal.dumps((command, self._limits.cpus, memory_limit))  # type: ignore[arg-type]
         ours: list[int] = []
         theirs: list[int] = []
         try:
@@ -64,7 +119,7 @@ class Launcher:
                 ours.append(writable if bot_reads else readable)
                 theirs.append(readable if bot_reads else writable)
             link = self._free_warden()
-            link.order(order, theirs)
+            link.order(order, theirs if stdout is None else [theirs[0], stdout.fileno(), theirs[2]])
         except OSError as error:
             _close_all(ours)
             raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None

@@ -19,6 +19,10 @@ import time
 
 from arena.process import tree
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from arena.process.sandbox.cell import Cell
+
 GRACE_SECONDS = 0.5
 MEMORY_CHECK_SECONDS = 0.02
 PARENT_CHECK_SECONDS = 0.25
@@ -97,6 +101,7 @@ class Parent:
 class Warden(Parent):
     def serve(self) -> None:
         self._bot = 0
+        self._cell: Cell | None = None
         self._seen: list[int] = []
         try:
             self._report(WARDEN_PID, os.getpid())
@@ -125,16 +130,21 @@ class Warden(Parent):
     def _launch(self) -> int:
         """Start the next bot, and return its memory limit."""
         body, pipes = self._order()
-        argv, cwd, env, cpus, memory_limit = marshal.loads(body)
+        command, cpus, memory_limit = marshal.loads(body)
         try:
             for pipe in pipes:
                 os.set_inheritable(pipe, False)
-            os.chdir(cwd)
             if cpus and sys.platform == "linux":
                 os.sched_setaffinity(0, cpus)
-            self._bot = _spawn(argv, env, pipes)
+            if isinstance(command, dict):
+                self._cell = _cell(command)
+                self._bot = self._cell.start(pipes)
+            else:
+                argv, cwd, env = command
+                os.chdir(cwd)
+                self._bot = _spawn(argv, env, pipes)
         except (OSError, ValueError) as error:
-            self._report(LAUNCH_ERRNO, getattr(error, "errno", errno.EINVAL))
+            self._report(LAUNCH_ERRNO, getattr(error, "errno", None) or errno.EINVAL)
         finally:
             for pipe in pipes:
                 os.close(pipe)
@@ -145,11 +155,15 @@ class Warden(Parent):
         while not self.wait(MEMORY_CHECK_SECONDS if alive else None):
             alive = self.reap()
             if self._bot in self.statuses:
-                self._report(EXIT_STATUS, self.statuses[self._bot])
+                status = self.statuses[self._bot]
+                self._report(EXIT_STATUS, self._cell.exit_status(status) if self._cell else status)
             if alive and time.monotonic() >= next_check:
                 self._seen = tree.descendants(os.getpid())
                 if memory_limit and (held := tree.memory_over(self._seen, memory_limit)):
                     self._report(MEMORY_BYTES, held)
+                    self._end_bot(0)
+                elif self._cell and not self._cell.patrol(self._seen):
+                    self._report(EXIT_STATUS, -signal.SIGKILL)
                     self._end_bot(0)
                 next_check = time.monotonic() + MEMORY_CHECK_SECONDS
         self._order()
@@ -158,7 +172,22 @@ class Warden(Parent):
         self.end_children(grace)
         if sys.platform != "linux" and self._bot:  # orphans went to launchd, not to this process
             _kill([-self._bot, *self._seen])
-        self._bot, self._seen = 0, []
+        if self._cell:
+            self._cell.close()
+        self._bot, self._seen, self._cell = 0, [], None
+
+
+def _cell(fields: dict[str, object]) -> "Cell":
+    from arena.process.sandbox.plan import BUBBLEWRAP, Plan
+
+    plan = Plan(**fields)
+    if plan.mechanism == BUBBLEWRAP:
+        from arena.process.sandbox.bubblewrap import Bubblewrap
+
+        return Bubblewrap(plan)
+    from arena.process.sandbox.landlock import Landlock
+
+    return Landlock(plan)
 
 
 def _spawn(argv: list[str], env: dict[bytes, bytes], pipes: list[int]) -> int:

@@ -1,0 +1,62 @@
+"""What `arena doctor` reports: the mechanisms that work here, and the toolchains that work in them."""
+
+import shutil
+
+from msgspec import Struct
+
+from arena.errors import UsageError
+from arena.process.launch import SHELL, Launch
+from arena.process.launcher import Launcher
+from arena.process.limits import Limits
+from arena.process.sandbox.planner import Planner, lay_out
+from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine
+
+TOOLCHAINS = {
+    "Python": "python3 --version",
+    "C++": "c++ --version",
+    "Rust": "cargo --version",
+    "Java": "javac -version",
+    "Node": "node --version",
+}
+
+
+class Finding(Struct):
+    name: str
+    works: bool
+    detail: str
+
+
+class Diagnosis(Struct):
+    """`sandbox` names the mechanism that bots are given, if there is one."""
+
+    sandbox: str | None
+    mechanisms: list[Finding]
+    toolchains: list[Finding]
+
+
+def diagnose(limits: Limits) -> Diagnosis:
+    with Launcher(limits) as launcher:
+        mechanisms = []
+        for name in MECHANISMS:
+            found = examine(name, launcher.run)
+            obstacle = f"{found.cause}. {found.remedy}" if isinstance(found, Obstacle) else ""
+            mechanisms.append(Finding(name, not obstacle, obstacle))
+        try:
+            chosen = launcher.mechanism()
+        except UsageError:
+            return Diagnosis(None, mechanisms, [])
+        planner, toolchains = Planner(chosen, limits), []
+        for name, command in TOOLCHAINS.items():
+            launch = Launch((SHELL, "-c", f"{command} >&2"), "/tmp")
+            plan = planner.plan(launch, lay_out(launch, (), limits.runtimes, build=True))
+            status, output = launcher.run(plan, TRIAL_SECONDS)
+            toolchains.append(Finding(name, status == 0, _detail(command.split()[0], status, output)))
+        return Diagnosis(chosen.name, mechanisms, toolchains)
+
+
+def _detail(program: str, status: int | None, output: str) -> str:
+    if status != 127:
+        return output.strip().partition("\n")[0]
+    if found := shutil.which(program):
+        return f"{found} is outside the sandbox: add its installation with --runtime DIR"
+    return f"{program} is not installed"

@@ -1,0 +1,143 @@
+"""From a command to the plan that confines it."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Collection
+from typing import NamedTuple
+
+from arena.process.launch import SHELL, Launch, words_of
+from arena.process.limits import Limits
+from arena.process.sandbox.contents import Contents, Survey, is_common_ground
+from arena.process.sandbox.plan import LANDLOCK, Plan
+from arena.process.sandbox.runtimes import SDK_PACKAGES, Runtimes, find_runtimes, is_within, package_folder
+
+_SDK_FOLDER = "/tmp/.sdk"
+_MAX_KNOWN_LAYOUTS = 256
+
+
+class Mechanism(NamedTuple):
+    name: str
+    tools: dict[str, str]
+    seccomp: bytes
+
+
+class Layout(NamedTuple):
+    argv: list[str]
+    runtimes: Runtimes
+    contents: Contents
+
+
+class Planner:
+    """A folder is surveyed once: files that appear in it later, such as records, stay out of sight."""
+
+    def __init__(self, mechanism: Mechanism, limits: Limits) -> None:
+        self._mechanism = mechanism
+        self._limits = limits
+        self._layouts: dict[object, Layout] = {}
+
+    def layout(self, launch: Launch, table: Collection[Launch] = ()) -> Layout:
+        key = tuple((each.argv, each.cwd, each.folder) for each in (launch, *_neighbours(launch, table)))
+        if key not in self._layouts:
+            if len(self._layouts) >= _MAX_KNOWN_LAYOUTS:
+                self._layouts.clear()
+            self._layouts[key] = lay_out(launch, table, self._limits.runtimes)
+        return self._layouts[key]
+
+    def plan(self, launch: Launch, layout: Layout) -> Plan:
+        argv, runtimes, contents = layout
+        root = ""
+        if self._mechanism.name == LANDLOCK:  # it has no mounts, so the bot's files move
+            root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"arena-{os.urandom(8).hex()}")
+            argv = _moved(argv, [*contents.folders[:1], *contents.files], root)
+        links = [*contents.links, *((f"{_SDK_FOLDER}/{name}", package_folder(name)) for name in SDK_PACKAGES)]
+        return Plan(
+            mechanism=self._mechanism.name,
+            tools=self._mechanism.tools,
+            seccomp=self._mechanism.seccomp,
+            root=root,
+            argv=argv,
+            cwd=launch.cwd,
+            env={**_environment(runtimes, root), **launch.env},
+            readable=list(dict.fromkeys([*runtimes.readable, *contents.shared])),
+            folders=[
+                *("/tmp", _SDK_FOLDER, *([] if runtimes.show(launch.cwd) else [launch.cwd])),
+                *contents.folders,
+            ],
+            files=contents.files,
+            links=links + [(path, path) for path in contents.shared if root],
+            scratch_bytes=(self._limits.scratch_mb << 20) + contents.size + 4096 * len(contents.files),
+            processes=self._limits.processes,
+        )
+
+
+def lay_out(
+    launch: Launch, table: Collection[Launch], added: tuple[str, ...], *, build: bool = False
+) -> Layout:
+    named = _named_files(launch)
+    environments = [prefix for path in named if (prefix := _environment_of(path))]
+    runtimes = find_runtimes((*added, *environments), compilers=build)
+    argv = [_installed(launch.argv[0], runtimes), *launch.argv[1:]]
+    named = [
+        path for path in named if not runtimes.show(path) and (path != launch.argv[0] or path == argv[0])
+    ]
+    contents, folder = Contents(), launch.folder
+    if folder and not is_common_ground(folder) and not runtimes.show(folder):
+        neighbours = _neighbours(launch, table)
+        rivals = {path for other in neighbours for path in (other.folder or "", *_named_files(other))}
+        contents = Survey(folder, rivals - set(named), runtimes.readable, copy=build).contents()
+    for path in named:
+        if path not in contents.files and not any(is_within(path, shared) for shared in contents.shared):
+            contents.links = [link for link in contents.links if not is_within(path, link[0])]
+            contents.add_file(path, os.stat(path))
+    return Layout(argv, runtimes, contents)
+
+
+def _environment_of(program: str) -> str | None:
+    """The Python virtual environment that a program belongs to."""
+    folder = os.path.dirname(program)
+    prefix = os.path.dirname(folder)
+    return prefix if os.path.basename(folder) == "bin" and os.path.exists(f"{prefix}/pyvenv.cfg") else None
+
+
+def _neighbours(launch: Launch, table: Collection[Launch]) -> list[Launch]:
+    mine = launch.folder
+    return [other for other in table if mine and other.folder and is_within(other.folder, mine)]
+
+
+def _named_files(launch: Launch) -> list[str]:
+    """Those in a command that the user typed. A bot.toml is the bot's own word, and opens nothing to it."""
+    if launch.folder == launch.cwd and os.path.exists(f"{launch.cwd}/bot.toml"):
+        return []
+    words = words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
+    paths = (os.path.normpath(os.path.join(launch.cwd, word)) for word in words)
+    return list(dict.fromkeys(filter(os.path.isfile, paths)))
+
+
+def _installed(program: str, runtimes: Runtimes) -> str:
+    """For a program that was found on the arena's PATH, its namesake on the bot's."""
+    folder, name = os.path.split(program)
+    if folder not in os.get_exec_path():
+        return program
+    return shutil.which(name, path=os.pathsep.join(runtimes.path)) or program
+
+
+def _environment(runtimes: Runtimes, root: str) -> dict[str, str]:
+    return {
+        "PATH": os.pathsep.join(runtimes.path),
+        "HOME": f"{root}/tmp",
+        "TMPDIR": f"{root}/tmp",
+        "LANG": "C.UTF-8",
+        "PYTHONPATH": root + _SDK_FOLDER,
+        # Numeric libraries would start a thread for every core of the machine.
+        "OMP_NUM_THREADS": "1",
+    }
+
+
+def _moved(argv: list[str], paths: list[str], root: str) -> list[str]:
+    mentioned = [re.escape(path) for path in paths if any(path in word for word in argv)]
+    if not mentioned:
+        return argv
+    start = re.compile(rf"(?<![\w/.-])(?=(?:{'|'.join(mentioned)})(?![\w.-]))")
+    return [start.sub(lambda _: root, word) for word in argv]

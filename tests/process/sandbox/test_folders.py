@@ -1,0 +1,130 @@
+"""What a bot sees of a folder that it does not have to itself, and the commands that use the sandbox."""
+
+import json
+import os
+import shutil
+import sys
+
+import pytest
+
+from arena.errors import UsageError
+from arena.match.bots import Bot, build
+from arena.process.limits import Limits
+from arena.process.sandbox import building, landlock, support
+from arena.tournament.store import Store
+from tests.match.bots import play, script
+
+pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is missing")
+
+CONFINED = Limits(sandbox=True)
+LOOK = "print(*sorted(os.path.join(top, name)[2:] for top, _, names in os.walk('.') for name in names), file=sys.stderr)"
+
+
+@pytest.fixture(params=support.MECHANISMS)
+def mechanism(request, monkeypatch):
+    monkeypatch.setenv(support.CHOICE_VARIABLE, request.param)
+
+
+def fill(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("text")
+
+
+def test_records_stores_secrets_and_rivals_are_left_out_of_a_shared_folder(mechanism, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fill(
+        tmp_path,
+        "kit/helper.py",
+        "replays/a.arena",
+        "b.hlt",
+        "a-seat1.log",
+        ".env",
+        ".ssh/key",
+        "kit/.git/HEAD",
+    )
+    fill(tmp_path, "other/bot.toml", "other/bot.py", "contest/organiser.token")
+    Store(tmp_path / "contest/contest.sqlite", write=True).close()
+    with Store(tmp_path / "results", write=True):
+        Store(tmp_path / "older", write=True).close()
+        played = play([script(tmp_path, start=LOOK), script(tmp_path, start=LOOK)], limits=CONFINED)
+    assert [text.split() for text in played.record.stderr] == [
+        [f"bot{n}.py", "kit/helper.py"] for n in (0, 1)
+    ]
+
+
+def test_a_bot_in_the_home_folder_sees_only_itself(mechanism, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    fill(tmp_path, "diary", "letters/one")
+    assert play([script(tmp_path, start=LOOK), "@thrifty"], limits=CONFINED).record.stderr[0] == "bot0.py\n"
+
+
+def test_a_manifest_cannot_name_its_way_to_a_file(mechanism, tmp_path):
+    fill(tmp_path, "diary")
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot/bot.toml").write_text(f"run = 'cat {tmp_path}/diary'")
+    played = play([Bot(str(tmp_path / "bot"), confined=True), "@thrifty"])
+    assert played.result.players[0].fault and "cat: " in played.record.stderr[0]
+
+
+def test_a_large_subfolder_is_shown_whole(mechanism, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fill(tmp_path, *(f"book/{number}" for number in range(300)))
+    bot = script(tmp_path, start="print(len(os.listdir('book')), file=sys.stderr)")
+    assert play([bot, "@thrifty"], limits=CONFINED).record.stderr[0] == "300\n"
+
+
+def test_a_landlock_that_cannot_guard_signals_forbids_them_all(tmp_path, monkeypatch):
+    monkeypatch.setenv(support.CHOICE_VARIABLE, "landlock")
+    monkeypatch.setattr(landlock, "version", lambda: 4)
+    monkeypatch.setattr(support, "_chosen", {})
+    played = play([script(tmp_path, start="os.kill(os.getpid(), 0)"), "@thrifty"], limits=CONFINED)
+    assert "PermissionError" in played.record.stderr[0]
+
+
+def test_a_build_that_does_not_end_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.2)
+    (tmp_path / "bot.toml").write_text("run = 'true'\nbuild = 'sleep 100'")
+    with pytest.raises(UsageError, match="ran out of time"):
+        build(tmp_path, CONFINED)
+
+
+@pytest.fixture
+def without_namespaces(tmp_path):
+    """An environment whose bwrap fails as it does where user namespaces are forbidden."""
+    bwrap = tmp_path / "tools/bwrap"
+    bwrap.parent.mkdir()
+    bwrap.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n")
+    bwrap.chmod(0o755)
+    return {**os.environ, "PATH": f"{bwrap.parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def test_doctor_reports_the_fallback(cli, without_namespaces):
+    done = cli("doctor", "--json", env=without_namespaces)
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["sandbox"]) == (0, "landlock")
+    assert "setting up uid map" in report["mechanisms"][0]["detail"]
+    assert report["toolchains"][0]["detail"] == f"Python {sys.version.split()[0]}"
+
+
+def test_a_machine_that_cannot_confine_runs_no_bot(cli, tmp_path, without_namespaces):
+    env = {**without_namespaces, support.CHOICE_VARIABLE: "bubblewrap"}
+    done = cli("run", "--sandbox", "touch ran", "touch ran", env=env)
+    assert done.returncode == 2 and "cannot confine" in done.stderr and "namespaces" in done.stderr
+    assert not (tmp_path / "ran").exists()
+    assert cli("doctor", env=env).returncode == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("language", "tool"),
+    [("python", "python3"), ("cpp", "c++"), ("rust", "cargo"), ("java", "javac"), ("javascript", "node")],
+)
+def test_every_language_builds_and_plays_confined(mechanism, cli, language, tool):
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is missing")
+    assert cli("new", "bot", "--game", "halite", "--lang", language).returncode == 0
+    done = cli("run", "bot", "@random", "--turn-limit", "20", "--sandbox", "--no-timeout", "--json")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["players"][0]["fault"] is None
