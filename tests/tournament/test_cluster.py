@@ -1,0 +1,123 @@
+import io
+import json
+import os
+import subprocess
+import tarfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from arena.errors import UsageError
+from arena.games.interface import Clock
+from arena.match.bots import Bot
+from arena.match.records import load
+from arena.tournament import bundles
+from arena.tournament.cluster import Cluster
+from arena.tournament.tasks import Fixture, Task, Venue
+from arena.tournament.tournament import run_tournament
+from tests.match.bots import is_running, wait_until
+from tests.tournament.bots import QUICK, essence, script
+
+
+def packed(bot):
+    with tarfile.open(fileobj=io.BytesIO(bundles.pack(bot)[1])) as archive:
+        return sorted(os.path.relpath(member.name[1:]) for member in archive if member.isfile())
+
+
+def test_a_bundle_has_the_bots_folder_without_secrets_or_ignored_files():
+    inside = ["sub/.git/HEAD", ".env", "data/book", "data/big.tmp", "data/keep.tmp", "target/junk"]
+    for name in [".git/config", "other", *(f"bot/{name}" for name in inside)]:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(name)
+    script("bot/target/built")
+    Path(".gitignore").write_text("*.tmp\r\ntarget/\r\n")
+    Path("bot/data/.gitignore").write_text("!keep.tmp")
+    Path("bot/bot.toml").write_text('run = "target/built"')
+    Path("bot/link").symlink_to("../other")
+    assert packed(Bot("bot")) == ["bot/bot.toml", "bot/data/book", "bot/data/keep.tmp", "bot/target/built"]
+
+
+def test_a_bundle_is_named_by_its_content():
+    bot = Bot(script("a/bot"))
+    first = bundles.pack(bot)[0].digest
+    os.utime("a/bot", (1, 1))
+    assert bundles.pack(bot)[0].digest == first
+    Path("a/weights").write_text("1")
+    assert bundles.pack(bot)[0].digest != first
+
+
+@pytest.mark.parametrize("command", ["./a/bot", "sh {}/a/bot 5", "cd {}/a && ./bot", "/bin/sh a/bot"])
+def test_a_command_runs_from_its_bundle_when_the_original_is_gone(tmp_path, command):
+    script("a/bot", start="echo alive; exit")
+    shipped, data = bundles.pack(Bot(command.format(tmp_path)))
+    Path("a").rename("gone")
+    bundles.unpack(data, tmp_path / "cache/1")
+    bot = shipped.at(tmp_path / "cache/1")
+    assert subprocess.check_output(bot.command, shell=True, cwd=bot.folder) == b"alive\n"
+
+
+def test_a_home_folder_or_a_huge_one_is_not_sent(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with pytest.raises(UsageError, match="would send all of"):
+        bundles.pack(Bot(script("bot")))
+    monkeypatch.setattr(bundles, "MAX_BYTES", 10)
+    with pytest.raises(UsageError, match="too much to send"):
+        bundles.pack(Bot(script("a/bot")))
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two workers, all on loopback."""
+    distributed = pytest.importorskip("distributed")
+    home = tmp_path / "dask"
+    home.mkdir()
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    common += ["--scheduler-file", "scheduler.json"]
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = subprocess.Popen(["dask", *arguments, *common], cwd=home, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [
+            start("worker", "--no-nanny", "--nthreads", "1", "--local-directory", name) for name in "ab"
+        ]
+        wait_until(lambda: any(path.read_text().endswith("}") for path in home.glob("scheduler.json")), 200)
+        address = json.loads((home / "scheduler.json").read_text())["address"]
+        with distributed.Client(address, set_as_default=False, timeout=200) as client:
+            client.wait_for_workers(2, 200)
+        yield address, workers
+
+
+@pytest.mark.slow
+def test_a_cluster_plays_the_same_matches_though_a_worker_is_killed(cluster, tmp_path):
+    address, workers = cluster
+    log = tmp_path / "starts"
+    bot = script("bots/a/bot", "$(cat bots/a/bid)", start=f'echo "$$ $PWD" >> {log}')
+    Path("bots/a/bid").write_text("150000")
+    keywords = {**QUICK, "seed": 1, "format": "ladder", "games": 60}
+    bots, local, remote = [bot, "@random", "@thrifty"], [], []
+    run_tournament(bots, on_result=local.append, **keywords)
+
+    def kill_one(entry):
+        remote.append(entry)
+        if len(remote) >= 20 and all(f"/dask/{name}/" in log.read_text() for name in "ab"):
+            workers[0].kill()
+
+    keywords |= {"jobs": None, "cluster": address}
+    run_tournament(bots, on_result=kill_one, replay_directory="out", **keywords)
+    assert workers[0].wait(60) == -9
+    assert list(map(essence, remote)) == list(map(essence, local))
+    assert all(load(entry.result.replay).result.seed == entry.result.seed for entry in remote)
+    assert {player.command for entry in remote for player in entry.result.players} == set(bots)
+
+    slow = script("bots/b/bot", start=f'echo "$$ $PWD" >> {log}', turn=f"touch {tmp_path}/hung; sleep 300")
+    with Cluster(address) as abandoned:
+        abandoned.submit(Task(Venue("bids", Clock(300, 300)), [Fixture(0, [slow, "@random"], 1, None)]))
+        wait_until(lambda: abandoned.collect(0.1) or Path("hung").exists())
+        assert abandoned.unfinished == 1
+    wait_until(lambda: not any(is_running(int(line.split()[0])) for line in log.read_text().splitlines()))

@@ -1,0 +1,80 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from arena.errors import UsageError
+from arena.tournament.identity import Identity, ListedBot
+from arena.tournament.roster import read_roster
+
+FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"
+
+
+@pytest.fixture(autouse=True)
+def files(in_an_empty_folder):
+    for name in FILES.split("|"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(name)
+    os.chmod("bot", 0o755)
+
+
+@pytest.mark.parametrize(
+    ("command", "hashed"),
+    [
+        ("./bot", ["bot"]),
+        ("my bot", ["my bot"]),
+        ("./bot --trace bot.log 2>>bot.log", ["bot"]),
+        ("DEPTH=2 python3 -u a/main.py", ["a/main.py"]),
+        ("cd a && exec ./run", ["a/run"]),
+        ("nice ./bot", ["bot"]),
+        ("sh script", ["script"]),
+        ("python3 -m pkg", ["pkg/__main__.py"]),
+        ("java -cp out Main", ["out/Main.class", "out/Util.class"]),
+        ("@random", []),
+    ],
+)
+def test_a_command_is_identified_by_its_programs_and_not_by_its_logs(command, hashed):
+    assert list(Identity(command).hashes) == hashed
+
+
+def test_declared_files_count():
+    Path("a/bot.toml").write_text('run = "./run"\nfiles = ["*.py"]')
+    assert sorted(Identity("a").hashes) == ["bot.toml", "main.py", "run"]
+    identity = Identity(ListedBot("./bot", files=("w",)))
+    Path("w/1.bin").write_text("trained further")
+    assert identity.changed_files() == ["w/1.bin"]
+    with pytest.raises(UsageError, match="match nothing"):
+        Identity(ListedBot("./bot", files=("weights/*",)))
+
+
+def test_a_roster_is_relative_to_its_file_however_it_was_saved():
+    text = """\ufeff[[Bots]]\r\nName = "one"\r\nCommand = "python3 main.py"\r\n
+    [[Bots]]\r\ncommand = "./bot"\r\nfolder = ".."\r\nenvironment = { Depth = 2 }\r\n
+    [[Bots]]\r\ncommand = "run"\r\n[[options]]\r\nwidth = 32\r\n"""
+    Path("a/pool.toml").write_text(text)
+    roster = read_roster("a/pool.toml")
+    assert [list(Identity(bot).hashes) for bot in roster.bots] == [
+        ["a/main.py"],
+        ["bot", "$Depth"],
+        ["a/run"],
+    ]
+    assert (roster.bots[0].name, roster.bots[1].env, roster.option_sets) == (
+        "one",
+        {"Depth": "2"},
+        [{"width": 32}],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "missing required field `bot`"),
+        ("[[bot]]\ncomand = 'x'", "unknown field `comand`"),
+        ("[[bot]\n", "line 1"),
+        ("[[bot]]\nname = 'a'\ncommand = 'x'\n" * 2, "two bots are named 'a'"),
+    ],
+)
+def test_a_bad_roster_is_named(text, message):
+    Path("pool.toml").write_text(text)
+    with pytest.raises(UsageError, match=f"pool.toml: .*{message}"):
+        read_roster("pool.toml")

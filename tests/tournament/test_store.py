@@ -1,0 +1,94 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from arena.errors import UsageError
+from arena.games.interface import Fault
+from arena.games.record import PlayerResult, Result, Timing
+from arena.tournament.leaderboard import leaderboard, load_skills
+from arena.tournament.store import Entry, Store
+
+
+def entry(number, lineup=(0, 1), unscored=None):
+    players = [
+        PlayerResult(0, "a", f"./{lineup[0]}", 1, 9, None, Timing(0.5, 2.0)),
+        PlayerResult(1, "b", f"./{lineup[1]}", 2, 3, Fault("crash", 4, "exit 1"), None, "out/1.log"),
+    ]
+    if unscored:
+        return Entry(number, lineup, {}, Result("bids", number, 0, None, []), unscored, 3, [])
+    result = Result("bids", 2**53 - 1 - number, 7, f"out/{number}.arena", players)
+    return Entry(number, lineup, {"coins": 5}, result, metrics=[{"depth": 2.0}, {}], size=10)
+
+
+@pytest.fixture
+def store():
+    with Store("runs/run.db", write=True) as store:
+        assert [store.add_entrant(f"bot {id}", f"./{id}", {}) for id in range(3)] == [0, 1, 2]
+        yield store
+
+
+def test_a_match_comes_back_as_it_went_in(store):
+    entries = [entry(0), entry(1, unscored="its worker died")]
+    for each in entries:
+        store.add(each)
+    assert list(store) == entries
+    board = leaderboard(store)
+    assert (board.matches, board.unscored, board.ratings[1].faults) == (1, 1, {"crash": 1})
+
+
+def test_a_record_is_found_from_any_folder(store, tmp_path, monkeypatch):
+    store.add(entry(0))
+    monkeypatch.chdir("/")
+    with Store(tmp_path / "runs/run.db") as reader:
+        assert reader.entry(0).result.replay == str(tmp_path / "out/0.arena")
+
+
+def test_a_match_cannot_be_stored_twice(store):
+    store.add(entry(0))
+    with pytest.raises(sqlite3.IntegrityError):
+        store.add(entry(0))
+    assert store.count() == 1
+
+
+def test_pages_and_spans_of_matches(store):
+    for number in range(10):
+        store.add(entry(number, (0, 1) if number % 2 else (2, 0)))
+    assert [each.number for each in store.entries(after=2, limit=3)] == [3, 4, 5]
+    assert [each.number for each in store.entries(entrant=1, newest=True, after=9, limit=2)] == [7, 5]
+    span = leaderboard(store, range(3, 4))
+    assert [(rating.id, rating.faults) for rating in span.ratings] == [(0, {}), (1, {"crash": 1})]
+    assert load_skills(store).mu[2] == leaderboard(store).ratings[0].openskill.value
+
+
+def test_an_empty_store_has_an_empty_leaderboard(store):
+    assert (leaderboard(store).ratings, load_skills(store).mu) == ([], {})
+
+
+@pytest.mark.parametrize("write", [False, True])
+@pytest.mark.parametrize("kind", ["text", "another database"])
+def test_another_file_is_refused_and_left_alone(kind, write):
+    if kind == "text":
+        Path("other").write_text("my notes\n" * 100)
+    else:
+        with closing(sqlite3.connect("other")) as connection:
+            connection.execute("CREATE TABLE mine (x)")
+    before = Path("other").read_bytes()
+    with pytest.raises(UsageError, match="not an Arena database"):
+        Store("other", write=write)
+    assert Path("other").read_bytes() == before
+
+
+def test_a_database_of_format_1_opens_and_a_later_one_is_refused():
+    with closing(sqlite3.connect("old.db")) as connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text())
+        with Store("old.db") as store:
+            assert [(rating.name, rating.total.wins) for rating in leaderboard(store).ratings] == [
+                ("@thrifty", 2),
+                ("@random", 0),
+            ]
+            assert store.entry(1).result.players[1].command == "@thrifty"
+        connection.execute("PRAGMA user_version = 2")
+    with pytest.raises(UsageError, match="newer Arena"):
+        Store("old.db")
