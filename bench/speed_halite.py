@@ -11,6 +11,10 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from arena.games.halite.descriptor import GAME
+from arena.games.halite.options import Options
+from arena.games.record import restart, resimulate
+from arena.match.referee import Referee
 from bench.halite_probe import build_probe
 from bench.table import Row
 
@@ -43,6 +47,18 @@ def measure(command: list[str], runs: int) -> tuple[float, float]:
     return statistics.median(seconds), peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
+def nanoseconds_a_ship(bots: list[str], side: int) -> float:
+    """The engine's time for frames, replies and rules, divided by the ships of every turn."""
+    with Referee(GAME) as referee:
+        record = referee.play(bots, 3, Options(side, side)).record
+    match, ships = restart(record), 0
+    started = time.process_time()
+    for _ in resimulate(match, record):
+        match.frame(0)
+        ships += len(match.state.ships)
+    return (time.process_time() - started) * 1e9 / ships
+
+
 def rows(peers: argparse.Namespace) -> Iterable[Row]:
     programs = Path(sys.executable).parent
     with tempfile.TemporaryDirectory() as folder:
@@ -67,3 +83,8 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
                 )
                 if replay and side == 64:
                     yield Row(f"`{name}`, {title}: memory", "MB", megabytes, peer[1], "official", None, True)
+        for side in (64, 256):
+            cost = nanoseconds_a_ship([f"{probe} miner {seat + 1}" for seat in range(4)], side)
+            yield Row(
+                f"Halite engine, {side}x{side}, 4 players: a ship's turn", "ns", cost, lower_is_better=True
+            )

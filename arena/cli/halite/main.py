@@ -47,8 +47,8 @@ def _constants(path: str) -> dict[str, Any]:
     constants = {key.strip().upper(): value for key, value in given.items()}
     known = official_constants(Options())
     # The last three are in the line that a bot is sent, which people save as a constants file.
-    for key in constants.keys() - {*known, "GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT"}:
-        raise UsageError(f"{path}: {unknown('constant', key, known)}")
+    if strange := constants.keys() - {*known, "GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT"}:
+        raise UsageError(f"{path}: {unknown('constant', min(strange), known)}")
     return constants_as_options(constants)
 
 

@@ -72,7 +72,7 @@ class TapedMatch(HaliteMatch):
         parts = [head, key, *self._frames, last, tail]
         if not compressed:
             return b"".join(parts)
-        stream = zstandard.ZstdCompressor(level=3).compressobj(size=sum(map(len, parts)))
+        stream = zstandard.ZstdCompressor(level=1).compressobj(size=sum(map(len, parts)))
         return b"".join([*map(stream.compress, parts), stream.flush()])
 
     def _taped(self, entities: bytes, moves: bytes, cells: bytes, events: list[Event]) -> bytes:

@@ -126,6 +126,7 @@ def read(data: bytes) -> Record:
 
 def _record(replay: _Replay) -> Record:
     replay.players.sort(key=lambda player: player.player_id)
+    _name_stillborn_ships(replay)
     options = _options(replay)
     state = HaliteMatch(Setup(len(replay.players), replay.map_generator_seed, options)).state
     first_scene = scene.whole(state)
@@ -152,6 +153,18 @@ def _record(replay: _Replay) -> Record:
         scene=Raw(first_scene),
         steps=steps,
     )
+
+
+def _name_stillborn_ships(replay: _Replay) -> None:
+    """Engine 1.0 gave no id or event to a ship that was spawned onto another. Each gets an unused id."""
+    made = sum(event.type in ("spawn", "capture") for frame in replay.full_frames for event in frame.events)
+    owners = {(p.factory_location.x, p.factory_location.y): p.player_id for p in replay.players}
+    for frame in replay.full_frames:
+        for wreck in [event for event in frame.events if event.type == "shipwreck" and len(event.ships) < 2]:
+            owner = owners[wreck.location.x, wreck.location.y]
+            frame.events.insert(0, _Event("spawn", wreck.location, made, owner))
+            wreck.ships.append(made)
+            made += 1
 
 
 def _options(replay: _Replay) -> Options:
@@ -259,9 +272,7 @@ def _event(state: State, event: _Event, owners: dict[int, int]) -> Event:
         owners[event.new_id] = event.new_owner
     elif event.type == "construct":
         kind, ships = BUILT, [event.id]
-    elif len(event.ships) > 1:
-        kind, ships = COLLIDED, event.ships
     else:
-        raise UsageError(f"the replay is damaged: a collision on turn {state.turn} has no two ships")
+        kind, ships = COLLIDED, event.ships
     cell = state.cell(event.location.x, event.location.y)
     return Event(kind, state.turn, cell, ships, [owners[id] for id in ships])

@@ -88,7 +88,7 @@ def official_constants(options: Options, default_side: int = 48, length: int | N
     constants = {name.upper(): getattr(options, name) for name in _CONSTANTS}
     constants["DEFAULT_MAP_WIDTH"] = constants["DEFAULT_MAP_HEIGHT"] = default_side
     constants["MIN_TURNS"] = options.turn_limit or options.min_turns
-    constants["MAX_TURNS"] = length or options.max_turns
+    constants["MAX_TURNS"] = length or options.turn_limit or options.max_turns
     return dict(sorted(constants.items()))
 
 

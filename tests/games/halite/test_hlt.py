@@ -77,6 +77,18 @@ def test_a_game_from_a_snapshot_survives_export_and_import():
     assert json.loads(bytes(record.scene))["ships"] == {"0": [0, 3, 3, 50, 0], "1": [1, 9, 9, 0, 0]}
 
 
+def test_a_spawn_onto_a_ship_as_engine_1_0_wrote_it_plays_again():
+    match = position([(0, 0, 50)], [], turn_limit=2, kind=hlt_export.TapedMatch)
+    step(match, "g")
+    step(match, "g")
+    text = match.replay(["a", "b"], 0, compressed=False).replace(b'"2":{"energy"', b'"1":{"energy"')
+    replay = json.loads(text)
+    _, collision = replay["full_frames"][1]["events"]
+    replay["full_frames"][1]["events"] = [{**collision, "ships": [0]}]
+    replay["full_frames"][2]["events"][0]["id"] = 1
+    assert verify(hlt_import.read(json.dumps(replay).encode())) is None
+
+
 @pytest.mark.parametrize(
     "edit",
     [
