@@ -1,0 +1,1 @@
+"""Graphwar's built-in opponents."""

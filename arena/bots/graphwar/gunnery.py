@@ -1,0 +1,43 @@
+# compiled: graphwar
+"""A family of formulas, parsed once, with the aiming aid."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arena.games.graphwar.features import Sight
+from arena.games.graphwar.formula import Formula
+from arena.games.graphwar.tracer import Shot
+
+JUMP_NUMBERS: Final = 2
+
+
+@final
+class Gun:
+    """A shot is given by `width` numbers: those of the terms `#0`, `#1`..., then the jump's height and span.
+
+    The aid adds the one multiple of `x^2` that lands the curve on the target. That leaves the firing angle
+    as it was chosen.
+    """
+
+    def __init__(self, terms: str, aid: bool) -> None:
+        count = terms.count("#")
+        self.count: i64 = count
+        self.width: i64 = count + JUMP_NUMBERS
+        self.aid = aid
+        self.shot = Shot(Formula(f"{terms} + #{count}*x^2" if aid else terms, "y", count + 1))
+
+    def load(self, sight: Sight, numbers: vec[float], first: i64) -> Shot:
+        """The gun's one `Shot`, set from the numbers that start at `first`."""
+        shot, formula = self.shot, self.shot.formula
+        for index in range(self.count):
+            formula.parameters[index].fix(numbers[first + index])
+        shot.height = numbers[first + self.count] * sight.board.max_jump
+        shot.span = numbers[first + self.count + 1]
+        if self.aid:
+            correction = formula.parameters[self.count]
+            correction.fix(0.0)
+            miss = sight.dy - formula.at(sight.dx, 0.0, 0.0) + formula.at(0.0, 0.0, 0.0)
+            correction.fix(miss / (sight.dx * sight.dx))
+        return shot

@@ -1,0 +1,54 @@
+"""The six bots that learn. Each shot is one pass through the network: nothing is traced or tried again."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from librt.vecs import vec
+
+from arena.bots.graphwar import writing
+from arena.bots.graphwar.families import FAMILIES
+from arena.bots.graphwar.gunnery import Gun
+from arena.bots.graphwar.network import Network, lines_of, read_file
+from arena.games.graphwar.board import Board
+from arena.games.graphwar.features import Sight
+from arena.games.graphwar.player import Player
+
+SHIPPED = Path(__file__).with_name("weights")
+
+
+class Learned(Player):
+    def __init__(self, network: Network) -> None:
+        self.name = network.family.name
+        self._network = network
+        self._gun = Gun(network.family.terms, network.aid)
+        self._template = re.sub(r"#(\d+)", r"{\1:.6g}", self._gun.shot.formula.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Learned, (self._network,)
+
+    def choose(self, board: Board) -> str:
+        network, sights = self._network, [Sight(board)]
+        numbers = network.family.numbers(lines_of(sights), network.outputs(network.inputs(sights))[None])
+        shot = self._gun.load(sights[0], vec[float](numbers.ravel()), 0)
+        function = self._template.format(*(parameter.value for parameter in shot.formula.parameters))
+        jump = (round(shot.height, 3), round(shot.span, 3)) if shot.height else None
+        return writing.curve(board, function, jump)
+
+
+def load(name: str, arguments: Sequence[str] = ()) -> Player:
+    """The shipped weights, or those at the path in the arguments, which may itself hold colons."""
+    path = Path(":".join(arguments)).expanduser() if arguments else SHIPPED
+    if path.is_dir():
+        path /= f"{name}.safetensors"
+    return Learned(read_file(FAMILIES[name], path)[0])
+
+
+load_evolution = partial(load, "evolution")
+load_pole_zero = partial(load, "pole-zero")
+load_fly = partial(load, "fly")
+load_irrational = partial(load, "irrational")
+load_peace = partial(load, "peace")
+load_3d = partial(load, "3d")

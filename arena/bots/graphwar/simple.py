@@ -1,0 +1,60 @@
+"""The bots that follow a rule: `@random`, `@dot` and `@locus`."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+from arena.bots.graphwar import writing
+from arena.bots.graphwar.corridor import Planner
+from arena.errors import UsageError
+from arena.games.graphwar.board import Board
+from arena.games.graphwar.features import blocked_length, clearest_target
+from arena.games.graphwar.player import Player
+
+LOCUS = Planner(width=2.0, margin=0.1)
+THROUGH_OBSTACLES = Planner(width=0.5, margin=0.2, dig=math.inf)
+
+
+class RandomWaves(Player):
+    def start(self, seed: int) -> None:
+        self._rng = Random(seed)
+
+    def choose(self, board: Board) -> str:
+        slope, size, pace = (self._rng.uniform(-limit, limit) for limit in (1, 3, 1))
+        return writing.curve(board, f"{slope:.3f}*x + {size:.3f}*sin({pace:.3f}*x)")
+
+
+class Dot(Player):
+    def choose(self, board: Board) -> str:
+        return writing.straight(board, clearest_target(board))
+
+
+class Locus(Player):
+    """Looks for a path on a coarse plan of the board. Where there is none it digs, around its allies."""
+
+    def choose(self, board: Board) -> str:
+        targets = sorted(board.enemies, key=lambda enemy: blocked_length(board, enemy))
+        if blocked_length(board, targets[0]) > 1e-9:
+            for planner in (LOCUS, THROUGH_OBSTACLES):
+                for target in targets:
+                    if corners := planner.plan(board, target):
+                        return writing.curve(board, writing.legs(corners))
+        return writing.straight(board, targets[0])
+
+
+def without_arguments(name: str, arguments: Sequence[str], player: Player) -> Player:
+    if arguments:
+        raise UsageError(f"@{name} takes no arguments")
+    return player
+
+
+def random(arguments: Sequence[str]) -> Player:
+    return without_arguments("random", arguments, RandomWaves())
+
+
+def dot(arguments: Sequence[str]) -> Player:
+    return without_arguments("dot", arguments, Dot())
+
+
+def locus(arguments: Sequence[str]) -> Player:
+    return without_arguments("locus", arguments, Locus())

@@ -1,0 +1,187 @@
+# compiled: graphwar
+"""The grammar of formulas. Nodes are listed as they are made, which is an order to evaluate them in.
+
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/") signed | power}
+signed  = ("+" | "-") signed | power
+power   = atom ["^" signed]
+atom    = number | name | "(" sum ")" | "|" sum "|" | function (bracketed atom | power {power})
+"""
+
+import math
+from typing import Final, final
+
+from arena.games.graphwar.nodes import (
+    INF,
+    Absolute,
+    Constant,
+    Difference,
+    Exponential,
+    FixedPower,
+    Function,
+    Logarithm,
+    Negation,
+    Node,
+    Operator,
+    Power,
+    Product,
+    Quotient,
+    Square,
+    Sum,
+    Tangent,
+    Wave,
+)
+from arena.games.graphwar.tokens import END, NUMBER, Token, complaint
+
+MAX_NESTING: Final = 40
+_CLOSERS: Final = {"(": ")", "[": "]", "{": "}", "|": "|"}
+_FUNCTIONS: Final = frozenset(["sqrt", "abs", "exp", "ln", "log", "sin", "cos", "tan"])
+_CONSTANTS: Final = {"e": math.e, "pi": math.pi}
+_WORDS: Final = frozenset([NUMBER, "e", "pi", "x", "y", "y'", "y''"])
+
+
+def _function(name: str, operand: Node) -> Function:
+    if name == "sqrt":
+        return FixedPower(operand, 0.5)
+    if name == "exp":
+        return Exponential(operand, math.e)
+    if name in ("ln", "log"):
+        return Logarithm(operand, name == "log")
+    if name in ("sin", "cos"):
+        return Wave(operand, name == "cos")
+    return Tangent(operand) if name == "tan" else Absolute(operand)
+
+
+def _describe(token: Token) -> str:
+    return {END: "the end", NUMBER: "a number"}.get(token.kind, repr(token.kind))
+
+
+@final
+class Parser:
+    def __init__(self, tokens: list[Token], names: dict[str, Node]) -> None:
+        self.tokens = tokens
+        self.names = names
+        self.position = 0
+        self.depth = 0
+        self.closer = END
+        self.steps: list[Node] = []
+
+    def parse(self, mode: str) -> Node:
+        if len(self.tokens) > 2 and self.tokens[1].kind == "=":
+            left = self._take()
+            if left.kind not in (mode, "f(x)"):
+                raise complaint(left.column, f'this match takes "{mode} = ..."')
+            self._take()
+        return self._enclosed(END)
+
+    def _peek(self) -> str:
+        return self.tokens[self.position].kind
+
+    def _take(self) -> Token:
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def _emit(self, node: Node, constant: bool) -> Node:
+        if constant:
+            node.evaluate()
+            return Constant(node.value)
+        self.steps.append(node)
+        return node
+
+    def _binary(self, node: Operator) -> Node:
+        return self._emit(node, isinstance(node.left, Constant) and isinstance(node.right, Constant))
+
+    def _unary(self, node: Function) -> Node:
+        return self._emit(node, isinstance(node.operand, Constant))
+
+    def _descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise complaint(self.tokens[self.position - 1].column, f"nested more than {MAX_NESTING} deep")
+
+    def _enclosed(self, closer: str) -> Node:
+        outer, self.closer = self.closer, closer
+        node = self._product()
+        while self._peek() in ("+", "-"):
+            adding = self._take().kind == "+"
+            right = self._product()
+            node = self._binary(Sum(node, right) if adding else Difference(node, right))
+        token = self._take()
+        if token.kind != closer:
+            wanted = "an operator" if closer == END else repr(closer)
+            raise complaint(token.column, f"expected {wanted}, found {_describe(token)}")
+        self.closer = outer
+        return node
+
+    def _product(self) -> Node:
+        node = self._signed()
+        while True:
+            kind = self._peek()
+            if kind in ("*", "/"):
+                self._take()
+                right = self._signed()
+                node = self._binary(Product(node, right) if kind == "*" else Quotient(node, right))
+            elif kind in _FUNCTIONS or self._word_follows() or (kind in _CLOSERS and kind != self.closer):
+                node = self._binary(Product(node, self._power()))
+            else:
+                return node
+
+    def _word_follows(self) -> bool:
+        """Two numbers in a row, as in `1.2.3`, are a slip and no product."""
+        kind = self._peek()
+        return kind in _WORDS and not (kind == NUMBER and self.tokens[self.position - 1].kind == NUMBER)
+
+    def _signed(self) -> Node:
+        negative = False
+        while self._peek() in ("+", "-"):
+            negative = negative != (self._take().kind == "-")
+        node = self._power()
+        return self._unary(Negation(node)) if negative else node
+
+    def _power(self) -> Node:
+        base = self._atom()
+        if self._peek() != "^":
+            return base
+        self._take()
+        self._descend()
+        exponent = self._signed()
+        self.depth -= 1
+        if isinstance(exponent, Constant):
+            return self._unary(Square(base) if exponent.value == 2.0 else FixedPower(base, exponent.value))
+        if isinstance(base, Constant) and 0.0 < base.value < INF:
+            return self._unary(Exponential(exponent, base.value))
+        return self._binary(Power(base, exponent))
+
+    def _atom(self) -> Node:
+        token = self._take()
+        kind = token.kind
+        if kind == NUMBER:
+            if abs(token.number) == INF:
+                raise complaint(token.column, "the number is too large")
+            return Constant(token.number)
+        if kind in self.names:
+            return self.names[kind]
+        if kind in _CONSTANTS:
+            return Constant(_CONSTANTS[kind])
+        if kind in _FUNCTIONS:
+            return self._unary(_function(kind, self._argument(token)))
+        if kind in _CLOSERS:
+            self._descend()
+            node = self._enclosed(_CLOSERS[kind])
+            self.depth -= 1
+            return self._unary(Absolute(node)) if kind == "|" else node
+        if kind in _WORDS:
+            raise complaint(token.column, f"{kind} cannot be used in this mode")
+        raise complaint(token.column, f"expected a value, found {_describe(token)}")
+
+    def _argument(self, function: Token) -> Node:
+        if self._peek() in _CLOSERS:
+            return self._atom()
+        self._descend()
+        node = self._signed()
+        while self._word_follows():
+            node = self._binary(Product(node, self._power()))
+        self.depth -= 1
+        if self._peek() == "(":  # `log2(x)` must not quietly mean `log(2) * x`
+            raise complaint(function.column, f"put the whole argument of {function.kind} in brackets")
+        return node

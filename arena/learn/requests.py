@@ -1,0 +1,60 @@
+"""What `arena train` and `arena evaluate` ask of a game, through `Game.extensions`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from arena.errors import UsageError
+from arena.games.interface import Clock, Game
+from arena.games.registry import find_game, game_names
+from arena.process.limits import Limits
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """`extensions["train"]` takes one, and yields a JSON object for each bot that it has trained.
+
+    `bot` is a built-in's name without the `@`, or `all`. `iterations` is the count to reach, resumed ones
+    included, and `seconds` limits this run; with neither, and not `forever`, each bot has its own budget.
+    A `seed` of None is 0, or the resumed run's. `report` takes a line of progress.
+    """
+
+    bot: str
+    directory: Path
+    seed: int | None = None
+    iterations: int | None = None
+    seconds: float | None = None
+    forever: bool = False
+    jobs: int = 1
+    resume: bool = False
+    settings: Mapping[str, str] = field(default_factory=dict)
+    report: Callable[[str], None] = lambda line: None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    """`extensions["evaluate"]` takes one, and returns a JSON object. `bot` is any BOT, as typed."""
+
+    bot: str
+    maps: int
+    seed: int
+    options: Mapping[str, Any] = field(default_factory=dict)
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+
+
+def game_offering(extension: str, bot: str, game: str | None) -> Game:
+    """The game named, or else the one that has this extension and, of several, a built-in called `bot`."""
+    offering = [each for each in map(find_game, game_names()) if extension in each.extensions]
+    names = ", ".join(each.name for each in offering)
+    if game is not None:
+        if find_game(game) not in offering:
+            raise UsageError(f"{game} has nothing to {extension}; these games have: {names}")
+        return find_game(game)
+    name = bot.removeprefix("@").partition(":")[0].lower()
+    knowing = [each for each in offering if any(name in (b.name.lower(), *b.aliases) for b in each.builtins)]
+    found = knowing or offering
+    if len(found) != 1:
+        raise UsageError(f"say which game with --game; choose from: {names}")
+    return found[0]
