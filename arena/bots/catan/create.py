@@ -1,0 +1,78 @@
+"""The built-ins, from their arguments as typed after the name."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.bots import catan
+from arena.errors import UsageError
+from arena.games.catan.player import Player
+
+_MOST_GAMES = 1_000_000
+_SWITCHES = {"true": True, "1": True, "prune": True, "false": False, "0": False}
+
+
+def _plain(name: str, kind: type[Player]) -> Callable[[Sequence[str]], Player]:
+    def create(arguments: Sequence[str]) -> Player:
+        _at_most(0, name, arguments)
+        return kind()
+
+    return create
+
+
+random = _plain("random", catan.Random)
+weighted = _plain("weighted", catan.Weighted)
+points = _plain("points", catan.Points)
+human = _plain("human", catan.Human)
+
+
+def playouts(arguments: Sequence[str]) -> Player:
+    _at_most(1, "playouts", arguments)
+    return catan.Playouts(*(_count("playouts", text) for text in arguments))
+
+
+def mcts(arguments: Sequence[str]) -> Player:
+    _at_most(1, "mcts", arguments)
+    return catan.MonteCarlo(*(_count("simulations", text) for text in arguments))
+
+
+def value(arguments: Sequence[str]) -> Player:
+    plain, weights = _split(arguments)
+    if plain:
+        raise UsageError(f"@value takes weights, as in @value:points=12, not {plain[0]!r}")
+    return catan.Value(weights)
+
+
+def alphabeta(arguments: Sequence[str]) -> Player:
+    return catan.AlphaBeta(**_search("alphabeta", arguments))
+
+
+def own_turn(arguments: Sequence[str]) -> Player:
+    return catan.OwnTurn(**_search("own-turn", arguments))
+
+
+def _search(name: str, arguments: Sequence[str]) -> dict[str, Any]:
+    plain, named = _split(arguments)
+    _at_most(2, name, plain)
+    named.update(zip(("depth", "prune"), plain, strict=False))
+    depth, prune = _count("depth", named.pop("depth", "2")), named.pop("prune", "false")
+    if prune not in _SWITCHES:
+        raise UsageError(f"prune is true or false, not {prune!r}")
+    return {"depth": depth, "prune": _SWITCHES[prune], "weights": named}
+
+
+def _split(arguments: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+    """The plain arguments, and those of the form NAME=VALUE."""
+    parts = [[part.strip() for part in argument.lower().partition("=")] for argument in arguments]
+    return [name for name, sign, _ in parts if not sign], {name: text for name, sign, text in parts if sign}
+
+
+def _at_most(most: int, name: str, arguments: Sequence[str]) -> None:
+    if len(arguments) > most:
+        raise UsageError(f"@{name} has no use for the argument {arguments[most]!r}; see `arena bots`")
+
+
+def _count(what: str, text: str) -> int:
+    digits = text.strip()
+    if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= _MOST_GAMES):
+        raise UsageError(f"{what} must be a whole number from 1 to {_MOST_GAMES:,}, not {text!r}")
+    return int(digits)

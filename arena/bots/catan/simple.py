@@ -1,0 +1,60 @@
+# compiled: catan
+"""Players that look no further than the move itself."""
+
+from mypy_extensions import i64, mypyc_attr
+
+from arena.games.catan.codes import BUY_DEV, CITY, SETTLEMENT, kind_of
+from arena.games.catan.player import Strategy
+from arena.games.catan.rules import BY_CHANCE, apply
+from arena.games.catan.view import View
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Random(Strategy):
+    def pick(self, view: View) -> i64:
+        return view.moves.codes[view.rng.randrange(view.moves.count)]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Weighted(Strategy):
+    def pick(self, view: View) -> i64:
+        moves = view.moves
+        total: i64 = 0
+        for index in range(moves.count):
+            total += _weight(moves.codes[index])
+        left = view.rng.randrange(total)
+        index = 0
+        while left >= _weight(moves.codes[index]):
+            left -= _weight(moves.codes[index])
+            index += 1
+        return moves.codes[index]
+
+
+def _weight(code: i64) -> i64:
+    kind = kind_of(code)
+    if kind == CITY:
+        return 10_000
+    if kind == SETTLEMENT:
+        return 1000
+    return 100 if kind == BUY_DEV else 1
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Points(Strategy):
+    """Tries each move once, and picks at random among those that leave it the most points."""
+
+    def pick(self, view: View) -> i64:
+        start, after = view.deal(), view.blank()
+        best: i64 = 0
+        most: i64 = -1
+        ties: i64 = 0
+        for index in range(view.moves.count):
+            after.copy_from(start)
+            apply(after, view.moves.codes[index], BY_CHANCE)
+            points = after.seats[view.seat].score()
+            if points >= most:
+                ties = ties + 1 if points == most else 1
+                most = points
+                if view.rng.randrange(ties) == 0:
+                    best = view.moves.codes[index]
+        return best

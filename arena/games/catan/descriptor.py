@@ -1,0 +1,48 @@
+"""The `arena.games` entry."""
+
+from arena.games.catan.options import Options
+from arena.games.interface import Builtin, Game, Probe
+
+
+def _builtin(name: str, alias: str, summary: str, arguments: str = "") -> Builtin:
+    create = f"arena.bots.catan.create:{name.replace('-', '_')}"
+    return Builtin(name, summary, create, (alias,), arguments, interactive=name == "human")
+
+
+_SEARCH = "[DEPTH=2][:PRUNE=false][:WEIGHT=VALUE...]"
+
+GAME = Game(
+    name="catan",
+    summary="Settlers of Catan: settle, trade and build to ten points, with hidden cards",
+    rules_version=1,
+    seats=range(2, 5),
+    options=Options,
+    start="arena.games.catan.match:CatanMatch",
+    serve="arena.games.catan.serving:serve",
+    builtins=(
+        _builtin("random", "R", "Any listed action, at random"),
+        _builtin("weighted", "W", "At random, favouring cities, then settlements, then development cards"),
+        _builtin("points", "VP", "For the most points right away"),
+        _builtin("value", "F", "For the best value one move ahead", "[WEIGHT=VALUE...]"),
+        _builtin("playouts", "G", "The action that wins most random playouts", "[PLAYOUTS=25]"),
+        _builtin("mcts", "M", "Monte Carlo tree search", "[SIMULATIONS=100]"),
+        _builtin("alphabeta", "AB", "Expectiminimax on the value of @value", _SEARCH),
+        _builtin("own-turn", "SAB", "The same search, within its own turn", _SEARCH),
+        _builtin("human", "H", "You, at the terminal"),
+    ),
+    probes=(
+        Probe("two players, from the first seat", 2, 0, {"turn_limit": 80}),
+        Probe("the last of four seats", 4, 3, {"turn_limit": 120}),
+        Probe("a map without ports", 3, 1, {"map": "MINI", "turn_limit": 80}),
+        Probe("discards at every 7", 4, 2, {"discard_limit": 1, "friendly_robber": True, "turn_limit": 100}),
+        Probe("a long game, with development cards", 2, 1, {"vps_to_win": 15, "turn_limit": 400}),
+    ),
+    renderer="arena.games.catan:renderer.js",
+    starters="arena.kits:starter_bots/catan",
+    extensions={
+        "player": "arena.games.catan:Player",
+        "dataset": "arena.learn.catan.dataset:CatanRows",
+        "environment": "arena.learn.catan.env:CatanEnv",
+        "vector_environment": "arena.learn.catan.vector:CatanVectorEnv",
+    },
+)

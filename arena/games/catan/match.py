@@ -1,0 +1,146 @@
+# compiled: catan
+"""Catan for the referee. A step is one choice, and the forced moves that follow it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arena.errors import UsageError
+from arena.games.catan import wire
+from arena.games.catan.codes import action_of, code_of
+from arena.games.catan.errors import BadDecision, UnreadableAction
+from arena.games.catan.game import Game
+from arena.games.catan.legal import Moves
+from arena.games.catan.rules import BY_CHANCE, apply, eject
+from arena.games.catan.scene import Scenes
+from arena.games.catan.state import NOBODY, OVER, new_state
+from arena.games.catan.table import EVERY_SEAT, Table, reset_players
+from arena.games.interface import Fault, Setup, Standing
+from arena.games.opening import bot_seed, framed_opening
+from arena_protocol import framing
+from arena_protocol.catan import Event
+
+_MOVERS: Final = [(0,), (1,), (2,), (3,)]
+_NEVER: Final = 1 << 40
+
+
+@final
+class CatanMatch:
+    """A hook reads `game`, which it must not change, and `plies()`."""
+
+    def __init__(self, setup: Setup) -> None:
+        seats: int = setup.seats
+        if not 2 <= seats <= 4:
+            raise UsageError(f"Catan takes 2 to 4 players, not {seats}")
+        players = [setup.players.get(seat) for seat in range(seats)]
+        self._setup = setup
+        self._state = new_state(seats, setup.options, setup.seed)
+        self._table = Table(self._state, players, [bot_seed(setup, seat) for seat in range(seats)])
+        self.game = Game(self._state)
+        self._told = vec[i64]([0] * 4)  # how many events each seat has been sent
+        self._ejected_on = vec[i64]([_NEVER] * 4)
+        self._step_start: i64 = 0
+        self._step_end: i64 = 0
+        self._scenes: Scenes | None = None
+        reset_players(players)
+        self._table.run(EVERY_SEAT)
+
+    def plies(self) -> list[Event]:
+        """The events of the last step, with nothing hidden."""
+        return self.game.events(self._step_start)
+
+    def turn(self) -> int:
+        return self._state.turn
+
+    def opening(self, seat: int) -> bytes:
+        board = self._state.board
+        lines = [tile.line() for tile in board.tiles] + [port.line() for port in board.ports]
+        return framed_opening("catan", self._setup, seat, lines)
+
+    def to_move(self) -> Sequence[int]:
+        return () if self._state.phase == OVER else _MOVERS[self._state.actor]
+
+    def frame(self, seat: int) -> bytes:
+        return wire.frame(self._state, seat, self._told[seat], self._table.moves)
+
+    def choose(self, seat: int) -> bytes:
+        try:
+            return action_of(self._table.next_move(0)).encode()
+        except BadDecision as error:
+            return error.reply.encode(errors="replace")
+
+    def objection(self, seat: int, reply: bytes) -> str | None:
+        try:
+            self._checked(reply)
+        except UsageError as error:
+            return str(error)
+        return None
+
+    def advance(self, replies: Mapping[int, bytes]) -> Mapping[int, Fault]:
+        faults: dict[int, Fault] = {}
+        for seat, reply in replies.items():
+            self._told[seat] = self._state.logged
+            try:
+                apply(self._state, self._checked(reply), BY_CHANCE)
+            except UsageError as error:
+                unreadable = isinstance(error, UnreadableAction)
+                faults[seat] = Fault("protocol" if unreadable else "illegal", self._state.turn, str(error))
+                self.eject(seat)
+        self._table.run(EVERY_SEAT)
+        self._step_start, self._step_end = self._step_end, self._state.logged
+        return faults
+
+    def eject(self, seat: int) -> None:
+        if self._ejected_on[seat] == _NEVER:
+            # Bots that never got to start went out together, whatever was played for them meanwhile.
+            self._ejected_on[seat] = self._state.turn if self._step_end else 0
+            eject(self._state, seat)
+            self._table.run(EVERY_SEAT)
+
+    def play_out(self) -> Mapping[int, Fault]:
+        faults: dict[int, Fault] = {}
+        while self._state.phase != OVER:
+            try:
+                self._table.run(0)
+            except BadDecision as error:
+                self._step_end = self._state.logged
+                faults.update(self.advance({self._state.actor: error.reply.encode(errors="replace")}))
+        return faults
+
+    def closing(self, seat: int) -> bytes:
+        standings = self.standings()
+        lines = wire.frame(self._state, seat, self._told[seat], Moves()).decode().splitlines()[1:]
+        return framing.closing([each.rank for each in standings], [each.score for each in standings], lines)
+
+    def scene(self) -> bytes:
+        if self._scenes is None:
+            self._scenes = Scenes(self.game)
+        return self._scenes.whole(self._step_start)
+
+    def changes(self) -> bytes:
+        assert self._scenes is not None, "take the scene before its changes"
+        return self._scenes.changes(self._step_start)
+
+    def standings(self) -> Sequence[Standing]:
+        standings = []
+        for seat in self._state.seats:
+            rank: i64 = 1
+            for other in self._state.seats:
+                if self._merit(other.index) > self._merit(seat.index):
+                    rank += 1
+            standings.append(Standing(rank, seat.score()))
+        return standings
+
+    def _merit(self, seat: i64) -> i64:
+        """The winner, then the others by score, then ejected seats, the earliest last."""
+        state = self._state
+        if self._ejected_on[seat] != _NEVER or state.winner == NOBODY:
+            return self._ejected_on[seat]
+        return 2 * _NEVER if seat == state.winner else _NEVER + state.seats[seat].score()
+
+    def _checked(self, reply: bytes) -> i64:
+        code = code_of(reply.decode("utf-8", "replace"))
+        self._table.check(code)
+        return code

@@ -1,0 +1,141 @@
+# compiled: catan
+"""What everyone at the table can see. A `View` adds one seat's cards, and a `Game` every seat's."""
+
+from mypy_extensions import i64
+
+from arena.errors import UsageError
+from arena.games.catan.bits import members
+from arena.games.catan.board import Board
+from arena.games.catan.codes import action_of
+from arena.games.catan.geometry import EDGE_NODES, HALF
+from arena.games.catan.options import Options
+from arena.games.catan.piles import by_name, size
+from arena.games.catan.state import NOBODY, OVER, PROMPTS, Seat, State
+from arena_protocol.catan import CARDS, RESOURCES, Action
+
+
+class Position:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @property
+    def board(self) -> Board:
+        return self._state.board
+
+    @property
+    def options(self) -> Options:
+        return self._state.rules.options
+
+    @property
+    def seats(self) -> range:
+        return range(self._state.rules.players)
+
+    @property
+    def turn(self) -> int:
+        """From 1. Each starting settlement with its road is a turn."""
+        return self._state.turn
+
+    @property
+    def current(self) -> int:
+        """The seat whose turn it is."""
+        return self._state.current
+
+    @property
+    def actor(self) -> int:
+        """The seat that moves next. It differs from `current` for a discard or an answer to an offer."""
+        return self._state.actor
+
+    @property
+    def prompt(self) -> str:
+        return PROMPTS[self._state.phase]
+
+    @property
+    def over(self) -> bool:
+        return self._state.phase == OVER
+
+    @property
+    def winner(self) -> int | None:
+        return _somebody(self._state.winner)
+
+    @property
+    def dice(self) -> tuple[int, int] | None:
+        """The last roll."""
+        dice = self._state.dice
+        return (dice >> 3, dice & 7) if dice else None
+
+    @property
+    def robber(self) -> int:
+        return self._state.robber
+
+    @property
+    def bank(self) -> dict[str, int]:
+        return by_name(self._state.bank, RESOURCES)
+
+    @property
+    def deck_size(self) -> int:
+        return size(self._state.deck)
+
+    @property
+    def longest_road(self) -> int | None:
+        return _somebody(self._state.road_holder)
+
+    @property
+    def largest_army(self) -> int | None:
+        return _somebody(self._state.army_holder)
+
+    @property
+    def open_offer(self) -> Action | None:
+        """What the current seat offers."""
+        return action_of(self._state.offer) if self._state.offer else None
+
+    @property
+    def discards_left(self) -> int:
+        """How many cards the actor still has to discard."""
+        return self._state.seats[self._state.actor].discards
+
+    def public_points(self, seat: int) -> int:
+        return self._seat(seat).points
+
+    def hand_size(self, seat: int) -> int:
+        return size(self._seat(seat).hand)
+
+    def card_count(self, seat: int) -> int:
+        """Unplayed development cards."""
+        return size(self._seat(seat).cards)
+
+    def played(self, seat: int) -> dict[str, int]:
+        return by_name(self._seat(seat).played, CARDS)
+
+    def settlements(self, seat: int) -> list[int]:
+        return members(self._seat(seat).settlements)
+
+    def cities(self, seat: int) -> list[int]:
+        return members(self._seat(seat).cities)
+
+    def roads(self, seat: int) -> list[tuple[int, int]]:
+        owner = self._seat(seat)
+        low = [EDGE_NODES[edge] for edge in members(owner.roads_low)]
+        return low + [EDGE_NODES[HALF + edge] for edge in members(owner.roads_high)]
+
+    def road_length(self, seat: int) -> int:
+        return self._seat(seat).road_length
+
+    def rates(self, seat: int) -> dict[str, int]:
+        """How many of each resource the bank asks of the seat for one card."""
+        return by_name(self._seat(seat).rates, RESOURCES)
+
+    def production(self, seat: int) -> dict[str, int]:
+        """The cards that the seat collects in 36 rolls, with the robber where it is."""
+        return by_name(self._state.production(self._seat(seat)), RESOURCES)
+
+    def ejected(self, seat: int) -> bool:
+        return self._state.ejected >> self._seat(seat).index & 1 == 1
+
+    def _seat(self, seat: int) -> Seat:
+        if not 0 <= seat < len(self._state.seats):
+            raise UsageError(f"there is no seat {seat} in a game of {len(self._state.seats)}")
+        return self._state.seats[seat]
+
+
+def _somebody(seat: i64) -> int | None:
+    return None if seat == NOBODY else seat

@@ -1,0 +1,244 @@
+# compiled: catan
+"""What a viewer draws. Beside the common keys of `arena.games.scene`, a scene has these.
+
+board      never changes. Points have y downwards, the centre at 0, 0, and edges of length 1.
+  nodes      [[x, y], ...] by id
+  tiles      [{"id", "x", "y", "resource" (or "DESERT"), "number" (0: none), "pips", "nodes": [6 ids]}]
+  ports      [{"resource" (or "ANY"), "rate", "nodes": [a, b], "x", "y"}]; the point is out at sea
+  goal       the points that win
+buildings  {"NODE": {"seat", "city": true | false}}
+roads      {"LOW-HIGH": seat}
+robber     a tile id
+current    the seat whose turn it is
+dice       the last roll, [a, b]; [] before the first
+bank       {"WOOD": n, ...}
+deck       the number of development cards left
+players    {"SEAT": {"points" (public), "resources" (count), "cards" (count), "knights", "road_length",
+           "longest_road", "largest_army", "ejected" (booleans), "played": {"KNIGHT": n, ...},
+           "stock": {"roads", "settlements", "cities"}}}
+offer      while one is open: {"seat", "give": {"WOOD": n, ...}, "get": {...}, "accepted": [seats]}
+winner     once there is one: a seat. `scores` then count victory point cards
+events     each text starts with a verb, to follow the name of its `seat`: "rolled 8"
+private    {"SEAT": {...}}:
+  hand       {"WOOD": n, ...}
+  cards      {"KNIGHT": n, ...}, unplayed
+  points     with victory point cards
+  events     what only this seat saw in the last step
+  prompt     only while this seat is asked: {"kind" (a PROMPT of spec/catan.md), "text",
+             "offers" (how many more it may make), "legal": [{"reply", "kind", "text", ...}]}
+
+A legal entry's `reply` is the line to send, and its `kind` is that line's first word. It may also have
+`node`, `nodes`, `tile`, `seat` (a victim or a partner), `resources` and `count`. An offer is not listed:
+it is `OFFER`, then five counts to give and five to get, in the order WOOD BRICK SHEEP WHEAT ORE.
+"""
+
+from typing import Any, Final, final
+
+from msgspec.json import encode
+from mypy_extensions import i64
+
+from arena.games.catan.bits import members, popcount
+from arena.games.catan.codes import ACTIONS, BUY_DEV
+from arena.games.catan.events import code_in, is_theft, read_entry
+from arena.games.catan.game import Game
+from arena.games.catan.geometry import NODE_POINTS, TILE_POINTS, sea_point
+from arena.games.catan.legal import Moves, list_legal, offers_left
+from arena.games.catan.phrases import action_text, event_text, prompt_text, secret_text
+from arena.games.catan.piles import KNIGHT_CARD, by_name, count, size
+from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State
+from arena_protocol.catan import CARDS, RESOURCES
+
+Json = dict[str, Any]
+
+_HALF_WIDTH: Final = 0.8660254
+_NOTABLE: Final = ("SETTLEMENT", "CITY", "MONOPOLY", "CONFIRM", "EJECTED")
+_AWARDS: Final = (("longest_road", "Longest Road"), ("largest_army", "Largest Army"))
+_LEGAL_ENTRIES: Final[dict[int, Json]] = {}
+_PUBLIC_EVENTS: Final[dict[int, Json]] = {}
+_MOST_EVENTS_KEPT: Final = 20_000
+
+
+@final
+class Scenes:
+    """Follows one game. `since` is where the last step starts in its log."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._state = game.state
+        self._moves = Moves()
+        self._pieces: Json = {}
+        self._pieces_placed: i64 = -1
+        self._shown: Json = {}  # the latest scene, and the one before it, without the board
+        self._before: Json = {}
+        self._shown_at: i64 = -1
+
+    def whole(self, since: i64) -> bytes:
+        self._catch_up(since)
+        return encode({"board": _board(self._game), **self._shown})
+
+    def changes(self, since: i64) -> bytes:
+        self._catch_up(since)
+        patch = _difference(self._before, self._shown)
+        patch["events"] = self._shown["events"]  # two steps in a row may have done the same
+        return encode(patch)
+
+    def _catch_up(self, since: i64) -> None:
+        if self._shown_at != self._state.logged:
+            self._shown_at = self._state.logged
+            self._before = self._shown
+            self._shown = self._scene(since)
+
+    def _scene(self, since: i64) -> Json:
+        game, state = self._game, self._state
+        scene: Json = {
+            "turn": state.turn,
+            "scores": [seat.score() if state.phase == OVER else seat.points for seat in state.seats],
+            "robber": state.robber,
+            "current": state.current,
+            "dice": game.dice or (),
+            "bank": game.bank,
+            "deck": game.deck_size,
+            "players": {str(seat.index): _player(state, seat) for seat in state.seats},
+            "private": {str(seat.index): self._private(seat, since) for seat in state.seats},
+        }
+        scene.update(self._placed())
+        offer = game.open_offer
+        if offer is not None:
+            accepted = members(state.accepted)
+            scene["offer"] = {
+                "seat": state.current,
+                "give": offer.give,
+                "get": offer.get,
+                "accepted": accepted,
+            }
+        scene["events"] = [_public_event(state, state.log[index]) for index in range(since, state.logged)]
+        scene["events"] += self._awards(scene["players"])
+        if state.winner != NOBODY:
+            scene["winner"] = state.winner
+            scene["events"].append({"seat": state.winner, "text": "won", "notable": True})
+        return scene
+
+    def _awards(self, players: Json) -> list[Json]:
+        return [
+            {"seat": int(seat), "text": f"took {title}", "notable": True}
+            for seat, before in self._before.get("players", {}).items()
+            for key, title in _AWARDS
+            if players[seat][key] and not before[key]
+        ]
+
+    def _placed(self) -> Json:
+        game = self._game
+        placed: i64 = 0
+        for owner in self._state.seats:
+            placed += owner.road_count + popcount(owner.settlements) + 2 * popcount(owner.cities)
+        if placed != self._pieces_placed:
+            buildings: Json = {}
+            for seat in game.seats:
+                for city, nodes in ((False, game.settlements(seat)), (True, game.cities(seat))):
+                    buildings.update({str(node): {"seat": seat, "city": city} for node in nodes})
+            roads = {f"{low}-{high}": seat for seat in game.seats for low, high in game.roads(seat)}
+            self._pieces = {"buildings": buildings, "roads": roads}
+            self._pieces_placed = placed
+        return self._pieces
+
+    def _private(self, seat: Seat, since: i64) -> Json:
+        state = self._state
+        private: Json = {
+            "hand": by_name(seat.hand, RESOURCES),
+            "cards": by_name(seat.cards, CARDS),
+            "points": seat.score(),
+            "events": _secrets(state, seat.index, since),
+        }
+        if state.actor == seat.index and state.phase != OVER:
+            list_legal(state, self._moves)
+            private["prompt"] = {
+                "kind": self._game.prompt,
+                "text": prompt_text(self._game),
+                "offers": offers_left(state),
+                "legal": [_legal_entry(self._moves.codes[index]) for index in range(self._moves.count)],
+            }
+        return private
+
+
+def _difference(old: Json, new: Json) -> Json:
+    """The merge patch from one object to another."""
+    patch: Json = {key: None for key in old if key not in new}
+    for key, value in new.items():
+        before = old.get(key)
+        if before is not value and before != value:
+            nested = isinstance(before, dict) and isinstance(value, dict)
+            patch[key] = _difference(old[key], value) if nested else value
+    return patch
+
+
+def _point(x: float, y: float) -> Json:
+    return {"x": round(x * _HALF_WIDTH, 4), "y": y / 2}
+
+
+def _board(game: Game) -> Json:
+    board = game.board
+    tiles = [
+        {"id": tile.id, "resource": tile.resource, "number": tile.number, "pips": tile.pips}
+        | {"nodes": tile.nodes, **_point(*TILE_POINTS[tile.id])}
+        for tile in board.tiles
+    ]
+    ports = [
+        {"resource": port.resource, "rate": 3 if port.resource == "ANY" else 2}
+        | {"nodes": port.nodes, **_point(*sea_point(port.id))}
+        for port in board.ports
+    ]
+    nodes = [list(_point(x, y).values()) for x, y in NODE_POINTS[: board.node_count]]
+    return {"nodes": nodes, "tiles": tiles, "ports": ports, "goal": game.options.vps_to_win}
+
+
+def _player(state: State, seat: Seat) -> Json:
+    return {
+        "points": seat.points,
+        "resources": size(seat.hand),
+        "cards": size(seat.cards),
+        "knights": count(seat.played, KNIGHT_CARD),
+        "road_length": seat.road_length,
+        "longest_road": state.road_holder == seat.index,
+        "largest_army": state.army_holder == seat.index,
+        "ejected": state.ejected >> seat.index & 1 == 1,
+        "played": by_name(seat.played, CARDS),
+        "stock": {
+            "roads": MAX_ROADS - seat.road_count,
+            "settlements": MAX_SETTLEMENTS - popcount(seat.settlements),
+            "cities": MAX_CITIES - popcount(seat.cities),
+        },
+    }
+
+
+def _public_event(state: State, entry: i64) -> Json:
+    shown = _PUBLIC_EVENTS.get(entry)
+    if shown is None:
+        if len(_PUBLIC_EVENTS) > _MOST_EVENTS_KEPT:
+            _PUBLIC_EVENTS.clear()
+        event = read_entry(state, entry, NOBODY)
+        shown = _PUBLIC_EVENTS[entry] = {"seat": event.seat, "text": event_text(event)}
+        if event.kind in _NOTABLE:
+            shown["notable"] = True
+    return shown
+
+
+def _secrets(state: State, viewer: i64, since: i64) -> list[Json]:
+    secrets: list[Json] = []
+    for index in range(since, state.logged):
+        code = code_in(state.log[index])
+        if code == BUY_DEV or is_theft(code):
+            event = read_entry(state, state.log[index], viewer)
+            if event.outcome is not None:
+                secrets.append({"seat": event.seat, "text": secret_text(event)})
+    return secrets
+
+
+def _legal_entry(code: i64) -> Json:
+    entry = _LEGAL_ENTRIES.get(code)
+    if entry is None:
+        action = ACTIONS[code]
+        details = {"node": action.node, "nodes": action.edge, "tile": action.tile, "seat": action.seat}
+        entry = {"reply": str(action), "kind": action.kind, "text": action_text(action), **details}
+        entry |= {"resources": action.resources or None, "count": action.rate}
+        entry = _LEGAL_ENTRIES[code] = {key: value for key, value in entry.items() if value is not None}
+    return entry

@@ -1,0 +1,90 @@
+"""Playing a `Player` over the wire.
+
+The events of each frame are played on a state of the seat's own, in which a card that it did not see has
+the kind UNSEEN. A `View` shows none of those, so the player cannot tell this state from the true one.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO
+
+import msgspec
+from librt.random import Random
+
+from arena.errors import UsageError
+from arena.games.catan.board import lay_out
+from arena.games.catan.codes import action_of, code_of
+from arena.games.catan.options import Options
+from arena.games.catan.piles import UNSEEN, one
+from arena.games.catan.player import name_of
+from arena.games.catan.rules import BY_CHANCE, apply, card_played_by, eject
+from arena.games.catan.state import Rules, State
+from arena.games.catan.table import Table, reset_players
+from arena_protocol import framing
+from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup
+from arena_sdk.link import Link
+
+
+class Mirror:
+    """One seat's copy of a match, from its opening and its frames."""
+
+    def __init__(self, player: Any, config: dict[str, Any], players: int, seat: int, setup: list[bytes]):
+        if config.get("game") != "catan":
+            raise UsageError("this bot plays Catan: pass --game catan")
+        tiles, ports = read_setup(setup)
+        board = lay_out([t.resource for t in tiles], [t.number for t in tiles], [p.resource for p in ports])
+        rules = Rules(players, msgspec.convert(config["options"], Options))
+        self._seat = seat
+        self._state = State(rules, board, Random(0))  # every outcome is given
+        self._state.start_log()
+        self._table = Table(self._state, [player] * players, [config["seed"]] * players)
+        self._table.views[seat].may_peek = False
+        reset_players([player])
+
+    def reply(self, lines: Sequence[bytes]) -> bytes:
+        for event in Frame(self._state.rules.players, lines).events:
+            self._play(event)
+        return action_of(self._table.next_move(0)).encode()
+
+    def _play(self, event: Event) -> None:
+        if event.kind == "EJECTED":
+            eject(self._state, event.seat)
+        elif event.action is not None:  # a GAIN follows from the ply before it
+            code = code_of(event.action)
+            if event.seat != self._seat and (card := card_played_by(code)) >= 0:
+                self._state.seats[event.seat].cards += one(card) - one(UNSEEN)
+            apply(self._state, code, _outcome(event))
+
+
+def _outcome(event: Event) -> int:
+    outcome = event.outcome
+    if isinstance(outcome, str):
+        return (CARDS if event.kind == "BUY_DEV" else RESOURCES).index(outcome)
+    if isinstance(outcome, tuple):
+        return 8 * outcome[0] + outcome[1] if event.kind == "ROLL" else int.from_bytes(outcome, "little")
+    return UNSEEN if event.kind in ("BUY_DEV", "ROBBER") else BY_CHANCE
+
+
+def _serve(player: Any, name: str, readline: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
+    try:
+        while True:
+            mirror = Mirror(player, *framing.read_opening(readline))
+            send(name.encode())
+            while (lines := framing.read_block(readline))[0] != framing.END:
+                send(mirror.reply(lines))
+            send(framing.AGAIN)
+    except (EOFError, BrokenPipeError):
+        return
+
+
+def serve(player: Any, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
+    def send(line: bytes) -> None:
+        stdout.write(line + b"\n")
+        stdout.flush()
+
+    _serve(player, name, stdin.readline, send)
+
+
+def serve_stdio(player: Any) -> None:
+    """As with the SDK, what the player prints goes to a log file and not to the wire."""
+    link = Link.shared()
+    _serve(player, name_of(player), link.readline, link.send)

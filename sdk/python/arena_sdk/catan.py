@@ -1,0 +1,91 @@
+"""Catan for a bot.
+
+game = Game.init("my bot")
+while game.next_turn():
+    game.end_turn(game.legal[-1])
+"""
+
+from __future__ import annotations
+
+from arena_protocol.catan import CARDS, RESOURCES, Action, Event, Frame, Port, Seat, Tile, read_setup
+from arena_sdk.framed import FramedGame
+
+TYPE_CHECKING = False  # importing typing would double a bot's start-up time
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+__all__ = ["CARDS", "RESOURCES", "Action", "Board", "Event", "Game", "Port", "Seat", "Tile"]
+
+
+class Board:
+    """The map and the pieces on it. Nodes and edges map to the seat that owns them."""
+
+    def __init__(self, setup: Sequence[bytes]) -> None:
+        self.tiles, self.ports = read_setup(setup)
+        self.settlements: dict[int, int] = {}
+        self.cities: dict[int, int] = {}
+        self.roads: dict[tuple[int, int], int] = {}
+        self.tiles_at: dict[int, list[Tile]] = {}
+        self.neighbors: dict[int, set[int]] = {}
+        self.port_at = {node: port for port in self.ports for node in port.nodes}
+        for tile in self.tiles:
+            for corner, node in enumerate(tile.nodes):
+                self.tiles_at.setdefault(node, []).append(tile)
+                self.neighbors.setdefault(node, set()).update(
+                    (tile.nodes[corner - 1], tile.nodes[corner - 5])
+                )
+
+    def owner(self, node: int) -> int | None:
+        """The seat with a settlement or a city there."""
+        return self.settlements.get(node, self.cities.get(node))
+
+    def pips(self, node: int) -> int:
+        """The cards that a settlement there collects in 36 rolls."""
+        return sum(tile.pips for tile in self.tiles_at[node])
+
+    def place(self, seat: int, action: Action) -> None:
+        if action.edge is not None:
+            self.roads[action.edge] = seat
+        elif action.node is not None and action.kind == "CITY":
+            self.cities[action.node] = self.settlements.pop(action.node)
+        elif action.node is not None:
+            self.settlements[action.node] = seat
+
+
+class Game(FramedGame, Frame):
+    """A match as one seat sees it. After `next_turn`, its properties are those of the latest `Frame`."""
+
+    _board: Board | None
+    _unplaced: list[Sequence[bytes]]
+
+    @property
+    def board(self) -> Board:
+        if self._board is None:
+            self._board = Board(self._setup)
+        for lines in self._unplaced:
+            for line in Frame(self.players, lines).event_lines:
+                seat, kind = line.split(None, 2)[:2]
+                if kind in (b"ROAD", b"SETTLEMENT", b"CITY"):
+                    self._board.place(int(seat), Action(line[len(seat) :].decode()))
+        self._unplaced.clear()
+        return self._board
+
+    def end_turn(self, action: str) -> None:
+        """Answer the prompt with one of `legal`, or with its text. Only `END_TURN` passes the dice on."""
+        self._link.send(action.encode())
+
+    def offer(self, give: Mapping[str, int], get: Mapping[str, int]) -> None:
+        """Answer with an offer, while `offers_left` is above 0: `offer({"WOOD": 2}, {"ORE": 1})`."""
+        self.end_turn(Action.offer(give, get))
+
+    def _read_setup(self, lines: Sequence[bytes]) -> None:
+        self._setup = lines
+        self._board = None
+        self._unplaced = []
+
+    def _read_frame(self, lines: Sequence[bytes]) -> None:
+        self._lines = lines
+        self._unplaced.append(lines)
+
+    def _read_ending(self, lines: Sequence[bytes]) -> None:
+        self._read_frame(lines)
