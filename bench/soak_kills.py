@@ -96,7 +96,7 @@ def main() -> None:
     left = leftovers()
     print(f"kills: {dict(kinds)}; {games} matches")
     print(
-        f"lost: {lost}; doubled: {doubled}; unlike the undisturbed run: {differing}; processes left: {len(left)}"
+        f"lost: {lost}; doubled: {doubled}; unlike an unbroken run: {differing}; processes left: {len(left)}"
     )
     sys.exit(bool(lost or doubled or differing or left))
 

@@ -16,7 +16,7 @@ from typer import Option
 from arena.cli.options import MatchOptions
 from arena.cli.output import print_table, remark
 from arena.cli.progress import Progress
-from arena.games.record import Result
+from arena.games.record import Result, Timing
 
 if TYPE_CHECKING:
     from arena.tournament.batch import Extractor
@@ -121,6 +121,10 @@ def fault_tally(faults: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {kind}" for kind, count in sorted(faults.items())) or "none"
 
 
+def _timing(timing: Timing) -> str:
+    return f"{f'{timing.mean:.3f}' if timing.mean >= 0.001 else '<0.001'} (max {timing.max:.2f})"
+
+
 def _print_summary(summary: "Summary", match: MatchOptions) -> None:
     print(
         f"{match.rules.name}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
@@ -130,7 +134,7 @@ def _print_summary(summary: "Summary", match: MatchOptions) -> None:
         (
             *(bot.name, bot.wins, bot.draws, interval(bot.win_rate, ".1%"), interval(bot.rank, ".2f")),
             interval(bot.score, ".0f" if abs(bot.score.value) >= 100 else ".2f"),
-            f"{bot.time_ms.mean:.3f} (max {bot.time_ms.max:.1f})" if bot.time_ms else "",
+            _timing(bot.time_ms) if bot.time_ms else "",
             fault_tally(bot.faults),
         )
         for bot in summary.bots

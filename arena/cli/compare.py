@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
+from arena.cli.progress import Progress
 from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
 from arena.text import printable
 from arena.tournament.comparison import DEFAULT_SPRT, MAX_GAMES, Comparison, compare
@@ -50,8 +51,13 @@ def command(
     """
     if report:
         check_suffix(report, [".json"])
-    with stored_run("compare", match, stored) as keywords:
-        comparison = compare(new, old, seats=seats, games=games, sprt=test.sprt(), **keywords)
+    sprt, progress = test.sprt(), Progress()
+
+    def show(llr: float) -> None:
+        progress.note = f"at most; LLR {llr:.2f} (stops at {sprt.lower:.2f} or {sprt.upper:.2f})"
+
+    with stored_run("compare", match, stored, progress) as keywords:
+        comparison = compare(new, old, seats=seats, games=games, sprt=sprt, on_llr=show, **keywords)
     with report_stream(match):
         _print_comparison(comparison)
     if report:

@@ -31,14 +31,16 @@ JsonReport = Annotated[Path | None, Option("--export", metavar="FILE.json", help
 
 
 @contextmanager
-def stored_run(kind: str, match: MatchOptions, stored: StoredOptions) -> Iterator[dict[str, Any]]:
+def stored_run(
+    kind: str, match: MatchOptions, stored: StoredOptions, progress: Progress | None = None
+) -> Iterator[dict[str, Any]]:
     """The library's keywords for a run that shows its progress and says how to resume it."""
     from arena.tournament.run import new_database
 
     db = stored.db or new_database(kind)
     arguments = sys.argv[1:] if stored.db else [sys.argv[1], "--db", str(db), *sys.argv[2:]]
     resume = f"To resume: arena {shlex.join(arguments)}"
-    progress = Progress()
+    bar = progress or Progress()
     announced = False
 
     def on_progress(done: int, total: int) -> None:
@@ -46,9 +48,9 @@ def stored_run(kind: str, match: MatchOptions, stored: StoredOptions) -> Iterato
         if not announced:
             announced = True
             remark(f"Resuming {db} after {done:,} matches." if done else f"Results go to {db}. {resume}")
-        progress(done, total)
+        bar(done, total)
 
-    with match_lines(match.json, progress) as print_line:
+    with match_lines(match.json, bar) as print_line:
 
         def on_result(entry: "Entry") -> None:
             assert print_line is not None
@@ -56,7 +58,7 @@ def stored_run(kind: str, match: MatchOptions, stored: StoredOptions) -> Iterato
 
         callbacks = {"on_progress": on_progress, "on_result": on_result if print_line else None}
         try:
-            with progress:
+            with bar:
                 yield {**keywords(match, stored), "db": db, **callbacks}
         except BaseException as error:
             if announced and not isinstance(error, UsageError):

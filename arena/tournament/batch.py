@@ -12,7 +12,7 @@ from arena.errors import UsageError
 from arena.games.record import Result
 from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed, draw_seed
-from arena.match.bots import BotLike, build
+from arena.match.bots import BotLike
 from arena.tournament.executor import Executor
 from arena.tournament.hooks import Hook, pack_record, show_match, unpack_record
 from arena.tournament.seating import seat_orders
@@ -77,8 +77,7 @@ def run_batch(
     shelf = (
         None if settings.replay_directory is None else Shelf(settings.replay_directory, settings.disk_budget)
     )
-    for bot in bots:
-        build(bot, settings.venue.limits)
+    settings.build(bots)
     lineups: deque[Sequence[int]] = deque()
     fixtures = islice(_fixtures(bots, seed, settings.rules.seed_bits, options, lineups), games)
     with settings.prepare(bots, len(bots), [options]) as executor:

@@ -50,9 +50,13 @@ class Code(Struct, frozen=True):
 
     def extend(self, game: Game) -> Game:
         """The game with each subclass of its player class as a further built-in, `@ClassName:ARG`."""
-        if "player" not in game.extensions:
-            return game
-        module, players = _load(self), self._classes(resolve_name(game.extensions["player"]))
+        from arena.tournament.hooks import Hook
+
+        base = game.extensions.get("player")
+        module, players = _load(self), self._classes(resolve_name(base)) if base else {}
+        if not players and not self._classes(Hook):
+            bases = f"arena.Hook or {base.replace(':', '.')}" if base else "arena.Hook"
+            raise UsageError(f"{self.path} defines no subclass of {bases}")
         vars(module)["_creators"] = SimpleNamespace(
             **{name: _creator(kind) for name, kind in players.items()}
         )

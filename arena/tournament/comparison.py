@@ -1,7 +1,7 @@
 """Is the new bot better than the old one? Pairs of games on one seed, until a sequential test is sure."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any, Literal
 
@@ -121,12 +121,13 @@ def compare(
     sprt: Sprt = DEFAULT_SPRT,
     db: Database = None,
     on_result: OnResult = None,
+    on_llr: Callable[[float], None] = lambda llr: None,
     **keywords: Any,
 ) -> Comparison:
     """Play up to `games` matches, or resume the comparison in `db`. Each bot takes half of the seats.
 
-    `on_result` gets every match that counts, in order, those from before a resume too. The other
-    keywords are those of `Settings`, and game options.
+    `on_result` gets every match that counts, in order, those from before a resume too, and `on_llr` the
+    test's ratio after each pair. The other keywords are those of `Settings`, and game options.
     """
     if seats < 2 or seats % 2:
         raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
@@ -147,6 +148,7 @@ def compare(
     with open_run(plan, settings, db) as run:
         for pair in _pairs(run, seats, options, games // 2):
             evidence.add(pair)
+            on_llr(evidence.llr)
             if on_result:
                 for entry in pair:
                     on_result(entry)

@@ -20,8 +20,8 @@ class Hook:
     def before_all(self) -> None:
         pass
 
-    def before(self, match: Match) -> None:
-        pass
+    def before(self, match: Match, result: Result) -> None:
+        """`result` says who sits where, since the seats rotate."""
 
     def step(self, match: Match, step: Step) -> None:
         """`match` is the position in which the replies of `step` are about to be played."""
@@ -36,7 +36,7 @@ class Hook:
 def show_match(hooks: Sequence[Hook], record: Record) -> None:
     match = restart(record)
     for hook in hooks:
-        hook.before(match)
+        hook.before(match, record.result)
     for step in resimulate(match, record):
         for hook in hooks:
             hook.step(match, step)

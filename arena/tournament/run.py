@@ -5,6 +5,7 @@ for. So any number of workers plays the same matches, and resuming is asking aga
 a match that is in the store is not played.
 """
 
+import copy
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,10 +18,10 @@ import msgspec
 from arena import __version__
 from arena.errors import ArenaError, UsageError
 from arena.games.seeds import derive_seed, draw_seed
-from arena.match.bots import BotLike, build
+from arena.match.bots import BotLike
 from arena.tournament.executor import Executor
 from arena.tournament.identity import Identity, as_bot
-from arena.tournament.settings import Settings, command_of, labels
+from arena.tournament.settings import Settings, command_of, is_typed, labels
 from arena.tournament.shelf import Shelf
 from arena.tournament.store import Entry, Store
 from arena.tournament.tasks import Fixture, Outcome, Task
@@ -54,8 +55,7 @@ def open_run(plan: Plan, settings: Settings, db: Database, on_result: OnResult =
     names, path = labels(plan.bots), Path(db or new_database(plan.kind))
     # Building again could change a program that the run has been playing.
     if not (path.is_file() and path.stat().st_size):
-        for bot in plan.bots:
-            build(bot, settings.venue.limits)
+        settings.build(plan.bots)
     identities = [Identity(bot) for bot in plan.bots]
     with (
         settings.prepare(plan.bots, plan.seats, plan.option_sets) as executor,
@@ -175,9 +175,17 @@ class Run:
             while len(self._playing) >= self.window:
                 self._collect()
             self._playing[number] = lineup, options
-            fixture = Fixture(number, [self._entrants[id][0] for id in lineup], seed, options)
+            fixture = Fixture(number, self._seated(lineup), seed, options)
             self._executor.submit(Task(self._settings.venue, [fixture], self._settings.sends_records))
         return numbers
+
+    def _seated(self, lineup: tuple[int, ...]) -> list[BotLike]:
+        """One player object in two seats would see the secrets of both."""
+        bots = [self._entrants[id][0] for id in lineup]
+        return [
+            bot if lineup.index(lineup[seat]) == seat or is_typed(bot) else copy.deepcopy(bot)
+            for seat, bot in enumerate(bots)
+        ]
 
     def results(self, numbers: Sequence[int]) -> list[Entry]:
         """Wait for these matches, and read them from the store."""

@@ -10,7 +10,7 @@ from typing import Any, Self
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Setup
 from arena.games.registry import DEFAULT_GAME, find_game, parse_options
-from arena.match.bots import Bot, BotLike, resolve
+from arena.match.bots import Bot, BotLike, build, resolve
 from arena.match.referee import Referee
 from arena.process.limits import Limits
 from arena.tournament import machine
@@ -82,20 +82,27 @@ class Settings:
     def typed_options(self, changes: Mapping[str, Any] | None = None) -> Any:
         return parse_options(self.rules, {**self.options, **(changes or {})})
 
+    def build(self, bots: Sequence[BotLike]) -> None:
+        for bot in distinct_commands(bots):
+            build(bot, self.venue.limits)
+
     def prepare(self, bots: Sequence[BotLike], seats: int, option_sets: Sequence[Any]) -> Executor:
         """Find out before the first match what would spoil the run, and return where to play it."""
         entrants = [resolve(self.rules, bot) for bot in bots]
         copies = math.ceil(seats / len(bots))
         processes = min(seats, copies * sum(entrant.launch is not None for entrant in entrants))
         thinkers = min(processes, max(self._movers(seats, options) for options in option_sets))
-        jobs = self.jobs or machine.default_jobs(thinkers)
-        if any(entrant.correspondent or self._is_interactive(entrant.command) for entrant in entrants):
-            if self.cluster or self.pin or (self.jobs or 1) > 1:
-                raise UsageError("a person plays one match at a time: leave out --jobs, --pin and --cluster")
-            jobs = 1
+        has_person = any(
+            entrant.correspondent or self._is_interactive(entrant.command) for entrant in entrants
+        )
+        if has_person and (self.cluster or self.pin or (self.jobs or 1) > 1):
+            raise UsageError("a person plays one match at a time: leave out --jobs, --pin and --cluster")
+        # A worker would play a copy of a player object, and what that copy learnt would be lost.
+        stays_here = has_person or not all(map(is_typed, bots))
+        jobs = self.jobs or (1 if stays_here else machine.default_jobs(thinkers))
         machine.reserve_descriptors(jobs, processes)
         with Referee(self.rules, self.venue.clock, self.venue.limits) as referee:
-            for bot in bots:
+            for bot in distinct_commands(bots):
                 referee.try_start(bot, option_sets[0])
         return self._executor(jobs)
 
@@ -123,8 +130,17 @@ class Settings:
         return ProcessPool(jobs, machine.pin_sets(jobs) if self.pin else ())
 
 
+def is_typed(bot: BotLike) -> bool:
+    """Whether it is a BOT as it can be typed, and not a player object."""
+    return isinstance(bot, str | os.PathLike | Bot)
+
+
+def distinct_commands(bots: Sequence[BotLike]) -> list[BotLike]:
+    return list(dict.fromkeys(filter(is_typed, bots)))
+
+
 def command_of(bot: BotLike) -> str:
-    if isinstance(bot, str | os.PathLike | Bot):
+    if is_typed(bot):
         return os.fsencode(bot.command if isinstance(bot, Bot) else bot).decode(errors="replace")
     return type(bot).__name__
 

@@ -65,6 +65,7 @@ def run_tournament(
         lengths={"rounds": rounds} if rules.extendable else {},
     )
     with open_run(plan, settings, db, on_result) as run:
+        run.store.put_settings(places=[])
         places = rules.play(run, pool)
         run.finish()
         run.store.put_settings(places=[(names[entrant], note) for entrant, note in places])

@@ -53,7 +53,7 @@ class Counting(Hook):
     def before_all(self):
         self.calls = ["before_all"]
 
-    def before(self, match):
+    def before(self, match, result):
         self.calls.append(("before", match.played))
 
     def step(self, match, step):
