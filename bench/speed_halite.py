@@ -1,19 +1,20 @@
 """One Halite match with probe bots, as a whole process, against the official engine."""
 
 import argparse
-import os
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from arena.games.halite.descriptor import GAME
 from arena.games.halite.options import Options
-from arena.games.record import restart, resimulate
+from arena.games.record import resimulate, restart
 from arena.match.referee import Referee
 from bench.halite_probe import build_probe
 from bench.table import Row
@@ -29,22 +30,22 @@ MATCHES = [
 ]
 
 
-def measure(command: list[str], runs: int) -> tuple[float, float]:
-    """The median seconds, and the peak resident megabytes of the largest process."""
-    seconds, peak = [], 0
-    for _ in range(runs):
-        with tempfile.TemporaryDirectory() as folder:
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds.append(time.perf_counter() - started)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        peak = max(peak, usage.ru_maxrss)
-    return statistics.median(seconds), peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+# A child's peak starts at its parent's, so a small process of its own starts the one that is measured.
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def seconds(command: list[str], runs: int, folder: str) -> float:
+    run = partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
+    return statistics.median(timeit.repeat(run, number=1, repeat=runs))
+
+
+def megabytes(command: list[str], folder: str) -> float:
+    """The peak resident memory of the largest process."""
+    peak = int(subprocess.check_output([sys.executable, "-S", "-c", PEAK, *command], cwd=folder))
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def nanoseconds_a_ship(bots: list[str], side: int) -> float:
@@ -59,32 +60,36 @@ def nanoseconds_a_ship(bots: list[str], side: int) -> float:
     return (time.process_time() - started) * 1e9 / ships
 
 
+def match_rows(
+    bots: list[str], side: int, replay: bool, target: float | None, engine: Path | None, folder: str
+) -> Iterable[Row]:
+    flags = ["--seed", "3", "--width", str(side), "--height", str(side), *bots]
+    flags += [] if replay else ["--no-replay"]
+    title = f"{side}x{side}, {len(bots)} players, {'with' if replay else 'no'} replay"
+    official = [str(engine.resolve()), *flags] if engine else None
+    ours = {
+        name: [str(Path(sys.executable).with_name(words[0])), *words[1:], *flags]
+        for name, words in PROGRAMS.items()
+    }
+    peer = seconds(official, 2 if replay or side > 64 else 7, folder) if official else None
+    for name, command in ours.items():
+        taken = seconds(command, 3 if side > 64 else 7, folder)
+        yield Row(f"`{name}`, {title}", "s", taken, peer, "official", target, lower_is_better=True)
+    if replay and side == 64:
+        peer = megabytes(official, folder) if official else None
+        for name, command in ours.items():
+            used = megabytes(command, folder)
+            yield Row(f"`{name}`, {title}: memory", "MB", used, peer, "official", lower_is_better=True)
+
+
 def rows(peers: argparse.Namespace) -> Iterable[Row]:
-    programs = Path(sys.executable).parent
     with tempfile.TemporaryDirectory() as folder:
         probe = shlex.quote(str(build_probe(Path(folder))))
+        bots = [f"{probe} miner {seat + 1}" for seat in range(4)]
         for side, players, replay, target in MATCHES:
-            flags = ["--seed", "3", "--width", str(side), "--height", str(side)]
-            flags += [] if replay else ["--no-replay"]
-            flags += [f"{probe} miner {seat + 1}" for seat in range(players)]
-            title = f"{side}x{side}, {players} players, {'with' if replay else 'no'} replay"
-            slow = replay or side > 64
-            peer = (
-                measure([str(peers.halite.resolve()), *flags], 2 if slow else 5)
-                if peers.halite
-                else (None, None)
-            )
-            for name, (program, *subcommand) in PROGRAMS.items():
-                seconds, megabytes = measure(
-                    [str(programs / program), *subcommand, *flags], 3 if side > 64 else 7
-                )
-                yield Row(
-                    f"`{name}`, {title}", "s", seconds, peer[0], "official", target, lower_is_better=True
-                )
-                if replay and side == 64:
-                    yield Row(f"`{name}`, {title}: memory", "MB", megabytes, peer[1], "official", None, True)
+            yield from match_rows(bots[:players], side, replay, target, peers.halite, folder)
         for side in (64, 256):
-            cost = nanoseconds_a_ship([f"{probe} miner {seat + 1}" for seat in range(4)], side)
+            cost = nanoseconds_a_ship(bots, side)
             yield Row(
                 f"Halite engine, {side}x{side}, 4 players: a ship's turn", "ns", cost, lower_is_better=True
             )
