@@ -1,0 +1,48 @@
+"""Makes `gymnasium.make("arena/...")` work after `import arena`, whichever of the two is imported first.
+
+Gymnasium has no plugin entry points, and importing it takes longer than a match. Every command imports
+this module, so it must import nothing itself until Gymnasium is there.
+"""
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+
+def register_with_gymnasium() -> None:
+    if "gymnasium" in sys.modules:
+        _register()
+    else:
+        sys.meta_path.insert(0, _ImportWatcher())
+
+
+def _register() -> None:
+    import gymnasium
+
+    from arena.games.registry import find_game, game_names
+
+    for name in game_names():
+        extensions, env_id = find_game(name).extensions, f"arena/{name.capitalize()}-v0"
+        if "environment" in extensions and env_id not in gymnasium.registry:
+            vector = extensions.get("vector_environment")
+            gymnasium.register(env_id, extensions["environment"], vector_entry_point=vector)
+
+
+class _ImportWatcher:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "ModuleSpec | None":
+        if name != "gymnasium":
+            return None
+        others = (finder for finder in sys.meta_path if not isinstance(finder, _ImportWatcher))
+        spec = next(filter(None, (finder.find_spec(name, None) for finder in others)), None)
+        if spec is not None and spec.loader is not None:
+            execute = spec.loader.exec_module
+
+            def execute_and_register(module: "ModuleType") -> None:
+                execute(module)
+                _register()
+
+            spec.loader.exec_module = execute_and_register  # type: ignore[method-assign]
+        return spec
