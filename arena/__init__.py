@@ -5,10 +5,14 @@ Names load on first use: every command, and the process that guards the bots, im
 
 import sys
 
+from arena.learn.registration import register_with_gymnasium
+
 if sys.platform == "win32":
     raise SystemExit("Arena needs Linux or macOS. On Windows, install it inside WSL: run `wsl --install`.")
 
 __version__ = "0.1.0"
+
+register_with_gymnasium()
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Plays matches of one game, one at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, Self
 
@@ -30,7 +30,8 @@ _MAX_KNOWN_ENTRANTS = 1024
 class Played(Struct):
     """`metrics` (means by name) and `logs` (of faults) are by seat.
 
-    `disturbed` marks a timeout that the machine may have caused: play the match again.
+    `disturbed` marks a timeout that the machine may have caused: play the match again. `match` is
+    the finished game.
     """
 
     result: Result
@@ -38,6 +39,7 @@ class Played(Struct):
     metrics: dict[int, dict[str, float]] = {}
     logs: dict[int, str] = {}
     disturbed: bool = False
+    match: Match | None = None
 
 
 class Referee:
@@ -95,6 +97,13 @@ class Referee:
                 return self._play_out(entrants, setup)
         return self._referee(entrants, setup, record or bool(observers), observers, must_start, resume)
 
+    def hosting(
+        self, bots: Sequence[BotLike], seed: int, options: Any = None
+    ) -> AbstractContextManager[Table]:
+        """A match that the caller steps with `Table.step`. Leave it by an exception to abandon it."""
+        entrants = [self._entrant(seat, bot) for seat, bot in enumerate(bots)]
+        return self._table(entrants, self._setup(entrants, seed, options), True, None)
+
     def try_start(self, bot: BotLike, options: Any = None) -> str:
         """Start a bot and return the name that it sends. Raises `UsageError` where it sends none."""
         entrant = resolve(self.game, bot)
@@ -148,7 +157,7 @@ class Referee:
             PlayerResult(seat, entrant.name, entrant.command, standing.rank, standing.score, faults.get(seat))
             for seat, (entrant, standing) in enumerate(zip(entrants, match.standings(), strict=True))
         ]
-        return Played(Result(self.game.name, setup.seed, match.turn(), None, players))
+        return Played(Result(self.game.name, setup.seed, match.turn(), None, players), match=match)
 
     def _referee(
         self,
@@ -159,20 +168,10 @@ class Referee:
         must_start: bool,
         resume: tuple[Record, int] | None,
     ) -> Played:
-        match = self._start(setup)
-        seats = [Seat(number, entrant, self.clock, self._tap) for number, entrant in enumerate(entrants)]
-        history = [step for step in resume[0].steps if step.turn < resume[1]] if resume else []
-        table = Table(match, seats, self._tap, history)
-        with self._seated(seats, match, setup.seed):
-            ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
-            greetings = table.greet(self.clock.init_timeout, ejected)
-            for seat in seats:
-                fatal = seat.fault and (resume or (must_start and seat.fault.kind == "launch"))
-                if fatal and greetings[seat.number] not in ejected:
-                    raise _cannot_start(seat)
-            record = table.blank_record(self.game, setup, greetings) if recorded else None
+        with self._table(entrants, setup, must_start, resume) as table:
+            record = table.blank_record(self.game, setup) if recorded else None
             table.play(record, observers)
-        result = table.result(self.game, setup)
+        match, seats, result = table.match, table.seats, table.result(self.game, setup)
         if record is not None:
             record.result, record.stderr = result, [seat.remarks.text() for seat in seats]
             for observer in observers:
@@ -183,7 +182,26 @@ class Referee:
             {seat.number: means for seat in seats if (means := seat.remarks.metric_means())},
             {seat.number: seat.log() for seat in seats if seat.fault},
             any(seat.disturbed for seat in seats),
+            match,
         )
+
+    @contextmanager
+    def _table(
+        self, entrants: list[Entrant], setup: Setup, must_start: bool, resume: tuple[Record, int] | None
+    ) -> Iterator[Table]:
+        """A match whose bots have been started and have sent their names."""
+        match = self._start(setup)
+        seats = [Seat(number, entrant, self.clock, self._tap) for number, entrant in enumerate(entrants)]
+        history = [step for step in resume[0].steps if step.turn < resume[1]] if resume else []
+        ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
+        table = Table(match, seats, self._tap, history)
+        with self._seated(seats, match, setup.seed):
+            table.greet(self.clock.init_timeout, ejected)
+            for seat in seats:
+                fatal = seat.fault and (resume or (must_start and seat.fault.kind == "launch"))
+                if fatal and table.greetings[seat.number] not in ejected:
+                    raise _cannot_start(seat)
+            yield table
 
     @contextmanager
     def _seated(self, seats: list[Seat], match: Match, seed: int) -> Iterator[None]:

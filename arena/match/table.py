@@ -19,48 +19,57 @@ class Table:
     """`history` holds recorded steps to play first: bots get those frames, but their replies go unused."""
 
     def __init__(self, match: Match, seats: list[Seat], tap: Tap | None, history: Sequence[Step]) -> None:
-        self._match = match
-        self._seats = seats
+        self.match = match
+        self.seats = seats
         self._tap = tap
         self._history = deque(history)
+        self.greetings: list[Reply] = []
 
-    def greet(self, init_timeout: float | None, ejected: Sequence[Reply] = ()) -> list[Reply]:
+    def greet(self, init_timeout: float | None, ejected: Sequence[Reply] = ()) -> None:
         """Send the openings and take the names. `ejected` are greetings that failed in the history."""
         limit = inf if init_timeout is None else init_timeout
-        remote = [(seat, self._match.opening(seat.number), limit) for seat in self._seats if seat.child]
-        greetings = [Reply(seat.number, seat.name, 0.0) for seat in self._seats]
+        remote = [(seat, self.match.opening(seat.number), limit) for seat in self.seats if seat.child]
+        greetings = [Reply(seat.number, seat.name, 0.0) for seat in self.seats]
         for (seat, _, _), answer in zip(remote, self._ask(remote), strict=True):
             greetings[seat.number] = seat.greeting(answer)
         for greeting in ejected:
             greetings[greeting.seat] = greeting
         self._note_faults(greetings)
-        eject_silent(self._match, greetings)
-        return greetings
+        eject_silent(self.match, greetings)
+        self.greetings = greetings
 
     def play(self, record: Record | None, observers: Sequence[Observer]) -> None:
-        match = self._match
+        match = self.match
         for observer in observers:
             assert record is not None
             observer.started(match, record)
         while numbers := match.to_move():
             turn = match.turn()
-            replies = self._recorded_replies(numbers, turn) if self._history else self._replies(numbers, turn)
-            self._advance(replies)
+            replies = self._step(numbers, turn)
             if record is not None:
                 step = Step(turn, replies, msgspec.Raw(match.changes()))
                 record.steps.append(step)
                 for observer in observers:
                     observer.stepped(match, step)
 
+    def step(self) -> None:
+        """Play one step, unrecorded."""
+        self._step(self.match.to_move(), self.match.turn())
+
+    def _step(self, numbers: Sequence[int], turn: int) -> list[Reply]:
+        replies = self._recorded_replies(numbers, turn) if self._history else self._replies(numbers, turn)
+        self._advance(replies)
+        return replies
+
     def _advance(self, replies: list[Reply]) -> None:
         answered, silent = {}, False
         for reply in replies:
             if reply.text is None:
-                self._match.eject(reply.seat)
+                self.match.eject(reply.seat)
                 silent = True
             else:
                 answered[reply.seat] = reply.text.encode()
-        faults = self._match.advance(answered)
+        faults = self.match.advance(answered)
         if faults or silent:
             for reply in replies:
                 reply.fault = faults.get(reply.seat, reply.fault)
@@ -69,14 +78,14 @@ class Table:
     def _note_faults(self, replies: list[Reply]) -> None:
         for reply in replies:
             if reply.fault is not None:
-                seat = self._seats[reply.seat]
+                seat = self.seats[reply.seat]
                 seat.fault = reply.fault
                 if seat.child:
                     seat.child.hang_up()
 
     def _replies(self, numbers: Sequence[int], turn: int) -> list[Reply]:
         """Subprocesses think first and together; players in this process only once no clock runs."""
-        match, seats = self._match, self._seats
+        match, seats = self.match, self.seats
         if len(numbers) == 1 and not self._tap:
             seat = seats[numbers[0]]
             answer = (
@@ -101,31 +110,31 @@ class Table:
     def _local(self, seat: Seat) -> Answer:
         person = seat.entrant.correspondent
         started = perf_counter()
-        line = person.reply(self._match, seat.number) if person else self._match.choose(seat.number)
+        line = person.reply(self.match, seat.number) if person else self.match.choose(seat.number)
         return Answer(line, perf_counter() - started)
 
     def _recorded_replies(self, numbers: Sequence[int], turn: int) -> list[Reply]:
         recorded = self._history.popleft().replies
-        for reply in self._replies([number for number in numbers if self._seats[number].child], turn):
+        for reply in self._replies([number for number in numbers if self.seats[number].child], turn):
             if reply.fault:
                 raise UsageError(
-                    f"{self._seats[reply.seat].entrant.command} failed on turn {turn}, "
+                    f"{self.seats[reply.seat].entrant.command} failed on turn {turn}, "
                     f"while it was being sent the recorded turns: {reply.fault.detail}"
                 )
         return [Reply(reply.seat, reply.text, reply.ms, reply.fault) for reply in recorded]
 
-    def blank_record(self, game: Game, setup: Setup, greetings: list[Reply]) -> Record:
+    def blank_record(self, game: Game, setup: Setup) -> Record:
         return Record(
             rules_version=game.rules_version,
             options=msgspec.to_builtins(setup.options),
             clock=setup.clock,
             result=self.result(game, setup),
-            greetings=greetings,
-            scene=msgspec.Raw(self._match.scene()),
+            greetings=self.greetings,
+            scene=msgspec.Raw(self.match.scene()),
             steps=[],
         )
 
     def result(self, game: Game, setup: Setup) -> Result:
-        standings = zip(self._seats, self._match.standings(), strict=True)
+        standings = zip(self.seats, self.match.standings(), strict=True)
         players = [seat.result(standing) for seat, standing in standings]
-        return Result(game.name, setup.seed, self._match.turn(), None, players)
+        return Result(game.name, setup.seed, self.match.turn(), None, players)
