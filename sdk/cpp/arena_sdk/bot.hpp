@@ -20,7 +20,8 @@ inline std::string to_text(double number) {
 struct Place {
     Place() = default;
     Place(int node) : numbers{static_cast<double>(node)} {}
-    Place(double x, double y) : numbers{x, y} {}
+    template <class X, class Y>
+    Place(X x, Y y) : numbers{static_cast<double>(x), static_cast<double>(y)} {}
     template <class Point, class = decltype(Point::x)>
     Place(const Point& point) : Place(point.x, point.y) {}
 

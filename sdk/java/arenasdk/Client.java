@@ -51,7 +51,7 @@ public abstract class Client {
     }
   }
 
-  /** Writes a line to {@code bot-SEAT-XXXXXXXX.log}, or to stderr if that cannot be made. */
+  /** Writes a line to bot-SEAT-XXXXXXXX.log, or to stderr if that cannot be made. */
   public void log(Object message) {
     Link.writeLine(logFile(seat), String.valueOf(message));
   }
@@ -67,8 +67,8 @@ public abstract class Client {
   }
 
   /** Shows text, a colour or both on a cell or a point. Either may be empty. */
-  public void note(String text, Located at, String color) {
-    showNote(text, color, at.coordinates());
+  public void note(String text, double x, double y, String color) {
+    showNote(text, color, x, y);
   }
 
   /** Reports a number; batch summaries show its mean. */

@@ -51,7 +51,7 @@ public final class Config {
     return Boolean.parseBoolean(text(key));
   }
 
-  /** A nested object, such as {@code options}. */
+  /** A nested object, such as options. */
   public Config section(String key) {
     return new Config(text(key));
   }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The turn loop of every game whose frames are counted blocks. {@code R} is a reply. */
+/** The turn loop of every game whose frames are counted blocks. R is a reply. */
 public abstract class FramedGame<R> extends Client {
   private List<Integer> ranks = List.of();
   private List<Integer> scores = List.of();
 
-  /** Reads up to the setup, which the game then reads with {@link #readBlock}. */
+  /** Reads up to the setup, which the game then reads with readBlock(). */
   protected FramedGame(String game) throws IOException {
     if (!config().has("game") || !config().text("game").equals(game)) {
       throw new IllegalStateException("this bot needs --game " + game);

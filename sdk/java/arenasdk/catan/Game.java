@@ -44,7 +44,7 @@ public final class Game extends FramedGame<Action> {
     return game;
   }
 
-  /** Reads the setup alone: warm up, then call {@link #ready}. Exits if the arena has hung up. */
+  /** Reads the setup alone: warm up, then call ready(). Exits if the arena has hung up. */
   public static Game connect() {
     return connect(Game::new);
   }

@@ -1,4 +1,4 @@
 package arenasdk.graphwar;
 
 /** A hole that shots pass through. */
-public record Crater(double x, double y, double radius) implements Point {}
+public record Crater(double x, double y, double radius) {}

@@ -1,4 +1,4 @@
 package arenasdk.graphwar;
 
 /** An upright cylinder. */
-public record Obstacle(double x, double y, double radius, double height) implements Point {}
+public record Obstacle(double x, double y, double radius, double height) {}

@@ -42,7 +42,7 @@ public final class Game extends Client {
     return game;
   }
 
-  /** Reads the map alone: warm up, then call {@link #ready}. Exits if the arena has hung up. */
+  /** Reads the map alone: warm up, then call ready(). Exits if the arena has hung up. */
   public static Game connect() {
     return connect(Game::new);
   }
@@ -95,7 +95,7 @@ public final class Game extends Client {
     return ship.cargo() >= map.halite(ship.position()) / ratio;
   }
 
-  /** What the bank must hold for {@link #build}. */
+  /** What the bank must hold for build(). */
   public int dropoffCost(Ship ship) {
     return Math.max(0, constants.dropoffCost - ship.cargo() - map.halite(ship.position()));
   }
@@ -136,6 +136,11 @@ public final class Game extends Client {
       line.add(order.command());
     }
     send(line.toString());
+  }
+
+  /** Shows text, a colour or both on a cell. Either may be empty. */
+  public void note(String text, Position at, String color) {
+    note(text, at.x(), at.y(), color);
   }
 
   @Override

@@ -62,7 +62,7 @@ public final class GameMap {
     return !isClaimed(position) && !hasOpponentOf(seat, position);
   }
 
-  /** Keeps {@code navigate} off a cell for this turn. Orders claim their cells themselves. */
+  /** Keeps navigate off a cell for this turn. Orders claim their cells themselves. */
   public void claim(Position position) {
     claims[index(position)]++;
   }
