@@ -93,7 +93,8 @@ def load(path: str | os.PathLike[str]) -> Record:
 
 def save(played: Played, directory: str | os.PathLike[str]) -> None:
     """Write the record, if there is one, and a log for each fault, and note their paths in the result."""
-    save_encoded(played.result, played.record and encode(played.record), played.logs, directory)
+    data = None if played.record is None else encode(played.record)
+    save_encoded(played.result, data, played.logs, directory)
 
 
 def save_encoded(
