@@ -66,6 +66,7 @@ class Lounge:
         """A bot that let its first chance pass is not waited for again."""
         return (
             self._keeps_bots
+            and not guest.launch.confined
             and len(guest.seeds) < MAX_MATCHES_A_PROCESS
             and self._stayed.get(_kind(guest), True)
         )

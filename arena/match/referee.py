@@ -58,7 +58,7 @@ class Referee:
         self.clock = clock
         self._tap = tap
         self._launcher = Launcher(limits)
-        self._lounge = Lounge(self._launcher, keep_bots)
+        self._lounge = Lounge(self._launcher, keep_bots and not limits.sandbox)
         self._entrants: dict[tuple[int, str | Bot], Entrant] = {}
         self._local_matches = 0
 

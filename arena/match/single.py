@@ -28,6 +28,7 @@ def run(
     time_bank: float = 0.0,
     memory: int | None = 4096,
     sandbox: bool = False,
+    runtimes: Sequence[str | os.PathLike[str]] = (),
     replay_directory: str | os.PathLike[str] | None = None,
     observers: Sequence[Observer] = (),
     **more_options: Any,
@@ -41,7 +42,8 @@ def run(
         raise UsageError("pass the bots as a list, such as ['./bot1', './bot2']")
     rules = find_game(game)
     typed_options = parse_options(rules, {**(options or {}), **more_options})
-    clock, limits = Clock(turn_timeout, init_timeout, time_bank), Limits(memory, sandbox)
+    clock = Clock(turn_timeout, init_timeout, time_bank)
+    limits = Limits(memory, sandbox, tuple(map(os.path.abspath, runtimes)))
     for bot in bots:
         build(bot, limits)
     with Referee(rules, clock, limits, keep_bots=False) as referee:
