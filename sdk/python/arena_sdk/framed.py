@@ -14,12 +14,15 @@ if TYPE_CHECKING:
 
 
 class FramedGame(Bot):
-    """A game fills in `_read_setup`, `_read_frame` and `end_turn`."""
+    """A game fills in `GAME`, `_read_setup`, `_read_frame` and `end_turn`."""
+
+    GAME: str
 
     def __init__(self) -> None:
         super().__init__()
+        readline = self._opening(self.GAME, marker=self.GAME)
         try:
-            self.config, self.players, self.seat, setup = framing.read_opening(self._link.readline)
+            self.config, self.players, self.seat, setup = framing.read_opening(readline)
         except EOFError:
             sys.exit()
         self._link.log.seat = self.seat
@@ -29,14 +32,6 @@ class FramedGame(Bot):
         self._read_setup(setup)
 
     @classmethod
-    def init(cls, name: str | None = None) -> Self:
-        """Read the setup and send the name. To warm up first, leave the name out and call `ready`."""
-        game = cls()
-        if name is not None:
-            game.ready(name)
-        return game
-
-    @classmethod
     def matches(cls, name: str | None = None) -> Iterator[Self]:
         """One game after another, for as long as the arena keeps this process."""
         while True:
@@ -44,9 +39,6 @@ class FramedGame(Bot):
             game._stays = True
             yield game
             game._link.send(framing.AGAIN)
-
-    def ready(self, name: str) -> None:
-        self._link.send(name.encode())
 
     def next_turn(self) -> bool:
         """Wait for the next frame. At the end this exits quietly or, under `matches`, returns False."""

@@ -21,6 +21,8 @@ __all__ = ["Crater", "Game", "Obstacle", "PastShot", "Soldier", "reply"]
 class Game(FramedGame, View):
     """The attributes of `View` hold the position: `shooter`, `allies`, `enemies`, `obstacles`, `craters`."""
 
+    GAME = "graphwar"
+
     def _read_setup(self, lines: Sequence[bytes]) -> None:
         self.read_setup(lines)
 

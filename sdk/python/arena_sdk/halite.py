@@ -17,10 +17,6 @@ from arena_protocol import halite as wire
 from arena_protocol.halite import EAST, NORTH, OFFSETS, SOUTH, STILL, WEST
 from arena_sdk.link import Bot
 
-TYPE_CHECKING = False  # importing typing would double a bot's start-up time
-if TYPE_CHECKING:
-    from typing import Self
-
 __all__ = [
     "DIRECTIONS",
     "EAST",
@@ -138,7 +134,7 @@ class Game(Bot):
     def __init__(self) -> None:
         super().__init__()
         try:
-            opening = wire.Opening(self._link.readline)
+            opening = wire.Opening(self._opening("halite", marker="MAX_TURNS"))
         except EOFError:
             sys.exit()
         self.constants = opening.constants
@@ -151,17 +147,6 @@ class Game(Bot):
         self.map = Map(opening)
         self._commands: dict[int | None, str] = {}
         self._destinations: dict[int, Position | None] = {}
-
-    @classmethod
-    def init(cls, name: str | None = None) -> Self:
-        """Read the setup and send the name. To warm up first, leave the name out and call `ready`."""
-        game = cls()
-        if name is not None:
-            game.ready(name)
-        return game
-
-    def ready(self, name: str) -> None:
-        self._link.send(name.encode())
 
     def next_turn(self) -> bool:
         """Wait for the next frame. When the game is over, this exits quietly."""

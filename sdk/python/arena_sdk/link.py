@@ -8,7 +8,8 @@ import sys
 
 TYPE_CHECKING = False  # importing typing would double a bot's start-up time
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
+    from typing import Self
 
 
 class Log(io.TextIOBase):
@@ -59,6 +60,17 @@ class Bot:
     def __init__(self) -> None:
         self._link = Link.shared()
 
+    @classmethod
+    def init(cls, name: str | None = None) -> Self:
+        """Read the setup and send the name. To warm up first, leave the name out and call `ready`."""
+        game = cls()
+        if name is not None:
+            game.ready(name)
+        return game
+
+    def ready(self, name: str) -> None:
+        self._link.send(name.encode())
+
     def log(self, *values: object) -> None:
         """Write a line to this bot's log file, as `print` does."""
         print(*values, file=self._link.log)
@@ -70,6 +82,14 @@ class Bot:
     def metric(self, name: str, value: float) -> None:
         """Report a number; batch summaries show its mean."""
         _annotate({"metric": name, "value": value})
+
+    def _opening(self, game: str, marker: str) -> Callable[[], bytes]:
+        """A `readline` for the opening. Exits if the config lacks the string that marks the game."""
+        config = self._link.readline()
+        if config and f'"{marker}"'.encode() not in config:
+            sys.exit(f"this bot needs --game {game}")
+        unread = [config]
+        return lambda: unread.pop() if unread else self._link.readline()
 
 
 def _annotate(annotation: dict[str, object]) -> None:
