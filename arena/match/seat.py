@@ -40,7 +40,7 @@ class Seat:
 
     def greeting(self, answer: Answer) -> Reply:
         """Take the answer to the opening."""
-        line, seconds, self.disturbed = answer
+        line, seconds, self.disturbed = answer.line, answer.seconds, answer.disturbed
         if isinstance(line, Failure):
             return self._reply(None, seconds, self._fault_at_start(line))
         name = line.decode(errors="replace").replace("\r", "")[:MAX_NAME_LENGTH]
@@ -56,7 +56,7 @@ class Seat:
 
     def reply(self, answer: Answer, turn: int) -> Reply:
         """Take the answer to a frame."""
-        line, seconds, disturbed = answer
+        line, seconds = answer.line, answer.seconds
         self._replies += 1
         self._total += seconds
         if seconds > self._longest:
@@ -64,7 +64,7 @@ class Seat:
         if seconds > self._turn_timeout:
             self.allowance -= seconds - self._turn_timeout
         if isinstance(line, Failure):
-            self.disturbed = disturbed
+            self.disturbed = answer.disturbed
             return self._reply(None, seconds, Fault(line.kind, turn, line.detail))
         self._reply_bytes += len(line)
         if self._reply_bytes > MAX_REPLY_BYTES_A_MATCH and self.child is not None:

@@ -99,21 +99,26 @@ class Child:
             sent = len(data)
         self._unsent = b"" if sent == len(data) else memoryview(data)[sent:]
 
-    def serve(self, fd: int) -> None:
-        """Do the one read or write that a poll found possible."""
+    def serve(self, fd: int) -> bool:
+        """Do the one read or write that a poll found possible, and say whether more may follow there."""
         if fd == self._stdout:
             self._read_stdout()
-        elif fd == self._stderr:
+            return self._stdout >= 0
+        if fd == self._stderr:
             self._read_stderr()
-        elif fd == self._stdin:
+            return self._stderr >= 0
+        if fd == self._stdin:
             self.send(self._unsent)
-        elif fd == self.warden.socket.fileno():
-            self.warden.read_reports()
-            if self.warden.lost:
-                self.poll.unregister(fd)
-            if self.warden.lost or self.warden.reports:
-                self.ended = True
-                self._read_stdout()
+            return self.sending
+        if fd != self.warden.socket.fileno():
+            return False
+        self.warden.read_reports()
+        if self.warden.lost:
+            self.poll.unregister(fd)
+        if self.warden.lost or self.warden.reports:
+            self.ended = True
+            self._read_stdout()
+        return not self.warden.lost
 
     def _read(self, fd: int) -> bytes | None:
         """What is there; None at the end of the file, which is then closed."""

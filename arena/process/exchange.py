@@ -5,10 +5,10 @@ nothing else should compute while bots are timed.
 """
 
 import select
-from collections.abc import Sequence
-from math import inf
+from collections.abc import Iterable, Sequence
 from time import perf_counter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from arena.process.child import Child, Failure
 from arena.process.stopwatch import Stopwatch, first_look
@@ -16,7 +16,7 @@ from arena.process.stopwatch import Stopwatch, first_look
 _STALL_SECONDS = 0.005
 
 
-class Answer(NamedTuple):
+class Answer(Struct, gc=False):
     """`disturbed` marks a timeout that the machine may have caused."""
 
     line: bytes | Failure
@@ -54,7 +54,7 @@ def ask_all(questions: Sequence[tuple[Child, bytes, float]]) -> list[Answer]:
     return [answers[child] for child, _, _ in questions]
 
 
-def _count_stall(watches: Sequence[Stopwatch], overslept: float) -> None:
+def _count_stall(watches: Iterable[Stopwatch], overslept: float) -> None:
     if overslept > _STALL_SECONDS:
         for watch in watches:
             watch.stalled += overslept
@@ -62,34 +62,39 @@ def _count_stall(watches: Sequence[Stopwatch], overslept: float) -> None:
 
 def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
     answers: dict[Child, Answer] = {}
-    now, first = perf_counter(), True
+    poll = select.poll()
+    owners = {fd: child for child in waiting for fd in child.watch(poll)}
+    now, wake = perf_counter(), 0.0
+    if not any(child.has_news for child in waiting):
+        wake = min((watch.next_look for watch in waiting.values()), default=0.0)
     while waiting:
-        poll = select.poll()
-        owners = {}
-        wake = inf
-        for child, watch in waiting.items():
-            for fd in child.watch(poll):
-                owners[fd] = child
-            wake = min(wake, now if first and child.has_news else watch.next_look)
-        sleep, before, first = max(0.0, wake - now), now, False
+        sleep, before = max(0.0, wake - now), now
         # The poll comes before any verdict, so a line that is in is never called late.
         ready = poll.poll(sleep * 1000)
         now = perf_counter()
-        _count_stall(list(waiting.values()), now - before - sleep)
+        _count_stall(waiting.values(), now - before - sleep)
+        stirred = []
         for fd, _ in ready:
-            owners[fd].serve(fd)
-        for child, watch in list(waiting.items()):
-            if (line := child.answer()) is not None:
-                answers[child] = Answer(line, watch.stop(now))
-            elif now >= watch.next_look and watch.expired(now):
-                answers[child] = _last_chance(child, watch)
-            else:
-                continue
-            del waiting[child]
+            stirred.append(child := owners[fd])
+            if child not in waiting or not child.serve(fd):
+                poll.unregister(fd)
+        due = now >= wake
+        for child in list(waiting) if due else stirred:
+            if (watch := waiting.get(child)) and (answer := _verdict(child, watch, now)):
+                answers[child] = answer
+                del waiting[child]
+        if due:
+            wake = min((watch.next_look for watch in waiting.values()), default=0.0)
     for child, answer in answers.items():
         if isinstance(answer.line, Failure) and answer.line.kind == "crash":
             answers[child] = Answer(child.cause_of_end(), answer.seconds)
     return answers
+
+
+def _verdict(child: Child, watch: Stopwatch, now: float) -> Answer | None:
+    if (line := child.answer()) is not None:
+        return Answer(line, watch.stop(now))
+    return _last_chance(child, watch) if now >= watch.next_look and watch.expired(now) else None
 
 
 def _last_chance(child: Child, watch: Stopwatch) -> Answer:
