@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from arena.errors import UsageError
 from arena.games.record import Result
@@ -14,30 +14,20 @@ from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed, draw_seed
 from arena.match.bots import BotLike
 from arena.tournament.executor import Executor
-from arena.tournament.hooks import Hook, pack_record, show_match, unpack_record
+from arena.tournament.hooks import Hook, hook_extractor
 from arena.tournament.seating import seat_orders
 from arena.tournament.settings import Settings, labels
 from arena.tournament.shelf import Shelf
 from arena.tournament.summary import Summary, Tally
-from arena.tournament.tasks import Fixture, Outcome, Producer, Task
+from arena.tournament.tasks import Extractor, Fixture, Outcome, Task
+
+__all__ = ["Extractor", "Interrupted", "run_batch"]
 
 # Long enough to hide the cost of a hand-over, and short enough for even load and a live progress bar.
 TASK_SECONDS = 0.05
 MAX_TASK_MATCHES = 512
 # How far the workers may run ahead of a slow match, in tasks a worker. Their outcomes wait in memory.
 MAX_LEAD = 64
-
-
-class Extractor(Struct, frozen=True):
-    """Takes something from each scored match of a batch.
-
-    `produce(fixture, played)` runs in the worker, so it and its product must pickle. `consume` gets the
-    products in this process, in match order. Without `record`, `played.record` may be None.
-    """
-
-    produce: Producer
-    consume: Callable[[Any], None]
-    record: bool = True
 
 
 class Interrupted(KeyboardInterrupt):
@@ -68,10 +58,8 @@ def run_batch(
     options = settings.typed_options()
     hooks = [*hooks, *(settings.venue.code.hooks() if settings.venue.code else ())]
     if hooks:
-        extractors = [
-            *extractors,
-            Extractor(pack_record, lambda data: show_match(hooks, unpack_record(data))),
-        ]
+        start = settings.starter(len(bots), options)
+        extractors = [*extractors, hook_extractor(hooks, start)]
     task = Task(settings.venue, [], settings.sends_records, any(each.record for each in extractors))
     task.producers = [each.produce for each in extractors]
     shelf = (

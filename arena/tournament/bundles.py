@@ -61,7 +61,7 @@ def pack(bot: Bot) -> tuple[Shipped, bytes]:
     files: dict[Path, int] = {path: path.stat().st_size for path in named}
     total = 0
     for home in homes:
-        for path in _walk(home, _inherited_rules(home)):
+        for path in own_files(home):
             files[path] = path.stat().st_size
             total += files[path]
             if total > MAX_BYTES or len(files) > MAX_FILES:
@@ -93,6 +93,11 @@ def _homes(found: Footprint) -> list[Path]:
     if any(Path.home().is_relative_to(home) for home in homes):
         raise UsageError(f"sending {found.command} would send all of {homes[0]}: give it a folder of its own")
     return homes
+
+
+def own_files(home: Path) -> Iterator[Path]:
+    """A folder's files, without those that are hidden, ignored or written by a run."""
+    return _walk(home, _inherited_rules(home))
 
 
 def _rules_in(folder: Path) -> Rules:

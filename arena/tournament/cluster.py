@@ -1,6 +1,7 @@
 """Matches on the workers of a Dask scheduler, one for each of their threads."""
 
 import importlib
+import logging
 import queue
 import time
 from contextlib import suppress
@@ -28,6 +29,7 @@ class Cluster(Executor):
         super().__init__()
         require_extra("cluster", "distributed")
         distributed: Any = importlib.import_module("distributed")  # its client has no annotations
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # failures are raised here
         self._address = address
         self._shipped: dict[Bot, Shipped] = {}
         self._bundles: dict[str, bytes] = {}
@@ -36,6 +38,7 @@ class Cluster(Executor):
         self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._counted = 1, -_RECOUNT_SECONDS
         try:
+            distributed.comm.get_address_host_port(address)
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
@@ -114,7 +117,8 @@ class Cluster(Executor):
             spent = [structs.replace(fixture, attempt=MAX_ATTEMPTS) for fixture in task.fixtures]
             return [(task, [unscored(task, fixture, WORKER_DIED) for fixture in spent])]
         except Exception as error:
-            raise ArenaError(f"the cluster at {self._address} failed: {error!r}") from None
+            cause = "the scheduler is gone" if future.cancelled() else repr(error)
+            raise ArenaError(f"the cluster at {self._address} failed: {cause}") from None
         if isinstance(answer, Missing):
             self._start(task, answer)
             return []

@@ -27,12 +27,12 @@ def to_csv(rows: Rows) -> bytes:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return text.getvalue().encode()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return (
         f"'{text}"
         if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))

@@ -6,13 +6,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, Protocol
 
 from arena.games.record import Result
 from arena.games.seeds import derive_seed
-from arena.tournament.run import Run
 from arena.tournament.seating import rotations
 from arena.tournament.skill import Skills, pick_table
+from arena.tournament.store import Entry
 
 # A ladder picks a table without the results of the last few. The number is fixed, so that the picks
 # do not depend on how many workers there are; it grows as single results come to matter less.
@@ -20,6 +20,16 @@ LADDER_LAG = range(4, 257)
 
 Places = list[tuple[int, str]]
 """Entrants from first to last, each with its points or its last stage."""
+
+
+class Schedule(Protocol):
+    """Where a format asks for matches, and waits for them: see `arena.tournament.run.Run`."""
+
+    seed: int
+
+    def play(self, lineups: Sequence[tuple[int, ...]], options: Any) -> range: ...
+
+    def results(self, numbers: Sequence[int]) -> list[Entry]: ...
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Pool:
     rounds: int
     option_sets: Sequence[Any]
 
-    def play(self, run: Run, table: Sequence[int], turn: int) -> range:
+    def play(self, run: Schedule, table: Sequence[int], turn: int) -> range:
         """The option sets come round with `turn`, and the order of the neighbours once a cycle."""
         cycle, options = divmod(turn, len(self.option_sets))
         return run.play(rotations(table, cycle), self.option_sets[options])
@@ -44,11 +54,11 @@ def share_beaten(result: Result, seat: int) -> float:
     return (beaten - 0.5) / max(1, len(result.players) - 1)
 
 
-def _random(run: Run, purpose: str) -> random.Random:
+def _random(run: Schedule, purpose: str) -> random.Random:
     return random.Random(derive_seed(run.seed, purpose))
 
 
-def _repeat(run: Run, pool: Pool, tables: list[tuple[int, ...]]) -> Places:
+def _repeat(run: Schedule, pool: Pool, tables: list[tuple[int, ...]]) -> Places:
     """Each round is shuffled, so that a run that is stopped early has favoured nobody."""
     numbered = list(enumerate(tables))
     for number in range(pool.rounds):
@@ -58,15 +68,15 @@ def _repeat(run: Run, pool: Pool, tables: list[tuple[int, ...]]) -> Places:
     return []
 
 
-def round_robin(run: Run, pool: Pool) -> Places:
+def round_robin(run: Schedule, pool: Pool) -> Places:
     return _repeat(run, pool, list(combinations(range(pool.size), pool.seats)))
 
 
-def gauntlet(run: Run, pool: Pool) -> Places:
+def gauntlet(run: Schedule, pool: Pool) -> Places:
     return _repeat(run, pool, [(0, *rest) for rest in combinations(range(1, pool.size), pool.seats - 1)])
 
 
-def _totals(run: Run, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
+def _totals(run: Schedule, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
     """Each entrant's points, at most one a match, and its total score."""
     points: Any = Counter()
     scores: Counter[int] = Counter()
@@ -77,7 +87,7 @@ def _totals(run: Run, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int
     return points, scores
 
 
-def swiss(run: Run, pool: Pool) -> Places:
+def swiss(run: Schedule, pool: Pool) -> Places:
     """Equals in points meet, strangers first. A bye is worth a win from every seat."""
     points, byes = [0.0] * pool.size, [0] * pool.size
     met: list[Counter[int]] = [Counter() for _ in points]
@@ -133,7 +143,7 @@ def _stages(size: int, seats: int) -> Iterator[tuple[int, int]]:
         size -= out
 
 
-def knockout(run: Run, pool: Pool) -> Places:
+def knockout(run: Schedule, pool: Pool) -> Places:
     """Entrants are seeded as listed: the first get the byes, meet the last, and go on after a dead heat."""
     alive: list[int] = list(range(pool.size))
     fallen: Places = []
@@ -153,7 +163,7 @@ def knockout(run: Run, pool: Pool) -> Places:
     return [(winner, "winner"), *((entrant, "finalist") for entrant in finalists), *fallen]
 
 
-def _play_ties(run: Run, pool: Pool, tables: Sequence[Sequence[int]]) -> list[list[int]]:
+def _play_ties(run: Schedule, pool: Pool, tables: Sequence[Sequence[int]]) -> list[list[int]]:
     """Each table after `rounds` seeds, by points and then by total score."""
     matches = [n for turn in range(pool.rounds) for table in tables for n in pool.play(run, table, turn)]
     points, scores = _totals(run, matches)
@@ -162,7 +172,7 @@ def _play_ties(run: Run, pool: Pool, tables: Sequence[Sequence[int]]) -> list[li
     ]
 
 
-def ladder(run: Run, pool: Pool) -> Places:
+def ladder(run: Schedule, pool: Pool) -> Places:
     """A round is one table here."""
     skills, rng = Skills(), _random(run, "ladder")
     unrated: deque[tuple[list[int], range]] = deque()
@@ -181,7 +191,7 @@ def ladder(run: Run, pool: Pool) -> Places:
 class Format:
     """The two counts take the numbers of entrants and of seats."""
 
-    play: Callable[[Run, Pool], Places]
+    play: Callable[[Schedule, Pool], Places]
     tables_a_round: Callable[[int, int], int]
     default_rounds: Callable[[int, int], int]
     extendable: bool = True

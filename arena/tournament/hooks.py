@@ -1,17 +1,17 @@
 """A user's statistics over a batch.
 
-Hooks run in the calling process, on each match played again from its record, in match order. So they
+Hooks run in the calling process, on each match once it is over, in match order. So they
 may keep any state, their totals do not depend on the number of workers, and they never hold up a clock.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
 from arena.games.interface import Match
 from arena.games.record import Record, Result, Step, resimulate, restart
 from arena.match.referee import Played
-from arena.tournament.tasks import Fixture
+from arena.tournament.tasks import Extractor, Fixture
 
 
 class Hook:
@@ -33,7 +33,7 @@ class Hook:
         pass
 
 
-def show_match(hooks: Sequence[Hook], record: Record) -> None:
+def _show(hooks: Sequence[Hook], record: Record) -> None:
     match = restart(record)
     for hook in hooks:
         hook.before(match, record.result)
@@ -49,14 +49,39 @@ def replay_hooks(hooks: Sequence[Hook], records: Iterable[Record]) -> None:
     for hook in hooks:
         hook.before_all()
     for record in records if hooks else ():
-        show_match(hooks, record)
+        _show(hooks, record)
     for hook in hooks:
         hook.after_all()
 
 
-def pack_record(_: Fixture, played: Played) -> bytes:
+def hook_extractor(hooks: Sequence[Hook], start: Callable[[int], Match]) -> Extractor:
+    """What shows a batch's matches to hooks. `start` makes a seed's match as it begins.
+
+    A finished match that says how it pickles is sent as it is, unless a hook wants the steps.
+    """
+    if _overridden(hooks, "step") or "__reduce__" not in vars(type(start(0))):
+        return Extractor(_pack_record, lambda data: _show(hooks, msgspec.json.decode(data, type=Record)))
+    early = _overridden(hooks, "before")
+
+    def show_ends(ending: tuple[Match, Result]) -> None:
+        match, result = ending
+        for hook in early:
+            hook.before(start(result.seed), result)
+        for hook in hooks:
+            hook.after(match, result)
+
+    return Extractor(_ending, show_ends, record=False)
+
+
+def _overridden(hooks: Sequence[Hook], name: str) -> list[Hook]:
+    return [
+        hook for hook in hooks if getattr(getattr(hook, name), "__func__", None) is not getattr(Hook, name)
+    ]
+
+
+def _pack_record(_: Fixture, played: Played) -> bytes:
     return msgspec.json.encode(played.record)
 
 
-def unpack_record(data: bytes) -> Record:
-    return msgspec.json.decode(data, type=Record)
+def _ending(_: Fixture, played: Played) -> tuple[Match | None, Result]:
+    return played.match, played.result

@@ -5,10 +5,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game, Setup
+from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.registry import DEFAULT_GAME, find_game, parse_options
 from arena.match.bots import Bot, BotLike, build, resolve
 from arena.match.referee import Referee
@@ -91,7 +91,8 @@ class Settings:
         entrants = [resolve(self.rules, bot) for bot in bots]
         copies = math.ceil(seats / len(bots))
         processes = min(seats, copies * sum(entrant.launch is not None for entrant in entrants))
-        thinkers = min(processes, max(self._movers(seats, options) for options in option_sets))
+        # Starting a match shows how many seats are asked at once, and whether it can be played at all.
+        thinkers = min(processes, max(len(self.starter(seats, each)(0).to_move()) for each in option_sets))
         has_person = any(
             entrant.correspondent or self._is_interactive(entrant.command) for entrant in entrants
         )
@@ -106,12 +107,14 @@ class Settings:
                 referee.try_start(bot, option_sets[0])
         return self._executor(jobs)
 
-    def _movers(self, seats: int, options: Any) -> int:
-        """How many seats are asked at once. Starting a match also shows whether it can be played."""
+    def starter(self, seats: int, options: Any) -> Callable[[int], Match]:
+        """A function from a seed to its match, with nobody seated."""
         allowed = self.rules.seats
         if seats not in allowed:
-            raise UsageError(f"a {self.rules.name} table seats {allowed[0]} to {allowed[-1]}, not {seats}")
-        return len(self.rules.starter()(Setup(seats, 0, options)).to_move())
+            span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+            raise UsageError(f"a {self.rules.name} table seats {span}, not {seats}")
+        start = self.rules.starter()
+        return lambda seed: start(Setup(seats, seed, options, self.venue.clock))
 
     def _is_interactive(self, command: str) -> bool:
         name = command.partition(":")[0].lower()
@@ -130,7 +133,7 @@ class Settings:
         return ProcessPool(jobs, machine.pin_sets(jobs) if self.pin else ())
 
 
-def is_typed(bot: BotLike) -> bool:
+def is_typed(bot: BotLike) -> TypeGuard[str | os.PathLike[str] | Bot]:
     """Whether it is a BOT as it can be typed, and not a player object."""
     return isinstance(bot, str | os.PathLike | Bot)
 

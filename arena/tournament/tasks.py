@@ -44,6 +44,18 @@ class Fixture(Struct):
 Producer = Callable[[Fixture, Played], Any]
 
 
+class Extractor(Struct, frozen=True):
+    """Takes something from each scored match of a batch.
+
+    `produce(fixture, played)` runs in the worker, so it and its product must pickle. `consume` gets the
+    products in this process, in match order. Without `record`, `played.record` may be None.
+    """
+
+    produce: Producer
+    consume: Callable[[Any], None]
+    record: bool = True
+
+
 class Task(Struct):
     """Matches for one worker to play in a row.
 

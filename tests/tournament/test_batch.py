@@ -82,6 +82,30 @@ def test_results_hooks_and_products_are_the_same_for_any_number_of_jobs():
     assert calls[5] == ([player.score for player in results[0].players], results[0].seed)
 
 
+class Ends(Hook):
+    def before_all(self):
+        self.seen = []
+
+    def before(self, match, result):
+        self.seen.append((match.turn(), match.scene(), result.seed))
+
+    def after(self, match, result):
+        self.seen.append((match.turn(), match.standings(), match.game.events(0)))
+
+
+class EndsAndSteps(Ends):
+    def step(self, match, step):
+        pass
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_hooks_without_steps_see_the_same_starts_and_ends(jobs):
+    quick, full = Ends(), EndsAndSteps()
+    for hook in (quick, full):
+        run_batch(["@random", "@W"], "catan", games=4, seed=1, jobs=jobs, turn_limit=40, hooks=[hook])
+    assert len(quick.seen) == 8 and quick.seen == full.seen
+
+
 def test_a_bot_that_stays_is_never_given_a_seed_twice():
     bot = script("bot", opening='echo "$$" >> starts')
     _, results = play([bot, "@random"], 12)
