@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.dataset import RowOptions, export_rows
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic, write_new
 from arena.games.record import Record
@@ -15,6 +16,8 @@ from arena.games.registry import find_game, unknown
 from arena.match.records import load
 from arena.match.verify import verify as find_difference
 from arena.text import printable
+
+_DATASET_FORMATS = ("parquet", "csv")
 
 RecordPaths = Annotated[list[Path], typer.Argument(metavar="RECORD...", show_default=False)]
 
@@ -38,16 +41,21 @@ def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:
     formats = {"json": "msgspec.json:encode", "html": "arena.web.viewer:export_html"}
     formats |= find_game(record.result.game).exporters
     if name not in formats:
-        raise unknown(f"format for a {record.result.game} record called", name, formats)
+        raise unknown(f"format for a {record.result.game} record called", name, [*formats, *_DATASET_FORMATS])
     export: Callable[[Record], bytes] = resolve_name(formats[name])
     return export
 
 
 def export(
     records: RecordPaths,
+    rows: RowOptions,
     format_name: Annotated[
         str | None,
-        typer.Option("--format", metavar="NAME", help="json, html, or a game's own, such as hlt."),
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="json, html, a game's own such as hlt, or a dataset: parquet, csv.",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
@@ -56,9 +64,20 @@ def export(
 ) -> None:
     """Convert records. Without --output, each new file lies beside its record.
 
+    With --format parquet or csv, or with --output-format, the games go into the dataset in --output DIR.
+
     Example: arena export replays/match.arena --format html
     """
     name = (format_name or (output.suffix[1:] if output else "") or "json").lower()
+    if rows != RowOptions() or name in _DATASET_FORMATS:
+        if format_name and rows.output_format:
+            raise UsageError("give --format or --output-format, not both")
+        if format_name and name not in _DATASET_FORMATS:
+            raise UsageError(
+                f"--include-board-tensor is for a dataset, and --format {name} converts the record"
+            )
+        chosen = rows.output_format or (name if name in _DATASET_FORMATS else None)
+        return export_rows(records, output, RowOptions(chosen, rows.include_board_tensor))
     folder = output if output and (output.is_dir() or len(records) > 1) and str(output) != "-" else None
     for path in records:
         record = load(path)

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
-from typer import Option
+from typer import Context, Option
 
 from arena.cli.batch import BatchOptions, play_batch
+from arena.cli.dataset import DatasetOptions, open_dataset
 from arena.cli.options import Bots, MatchOptions
 from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
@@ -23,6 +24,9 @@ from arena.match.bots import BotLike, build
 from arena.match.records import load, save
 from arena.match.referee import Played, Referee
 from arena.match.watchers import Observer
+
+if TYPE_CHECKING:
+    from arena.learn.datasets import Dataset
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,28 +42,54 @@ class SingleOptions:
 
 
 def command(
-    bots: Bots, match: MatchOptions, batch: BatchOptions, single: SingleOptions, view: ViewOptions
+    context: Context,
+    bots: Bots,
+    match: MatchOptions,
+    batch: BatchOptions,
+    data: DatasetOptions,
+    single: SingleOptions,
+    view: ViewOptions,
 ) -> None:
     """Play one match, or a batch with --games.
 
     Example: arena run "./bot1" @miner --width 32 --height 32
     """
-    if batch.games is None:
-        if batch != BatchOptions(code=batch.code):
-            raise UsageError("--jobs, --pin, --cluster and --disk-budget go with --games N")
-        _play_single(bots, match, single, view, batch.code)
-    elif single != SingleOptions() or view.view:
+    if batch.games is None and batch != BatchOptions(code=batch.code):
+        raise UsageError("--jobs, --pin, --cluster and --disk-budget go with --games N")
+    if batch.games is not None and (single != SingleOptions() or view.view):
         raise UsageError("--trace, --show-stderr, --from and --view are for one match: leave out --games")
-    else:
-        play_batch(bots, match, batch)
+    with nullcontext() if data == DatasetOptions() else open_dataset(data.output, data) as dataset:
+        if batch.games is None:
+            _play_single(bots, match, single, view, batch.code, dataset)
+        elif dataset is None:
+            play_batch(bots, match, batch)
+        else:
+            dataset.expect(match.game, len(bots), match.option_values)
+            if not _wants_records(context, bots, batch):
+                match = dataclasses.replace(match, no_replay=True)
+            play_batch(bots, match, batch, [dataset.extractor(match.game)])
+
+
+def _wants_records(context: Context, bots: list[str], batch: BatchOptions) -> bool:
+    """Beside a dataset, built-ins are recorded only on request: that can take far longer than their rows."""
+    source = context.get_parameter_source("replay_directory")
+    asked = batch.disk_budget is not None or (source is not None and source.name != "DEFAULT")
+    return asked or not all(bot.startswith("@") for bot in bots)
 
 
 def _play_single(
-    bots: list[str], match: MatchOptions, single: SingleOptions, view: ViewOptions, code_path: Path | None
+    bots: list[str],
+    match: MatchOptions,
+    single: SingleOptions,
+    view: ViewOptions,
+    code_path: Path | None,
+    dataset: "Dataset | None",
 ) -> None:
     resume = _position(bots, match, single, view)
     rules = find_game(resume[0].result.game) if resume else match.rules
     options = parse_options(rules, resume[0].options) if resume else match.options
+    if dataset:
+        dataset.expect(rules.name, len(bots), msgspec.to_builtins(options))
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
     code = None
     if code_path:
@@ -70,7 +100,7 @@ def _play_single(
 
     def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> None:
         seed = resume[0].result.seed if resume else draw_seed(rules.seed_bits) if seed is None else seed
-        recorded = not match.no_replay or code is not None
+        recorded = not match.no_replay or code is not None or dataset is not None
         with redirect_stdout(sys.stderr) if match.json else nullcontext():
             played = referee.play(
                 seated, seed, options, record=recorded, observers=observers, must_start=True, resume=resume
@@ -80,6 +110,8 @@ def _play_single(
 
                 replay_hooks(code.hooks(), [played.record])
         _report(played, match)
+        if dataset and played.record:
+            dataset.add(played.record)
 
     for bot in dict.fromkeys(bots):
         build(bot, match.limits)

@@ -1,0 +1,130 @@
+# compiled: catan
+"""Stepping games for a learner, and replaying finished ones for a dataset, without leaving compiled code."""
+
+from typing import Final, final
+
+from librt.random import Random
+from librt.strings import BytesWriter, write_i64_le
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from arena.games.catan.codes import EJECTED, GAIN
+from arena.games.catan.errors import IllegalAction
+from arena.games.catan.events import EVERYONE, code_in, outcome_in, seat_in
+from arena.games.catan.features import Layout, Lens
+from arena.games.catan.legal import Moves, list_legal, offers_left
+from arena.games.catan.rules import BY_CHANCE, apply, eject
+from arena.games.catan.state import OVER, State
+from arena.games.catan.table import Table
+from arena.games.catan.view import View
+
+PLY_FIELDS: Final = ("seat", "turn", "code", "action", "forced", "plies_left")
+
+
+@final
+class Sitting:
+    """A learner's seat in one game."""
+
+    def __init__(self, lens: Lens, table: Table, seat: i64) -> None:
+        self.lens = lens
+        self.table = table
+        lens.begin(table.state, seat)
+
+    def check(self, action: i64) -> i64:
+        """The code of a legal action."""
+        code = self.lens.code(action)
+        self.table.check(code)
+        return code
+
+    def play(self, action: i64) -> bool:
+        """Play an action, and all that follows up to the learner's next choice. True if the game is over."""
+        apply(self.table.state, self.check(action), BY_CHANCE)
+        return self.wait()
+
+    def wait(self) -> bool:
+        table = self.table
+        table.run(1 << self.lens.seat)
+        self.lens.update(table.state, table.moves)
+        return table.state.phase == OVER
+
+
+def check_all(sittings: list[Sitting], actions: vec[i64]) -> None:
+    """Finished games take any action."""
+    for index in range(len(actions)):
+        sitting = sittings[index]
+        if sitting.table.state.phase != OVER:
+            try:
+                sitting.check(actions[index])
+            except IllegalAction as error:
+                raise IllegalAction(f"environment {index}: {error}") from None
+
+
+def play_all(sittings: list[Sitting], actions: vec[i64]) -> list[int]:
+    """Step each unfinished game, once `check_all` has passed. Returns those that ended."""
+    ended: list[int] = []
+    for index in range(len(actions)):
+        sitting = sittings[index]
+        if sitting.table.state.phase != OVER:
+            apply(sitting.table.state, sitting.lens.code(actions[index]), BY_CHANCE)
+            if sitting.wait():
+                ended.append(index)
+    return ended
+
+
+def sample_all(lenses: list[Lens], rng: Random) -> bytes:
+    """A valid action for each, or 0 where there is none, as little-endian 64-bit integers."""
+    actions = BytesWriter()
+    for lens in lenses:
+        write_i64_le(actions, lens.valid[rng.randrange(lens.valid_count)] if lens.valid_count else 0)
+    return actions.getvalue()
+
+
+def look(lens: Lens, view: View) -> None:
+    """Show the lens what a player sees."""
+    state = view._state
+    list_legal(state, view.moves)
+    lens.begin(state, view.seat)
+    lens.update(state, view.moves)
+
+
+@final
+class Replay:
+    """Plays a finished game's log on a new state with the same board."""
+
+    def __init__(self, layout: Layout, state: State, log: vec[i64]) -> None:
+        self.state = state
+        self._log = log
+        self._read: i64 = 0
+        self._moves = Moves()
+        self._lenses = [Lens(layout, bytearray(layout.size), 0) for _ in range(layout.players)]
+        for seat in range(layout.players):
+            self._lenses[seat].begin(state, seat)
+        self._left = vec[i64]([0] * layout.players)
+        for entry in log:
+            if code_in(entry) != GAIN and code_in(entry) != EJECTED:
+                self._left[seat_in(entry)] += 1
+
+    def take(self, most: i64) -> tuple[bytes, vec[i64]]:
+        """The next plies: the actor's observation before each, and the `PLY_FIELDS` of each."""
+        state, observations, plies = self.state, BytesWriter(), vec[i64]()
+        while most and self._read < len(self._log):
+            entry = self._log[self._read]
+            self._read += 1
+            seat, code = seat_in(entry), code_in(entry)
+            if code == EJECTED:
+                eject(state, seat)
+            elif code != GAIN:
+                plies = self._observe(seat, code, observations, plies)
+                apply(state, code, outcome_in(entry, EVERYONE))
+                most -= 1
+        return observations.getvalue(), plies
+
+    def _observe(self, seat: i64, code: i64, observations: BytesWriter, plies: vec[i64]) -> vec[i64]:
+        state, lens = self.state, self._lenses[seat]
+        list_legal(state, self._moves)
+        lens.update(state, self._moves)
+        observations.write(lens.buffer)
+        self._left[seat] -= 1
+        forced = state.ejected >> seat & 1 == 1 or (self._moves.count == 1 and not offers_left(state))
+        plies = append(append(append(plies, seat), state.turn), code)
+        return append(append(append(plies, lens.action(code)), 1 if forced else 0), self._left[seat])

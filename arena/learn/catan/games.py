@@ -1,0 +1,47 @@
+"""One learner's run of Catan games, for the plain environment and for each slot of the vector one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import msgspec
+from numpy.random import Generator
+
+from arena.games.catan.codes import action_of
+from arena.games.catan.features import Lens
+from arena.games.catan.features_play import Sitting
+from arena.games.catan.game import Game
+from arena.games.catan.match import CatanMatch
+from arena.learn.hosting import Host, seated
+from arena.match.bots import BotLike
+
+RewardFunction = Callable[[Game, int], float]
+DEFAULT_OPTIONS: dict[str, Any] = {"player_trades": False}
+
+
+def outcome(game: Game, seat: int) -> float:
+    """The default reward: 1 for a win, -1 for a loss, and 0 before the end or at the turn limit."""
+    return 0.0 if game.winner is None else 1.0 if game.winner == seat else -1.0
+
+
+class Games:
+    """`game`, `seat` and `sitting` are those of the latest `begin`."""
+
+    def __init__(self, enemies: Sequence[BotLike], seat: int | None, keywords: dict[str, Any]) -> None:
+        self.host = Host("catan", enemies, seat, **(DEFAULT_OPTIONS | keywords))
+        self._options = msgspec.structs.asdict(self.host.options)
+
+    def begin(self, lens: Lens, rng: Generator) -> None:
+        seed, self.seat = self.host.draw(rng)
+        if self.host.players is None:
+            self.game = cast(CatanMatch, self.host.begin(seed, self.seat)).game
+        else:
+            self.game = Game(seated(None, self.host.players, self.seat), seed, **self._options)
+        self.sitting = Sitting(lens, self.game.table(), self.seat)
+        self.sitting.wait()
+
+    def play(self, action: int) -> bool:
+        """True once the game is over."""
+        if self.host.players is not None:
+            return self.sitting.play(action)
+        self.host.play(action_of(self.sitting.check(action)))
+        return self.sitting.wait()

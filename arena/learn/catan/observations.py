@@ -1,0 +1,74 @@
+"""A `Lens`'s bytes as the arrays that a learner is given."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.games.catan import features_names as names
+from arena.games.catan.codes import action_of
+from arena.games.catan.features import Layout, Lens
+from arena.games.catan.features_play import look
+from arena.games.catan.view import View
+from arena.games.registry import unknown
+from arena_protocol.catan import Action
+
+REPRESENTATIONS = ("vector", "mixed")
+Observation = NDArray[np.float32] | dict[str, NDArray[np.float32]]
+
+layout_of = cache(Layout)
+
+
+class Screens:
+    """Lenses that share one buffer. With `count=None` there is one, and the arrays have no axis for it."""
+
+    def __init__(self, players: int, representation: str, count: int | None = None) -> None:
+        if representation not in REPRESENTATIONS:
+            raise unknown("representation", representation, REPRESENTATIONS)
+        self.players, self.mixed = players, representation == "mixed"
+        layout = layout_of(players, self.mixed)
+        buffer = bytearray(layout.size * (count or 1))
+        self.lenses = [Lens(layout, buffer, start) for start in range(0, len(buffer), layout.size)]
+        batch = () if count is None else (count,)
+        cells = np.frombuffer(buffer, np.uint8).reshape(*batch, layout.size)
+        self._numbers = cells[..., : layout.tiles if self.mixed else layout.tensor]
+        tensor = cells[..., layout.tensor : layout.mask]
+        self._board = tensor.reshape(*batch, *names.tensor_shape(players)) if self.mixed else tensor
+        self.mask = cells[..., layout.mask :].view(np.int8)
+        """Follows the lenses: copy it to keep it."""
+
+    @property
+    def features(self) -> names.Features:
+        return (names.numeric_features if self.mixed else names.vector_features)(self.players)
+
+    def observation(self) -> Observation:
+        numbers = self._numbers.astype(np.float32)
+        return {"board": self._board.astype(np.float32), "numeric": numbers} if self.mixed else numbers
+
+
+class Observer:
+    """Gives a `Player` the observations and actions of the environments, so that a policy can be a bot.
+
+    The arguments are those that it was trained with. Without `player_trades`, no offer is open to it.
+    """
+
+    def __init__(self, representation: str = "vector", player_trades: bool = False) -> None:
+        self._representation, self._player_trades = representation, player_trades
+        self._screens = Screens(2, representation)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Observer, (self._representation, self._player_trades)
+
+    def observe(self, view: View) -> tuple[Observation, NDArray[np.int8]]:
+        """The observation and the action mask."""
+        if len(view.seats) != self._screens.players:
+            self._screens = Screens(len(view.seats), self._representation)
+        lens = self._screens.lenses[0]
+        lens.shows_offers = self._player_trades
+        look(lens, view)
+        return self._screens.observation(), self._screens.mask.copy()
+
+    def action(self, number: Any) -> Action:
+        """What an action's number means in the position that was last observed."""
+        return action_of(self._screens.lenses[0].code(int(number)))

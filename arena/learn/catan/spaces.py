@@ -1,0 +1,67 @@
+"""The spaces of Catan's environments."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from librt.random import Random
+
+from arena.games.catan import features_names as names
+from arena.games.catan.features import Lens
+from arena.games.catan.features_play import sample_all
+from arena.learn.catan.observations import Screens
+
+ACTION_COUNT = len(names.ACTION_NAMES)
+
+
+def observation_space(screens: Screens) -> spaces.Space[Any]:
+    numbers = spaces.Box(0, np.array(list(screens.features.values()), np.float32))
+    if not screens.mixed:
+        return numbers
+    highest = np.array(list(names.tensor_channels(screens.players).values()), np.float32)
+    board = spaces.Box(0, np.broadcast_to(highest, names.tensor_shape(screens.players)).copy())
+    return spaces.Dict(board=board, numeric=numbers)
+
+
+class Whim(int):
+    """An action that `sample()` drew. It stands for any legal action, so it stays playable after a reset.
+
+    Gymnasium's own checker draws an action in one game and plays it in another.
+    """
+
+
+class _Watching:
+    """A copy of a space no longer follows the game, and is like any other space."""
+
+    lenses: list[Lens] | tuple[()] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lenses"}
+
+
+class Actions(_Watching, spaces.Discrete[np.int64]):
+    """Without a mask, `sample()` draws among the legal actions."""
+
+    def __init__(self, lenses: list[Lens]) -> None:
+        super().__init__(ACTION_COUNT)
+        self.lenses = lenses
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        valid = (self.lenses and self.lenses[0].valid_actions()) or range(ACTION_COUNT)
+        return Whim(valid[self.np_random.integers(len(valid))])
+
+
+class ManyActions(_Watching, spaces.MultiDiscrete[np.int64]):
+    """Without a mask, `sample()` draws a legal action for each game."""
+
+    def __init__(self, lenses: list[Lens]) -> None:
+        super().__init__([ACTION_COUNT] * len(lenses))
+        self.lenses = lenses
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is not None or probability is not None or not self.lenses:
+            return super().sample(mask, probability)
+        drawn = sample_all(self.lenses, Random(int(self.np_random.integers(1 << 62))))
+        return np.frombuffer(drawn, "<i8").copy()

@@ -1,0 +1,228 @@
+"""A folder of rows that games are added to."""
+
+import fcntl
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from arena.errors import ArenaError, UsageError, require_extra
+from arena.games.record import Record, Result
+from arena.games.registry import find_game, parse_options, unknown
+from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
+from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, returns
+from arena.learn.datasets.sink import Sink
+from arena.match.referee import Played
+from arena.text import printable
+from arena.tournament.batch import Extractor
+from arena.tournament.tasks import Fixture
+
+FORMATS = {"parquet": "parquet_sink:ParquetSink", "csv": "csv_sink:CsvSink", "json": "json_sink:JsonSink"}
+# The most work that a killed process loses.
+COMMIT_SECONDS = 30.0
+
+_COMMON = [
+    Column("RETURN", "rewards", "float32"),
+    Column("RANK", "rewards", "int32"),
+    Column("SCORE", "rewards", "int64"),
+    Column("EJECTED", "rewards", "bool"),
+    Column("GAME_ID", "rewards", "str"),
+    Column("SEED", "rewards", "int64"),
+    Column("SEAT", "rewards", "int32"),
+    Column("BOT", "rewards", "str"),
+]
+
+
+class Dataset:
+    """Use it in a `with` block. A game is in the folder whole or not at all, and never twice.
+
+    `games` and `rows` count what has been added, and `skipped` the games that were there already.
+    """
+
+    def __init__(
+        self, folder: str | os.PathLike[str], format: str = "parquet", *, board_tensor: bool = False
+    ) -> None:
+        self.folder, self.format, self.board_tensor = Path(folder), format.strip().lower(), board_tensor
+        if self.format not in FORMATS:
+            raise unknown("dataset format", format, FORMATS)
+        if self.format != "json":
+            require_extra("data", "pyarrow")
+        self.games = self.rows = self.skipped = 0
+        self._manifest: Manifest | None = None
+        self._sink: Sink | None = None
+        self._accepted: tuple[str, int, dict[str, Any]] | None = None
+        self._known: set[str] = set()
+        self._committed_at = time.monotonic()
+        self._lock: int | None = _lock(self.folder)
+        try:
+            self._manifest = check_folder(self.folder)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        try:
+            if self._sink:
+                with self._writing():
+                    self._sink.commit()
+        finally:
+            if self._lock is not None:
+                os.close(self._lock)
+            self._sink = self._lock = None
+
+    def expect(self, game: str, seats: int, options: dict[str, Any]) -> None:
+        """Raise `UsageError` now if such games could not be added."""
+        wanted = self._manifest_for(game, seats, options)
+        if self._manifest:
+            require_match(self.folder, self._manifest, wanted)
+
+    def extractor(self, game: str) -> Extractor:
+        """For `run_batch(extractors=[...])`."""
+        rows = self._rows(game)
+        return Extractor(partial(_episode, rows), self._add, rows.needs_record)
+
+    def add(self, record: Record) -> None:
+        """Add a match from `arena.load`."""
+        result = record.result
+        self.expect(result.game, len(result.players), record.options)
+        self._add(Episode(result, record.options, self._rows(result.game).stored(record)))
+
+    def _rows(self, game: str) -> Rows:
+        extension = find_game(game).extensions.get("dataset")
+        if extension is None:
+            raise UsageError(f"the game {game} has no dataset")
+        rows: Rows = resolve_name(extension)(self.board_tensor)
+        return rows
+
+    def _manifest_for(self, game: str, seats: int, options: dict[str, Any]) -> Manifest:
+        rules, rows = find_game(game), self._rows(game)
+        if seats not in rules.seats:
+            raise UsageError(f"{rules.name} takes {rules.seats[0]} to {rules.seats[-1]} bots, not {seats}")
+        complete = msgspec.json.decode(msgspec.json.encode(parse_options(rules, options)))
+        shared = {name: value for name, value in complete.items() if name not in rows.own_options}
+        return Manifest(
+            self.format, rules.name, rules.rules_version, shared, [*rows.columns(seats), *_COMMON]
+        )
+
+    def _sink_for(self, episode: Episode) -> Sink:
+        if self._lock is None:
+            raise UsageError(f"the dataset in {self.folder} is closed")
+        table = episode.result.game, len(episode.result.players), episode.options
+        if table != self._accepted:
+            self.expect(*table)
+            self._accepted = table
+        if self._manifest is None:
+            self._manifest = self._manifest_for(*table)
+            write_manifest(self.folder, self._manifest)
+        if self._sink is None:
+            sink: Sink = resolve_name(f"{__package__}.{FORMATS[self.format]}")(self.folder, self._manifest)
+            self._sink, self._known = sink, sink.recover()
+        return self._sink
+
+    def _add(self, episode: Episode) -> None:
+        with self._writing():
+            sink, game_id = self._sink_for(episode), _game_id(episode)
+            if game_id in self._known:
+                self.skipped += 1
+                return
+            chunks = self._rows(episode.result.game).chunks(episode)
+            self.rows += sink.add(game_id, episode, map(partial(_labelled, game_id, episode.result), chunks))
+            self._known.add(game_id)
+            self.games += 1
+            if sink.full or time.monotonic() - self._committed_at > COMMIT_SECONDS:
+                sink.commit()
+                self._committed_at = time.monotonic()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A failure drops all since the last commit, as that may end in part of a game."""
+        with _signals_held():
+            try:
+                yield
+            except UsageError:  # a refusal, which comes before anything is written
+                raise
+            except BaseException as error:
+                sink, self._sink = self._sink, None
+                if sink:
+                    sink.abandon()
+                if isinstance(error, OSError):
+                    raise ArenaError(f"cannot write to {self.folder}: {error.strerror or error}") from None
+                raise
+
+
+def _episode(rows: Rows, fixture: Fixture, played: Played) -> Episode:
+    assert played.match is not None
+    return Episode(
+        played.result, msgspec.to_builtins(fixture.options), rows.played(played.match, played.record)
+    )
+
+
+def _game_id(episode: Episode) -> str:
+    result = episode.result
+    table = msgspec.json.encode([result.game, result.seed, [player.name for player in result.players]])
+    options = msgspec.json.encode(episode.options, order="sorted")
+    # The letter keeps a reader of CSV from taking an id for a number.
+    return "g" + blake2b(table + options + episode.moves, digest_size=12).hexdigest()
+
+
+def _labelled(game_id: str, result: Result, chunk: Chunk) -> Chunk:
+    players, seats = result.players, chunk["SEAT"]
+    by_seat: Chunk = {
+        "RETURN": returns(player.rank for player in result.players),
+        "RANK": np.array([player.rank for player in players], np.int32),
+        "SCORE": np.array([player.score for player in players], np.int64),
+        "EJECTED": np.array([player.fault is not None for player in players]),
+        "GAME_ID": np.array([game_id] * len(players), object),
+        "SEED": np.full(len(players), result.seed, np.int64),
+        "BOT": np.array([printable(player.name) for player in players], object),
+    }
+    return chunk | {name: values[seats] for name, values in by_seat.items()}
+
+
+def _lock(folder: Path) -> int:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        cause = "it is a file, and a dataset is a folder" if folder.is_file() else error.strerror
+        raise UsageError(f"cannot write to {folder}: {cause}") from None
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise UsageError(f"another run is writing to {folder}") from None
+    return descriptor
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Ctrl-C takes effect after the block, so that it never costs the games before it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[int] = []
+    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) is not None]
+    handlers = {number: signal.signal(number, lambda sent, _: caught.append(sent)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])

@@ -1,0 +1,70 @@
+"""The file that says what a dataset holds. Readers of Parquet folders pass over names that start with `_`."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.files import read_text, write_atomic
+from arena.learn.datasets.rows import Column
+
+FILE_NAME = "_dataset.json"
+VERSION = 1
+_DATA_SUFFIXES = (".parquet", ".csv.gz", ".json")
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+class Manifest(msgspec.Struct):
+    format: str
+    game: str
+    rules_version: int
+    options: dict[str, Any]
+    columns: list[Column]
+    version: int = VERSION
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_atomic(folder / FILE_NAME, msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
+
+
+def check_folder(folder: Path) -> Manifest | None:
+    """The manifest, or None where a dataset may be started."""
+    path = folder / FILE_NAME
+    if not path.exists():
+        if other := next((each for each in folder.iterdir() if each.name.endswith(_DATA_SUFFIXES)), None):
+            raise UsageError(f"{folder} holds {other.name}, but no Arena dataset: choose another folder")
+        return None
+    text = read_text(path)
+    try:
+        version = msgspec.json.decode(text, type=_Header).version
+        if version != VERSION:
+            raise UsageError(f"{path} has version {version}, and this Arena writes {VERSION}: upgrade it")
+        return msgspec.json.decode(text, type=Manifest)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UsageError(f"{path} is damaged: {error}") from None
+
+
+def require_match(folder: Path, there: Manifest, wanted: Manifest) -> None:
+    if difference := _difference(there, wanted):
+        raise UsageError(f"cannot add to the dataset in {folder}: {difference}")
+
+
+def _difference(there: Manifest, wanted: Manifest) -> str | None:
+    old, new = (
+        {"format": each.format, "game": each.game, "rules version": each.rules_version, **each.options}
+        for each in (there, wanted)
+    )
+    for name in old | new:
+        if old.get(name) != new.get(name):
+            return f"its {name} is {old.get(name)}, not {new.get(name)}"
+    if there.columns == wanted.columns:
+        return None
+    has, wants = ([name for c in each.columns for name in c.names or (c.name,)] for each in (there, wanted))
+    odd = [f"it has {name}" for name in has if name not in wants]
+    odd += [f"it lacks {name}" for name in wants if name not in has]
+    hint = f" ({odd[0]})" if odd else ""
+    return f"its columns differ{hint}: the number of seats and --include-board-tensor decide them"

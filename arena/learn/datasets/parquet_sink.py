@@ -1,0 +1,92 @@
+"""Parquet files of whole games. A file for each game would spend most of its time on column headers."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from arena.errors import UsageError
+from arena.learn.datasets.arrow import arrays_of, fields_of
+from arena.learn.datasets.manifest import Manifest
+from arena.learn.datasets.rows import Chunk, Episode
+from arena.learn.datasets.sink import Sink
+
+ROW_GROUP_BYTES = 32 << 20
+# The writer keeps each row group's description in memory until the file is closed.
+MAX_ROW_GROUPS = 32
+_GAMES_KEY = b"arena.games"
+
+
+class ParquetSink(Sink):
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        super().__init__(folder, manifest)
+        self._schema = pa.schema([field for column in self.columns for field in fields_of(column)])
+        self._start_file()
+
+    def _start_file(self) -> None:
+        self._writer: pq.ParquetWriter | None = None
+        self._ids: list[str] = []
+        self._chunks: list[Chunk] = []
+        self._bytes = self._row_groups = 0
+        self.full = False
+
+    def game_ids(self) -> set[str]:
+        ids: set[str] = set()
+        paths = sorted(self.folder.glob("part-*.parquet"))
+        for path in paths:
+            try:
+                ids.update((pq.read_metadata(path).metadata or {}).get(_GAMES_KEY, b"").decode().split())
+            except (pa.ArrowException, OSError) as error:
+                raise UsageError(f"{path} is damaged: {error}") from None
+        self._number = len(paths)
+        return ids
+
+    def add(self, game_id: str, episode: Episode, chunks: Iterable[Chunk]) -> int:
+        self._ids.append(game_id)
+        return super().add(game_id, episode, chunks)
+
+    def write(self, chunk: Chunk) -> None:
+        self._chunks.append(chunk)
+        for column in self.columns:
+            values = chunk[column.name]
+            self._bytes += sum(row.nbytes for row in values) if column.ragged else values.nbytes
+        if self._bytes >= ROW_GROUP_BYTES:
+            self._write_row_group()
+
+    def commit(self) -> None:
+        if self._chunks:
+            self._write_row_group()
+        if self._writer:
+            self._writer.add_key_value_metadata({_GAMES_KEY: " ".join(self._ids)})
+            self._writer.close()
+            self.publish(self._name)
+            self._number += 1
+        self._start_file()
+
+    def abandon(self) -> None:
+        if self._writer:
+            with suppress(OSError, pa.ArrowException):
+                self._writer.close()
+        super().abandon()
+
+    @property
+    def _name(self) -> str:
+        return f"part-{self._number:05}-{self._ids[0]}.parquet"
+
+    def _write_row_group(self) -> None:
+        chunks, self._chunks, self._bytes = self._chunks, [], 0
+        arrays = [each for c in self.columns for each in arrays_of(c, [chunk[c.name] for chunk in chunks])]
+        if self._writer is None:
+            # Dictionaries and statistics would triple the cost of the hundreds of feature columns.
+            self._writer = pq.ParquetWriter(
+                self.draft(self._name),
+                self._schema,
+                compression="zstd",
+                use_dictionary=[column.name for column in self.columns if column.dtype == "str"],
+                write_statistics=[column.name for column in self.columns if column.kind == "value"],
+            )
+        self._writer.write_table(pa.Table.from_arrays(arrays, schema=self._schema))
+        self._row_groups += 1
+        self.full = self._row_groups >= MAX_ROW_GROUPS

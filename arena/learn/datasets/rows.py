@@ -1,0 +1,99 @@
+"""What a game supplies to a dataset. Its `dataset` extension names a subclass of `Rows`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from arena.errors import UsageError
+from arena.games.interface import Match
+from arena.games.record import Record, Result, restart, resimulate
+from arena.match.verify import require_same_rules
+
+DISCOUNT = 0.99
+# A chunk of rows should take about this much memory at most, however long its game is.
+CHUNK_BYTES = 8 << 20
+
+Part = Literal["samples", "board_tensors", "actions", "rewards"]
+Chunk = dict[str, Any]
+"""Some rows of one game, by column name. Each value has an entry for each row."""
+
+
+class Column(Struct, frozen=True, omit_defaults=True):
+    """`part` is the CSV file that it goes into. What a `Chunk` holds for it depends on `kind`:
+
+    value   a 1-D array; `dtype` is "str" for an array of Python strings
+    spread  a 2-D array, which is stored as one column for each of `names`
+    array   a 2-D array whose rows are flattened arrays of `shape`; or, where `shape` names other columns
+            in place of numbers, a list of flat arrays
+    list    a list of 1-D arrays
+    """
+
+    name: str
+    part: Part
+    dtype: str
+    kind: Literal["value", "spread", "array", "list"] = "value"
+    names: tuple[str, ...] = ()
+    shape: tuple[int | str, ...] = ()
+
+    @property
+    def ragged(self) -> bool:
+        return self.kind == "list" or any(isinstance(side, str) for side in self.shape)
+
+
+class Episode(Struct):
+    """A finished game, in little room. `moves` is in a form of the game's choosing."""
+
+    result: Result
+    options: dict[str, Any]
+    moves: bytes
+
+
+class Rows(ABC):
+    """Every chunk also has the column SEAT. `own_options` may differ between the games of one dataset."""
+
+    needs_record: ClassVar[bool] = True
+    own_options: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, board_tensor: bool) -> None:
+        self.board_tensor = board_tensor
+
+    @abstractmethod
+    def columns(self, seats: int) -> list[Column]: ...
+
+    @abstractmethod
+    def played(self, match: Match, record: Record | None) -> bytes:
+        """The `moves` of a match that has just ended. There is a record if `needs_record`."""
+
+    def stored(self, record: Record) -> bytes:
+        """The `moves` of a record from a file. Raises `UsageError` unless `chunks` can read them."""
+        require_same_rules(record)
+        match = restart(record)
+        asked_in_turn = all(
+            [reply.seat for reply in step.replies] == list(match.to_move())
+            for step in resimulate(match, record)
+        )
+        ending = [(standing.rank, standing.score) for standing in match.standings()]
+        if (
+            not asked_in_turn
+            or match.to_move()
+            or ending != [(p.rank, p.score) for p in record.result.players]
+        ):
+            raise UsageError("the record does not follow the rules: see `arena verify`")
+        return self.played(match, record)
+
+    @abstractmethod
+    def chunks(self, episode: Episode) -> Iterator[Chunk]: ...
+
+
+def returns(ranks: Iterable[int]) -> NDArray[np.float32]:
+    """By seat: 1 for a win, 0 for a shared first place, and -1 for any other."""
+    first = np.array([rank == 1 for rank in ranks])
+    return np.where(first, first.sum() == 1, -1).astype(np.float32)
+
+
+def discounted(values: NDArray[np.float32], decisions_left: NDArray[np.integer]) -> NDArray[np.float32]:
+    return (values * DISCOUNT**decisions_left).astype(np.float32)

@@ -1,0 +1,1 @@
+"""Halite for learners: a PettingZoo environment, and datasets."""
