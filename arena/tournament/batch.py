@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from arena.errors import UsageError
 from arena.games.record import Result
@@ -53,48 +53,60 @@ def run_batch(
     """
     if games < 1:
         raise UsageError(f"the number of games must be at least 1, not {games}")
-    settings, tally = Settings.of(game, keywords), Tally(labels(bots))
+    settings, names = Settings.of(game, keywords), labels(bots)
     seed = draw_seed() if settings.seed is None else settings.seed
     options = settings.typed_options()
     hooks = [*hooks, *(settings.venue.code.hooks() if settings.venue.code else ())]
     if hooks:
-        start = settings.starter(len(bots), options)
-        extractors = [*extractors, hook_extractor(hooks, start)]
+        extractors = [*extractors, hook_extractor(hooks, settings.starter(len(bots), options))]
     task = Task(settings.venue, [], settings.sends_records, any(each.record for each in extractors))
     task.producers = [each.produce for each in extractors]
-    shelf = (
-        None if settings.replay_directory is None else Shelf(settings.replay_directory, settings.disk_budget)
-    )
     settings.build(bots)
-    lineups: deque[Sequence[int]] = deque()
-    fixtures = islice(_fixtures(bots, seed, settings.rules.seed_bits, options, lineups), games)
     with settings.prepare(bots, len(bots), [options]) as executor:
         for hook in hooks:
             hook.before_all()
         settings.on_progress(0, games)
-        started = time.perf_counter()
+        intake = _Intake(Tally(names, seed), settings.shelf(), extractors, on_result)
+        fixtures = islice(_fixtures(bots, seed, settings.rules.seed_bits, options, intake.lineups), games)
         try:
             for outcomes in _in_order(executor, task, fixtures, games):
-                for outcome in outcomes:
-                    lineup = lineups.popleft()
-                    if outcome.error:
-                        raise outcome.error
-                    if (outcome.record or outcome.logs) and shelf:
-                        shelf.keep(outcome, lineup)
-                    tally.add(outcome, lineup)
-                    if outcome.products:
-                        for extractor, product in zip(extractors, outcome.products, strict=True):
-                            extractor.consume(product)
-                    if on_result:
-                        on_result(outcome.result)
+                intake.take(outcomes)
                 settings.on_progress(outcomes[-1].number + 1, games)
         except KeyboardInterrupt:
-            raise Interrupted(tally.summary(seed, time.perf_counter() - started)) from None
-        summary = tally.summary(seed, time.perf_counter() - started)
+            raise Interrupted(intake.summary()) from None
+        summary = intake.summary()
     for hook in hooks:
         hook.after_all()
-    summary.records_left_out = shelf.left_out if shelf else 0
     return summary
+
+
+class _Intake(Struct):
+    """Everything that happens to a finished match. `lineups` has those of the matches still to come."""
+
+    tally: Tally
+    shelf: Shelf | None
+    extractors: Sequence[Extractor]
+    on_result: Callable[[Result], None] | None
+    lineups: deque[Sequence[int]] = field(default_factory=deque)
+
+    def take(self, outcomes: list[Outcome]) -> None:
+        for outcome in outcomes:
+            lineup = self.lineups.popleft()
+            if outcome.error:
+                raise outcome.error
+            if (outcome.record or outcome.logs) and self.shelf:
+                self.shelf.keep(outcome, lineup)
+            self.tally.add(outcome, lineup)
+            if outcome.products:
+                for extractor, product in zip(self.extractors, outcome.products, strict=True):
+                    extractor.consume(product)
+            if self.on_result:
+                self.on_result(outcome.result)
+
+    def summary(self) -> Summary:
+        return structs.replace(
+            self.tally.summary(), records_left_out=self.shelf.left_out if self.shelf else 0
+        )
 
 
 def _fixtures(

@@ -10,26 +10,18 @@ import os
 import re
 import tarfile
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct, structs
-from pathspec import GitIgnoreSpec
 
 from arena.errors import UsageError
-from arena.files import read_text
 from arena.match.bots import Bot
+from arena.tournament.folders import own_files
 from arena.tournament.identity import Footprint, footprint
 
 MAX_BYTES = 256 << 20
 MAX_FILES = 20_000
-# Hidden files hold secrets (.env, .ssh) and history (.git). The rest is what a run itself writes.
-_NEVER = GitIgnoreSpec.from_lines(
-    [".*", "__pycache__/", "*.arena", "*.hlt", "*.log", "*.sqlite", "*.sqlite-*"]
-)
-
-Rules = list[tuple[Path, GitIgnoreSpec]]
 
 
 class Shipped(Struct, frozen=True):
@@ -93,43 +85,6 @@ def _homes(found: Footprint) -> list[Path]:
     if any(Path.home().is_relative_to(home) for home in homes):
         raise UsageError(f"sending {found.command} would send all of {homes[0]}: give it a folder of its own")
     return homes
-
-
-def own_files(home: Path) -> Iterator[Path]:
-    """A folder's files, without those that are hidden, ignored or written by a run."""
-    return _walk(home, _inherited_rules(home))
-
-
-def _rules_in(folder: Path) -> Rules:
-    path = folder / ".gitignore"
-    return [(folder, GitIgnoreSpec.from_lines(read_text(path).splitlines()))] if path.is_file() else []
-
-
-def _inherited_rules(home: Path) -> Rules:
-    """Those of the folders between the repository's top and `home`."""
-    rules: Rules = []
-    for folder in (home, *home.parents):
-        rules = (_rules_in(folder) if folder != home else []) + rules
-        if (folder / ".git").exists():
-            return rules
-    return []
-
-
-def _walk(folder: Path, rules: Rules) -> Iterator[Path]:
-    """Links are left out: they could lead anywhere."""
-    rules = rules + _rules_in(folder)
-    for path in folder.iterdir():
-        slash = "/" if path.is_dir() else ""
-        verdicts = [
-            spec.check_file(f"{path.relative_to(top)}{slash}").include for top, spec in reversed(rules)
-        ]
-        ignored = next((verdict for verdict in verdicts if verdict is not None), False)
-        if ignored or path.is_symlink() or _NEVER.match_file(path.name + slash):
-            continue
-        if slash:
-            yield from _walk(path, rules)
-        elif path.is_file():
-            yield path
 
 
 def _archive(files: list[Path], folders: list[Path]) -> bytes:

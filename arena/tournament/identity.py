@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from glob import glob
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from arena.errors import UsageError
 from arena.match.bots import Bot, BotLike
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES
+from arena.tournament.folders import source_files
 
 MISSING = "missing"
 
@@ -55,7 +57,7 @@ def footprint(bot: Bot) -> Footprint:
     home, path = cwd if bot.folder else None, _joined(cwd, bot.command)
     if not bot.shell and os.path.isfile(path / FILE_NAME):
         manifest = read_manifest(path)
-        declared += [path / FILE_NAME, *_matching(path, manifest.files)]
+        declared += [path / FILE_NAME, *(_matching(path, manifest.files) or source_files(path))]
         return Footprint(manifest.run, path, path, list(_programs(manifest.run, path)), declared)
     if not bot.shell and os.path.isfile(path):
         return Footprint(bot.command, cwd, home, [path], declared)
@@ -67,8 +69,6 @@ def _joined(folder: Path, word: str) -> Path:
 
 
 def _matching(folder: Path, globs: Sequence[str]) -> list[Path]:
-    from glob import glob
-
     found = []
     for pattern in globs:
         named = [_joined(folder, name) for name in glob(pattern, root_dir=folder, recursive=True)]

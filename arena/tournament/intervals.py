@@ -73,12 +73,13 @@ class SeedMean:
         )
         return max(0.0, residuals / count**4 * self.seeds / (self.seeds - 1))
 
-    def mean(self) -> Estimate:
+    def mean(self, least: float = -math.inf, most: float = math.inf) -> Estimate:
+        """The interval is cut to the values that are possible."""
         value = self.total / max(1, self.matches)
         if self.seeds < 2:
             return Estimate(value)
         margin = student_t95(self.seeds - 1) * math.sqrt(self._variance())
-        return Estimate(value, value - margin, value + margin)
+        return Estimate(value, max(least, value - margin), min(most, value + margin))
 
     def share(self) -> Estimate:
         """For values in 0..1: Wilson's interval at the sample size that the spread of the seeds implies."""

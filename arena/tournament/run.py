@@ -22,7 +22,6 @@ from arena.match.bots import BotLike
 from arena.tournament.executor import Executor
 from arena.tournament.identity import Identity, as_bot
 from arena.tournament.settings import Settings, command_of, is_typed, labels
-from arena.tournament.shelf import Shelf
 from arena.tournament.store import Entry, Store
 from arena.tournament.tasks import Fixture, Outcome, Task
 
@@ -120,11 +119,7 @@ class Run:
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
         self._finished = store.count()
-        self._shelf = None
-        if settings.replay_directory is not None:
-            self._shelf = Shelf(
-                settings.replay_directory, settings.disk_budget, store.bytes_kept(), store.forget_files
-            )
+        self._shelf = settings.shelf(store.bytes_kept(), store.forget_files)
 
     @property
     def window(self) -> int:

@@ -16,6 +16,7 @@ from arena.process.limits import Limits
 from arena.tournament import machine
 from arena.tournament.code import read_code
 from arena.tournament.executor import Executor, InProcess
+from arena.tournament.shelf import Shelf
 from arena.tournament.tasks import Venue
 
 DISK_BUDGET_MB = 1024
@@ -81,6 +82,10 @@ class Settings:
 
     def typed_options(self, changes: Mapping[str, Any] | None = None) -> Any:
         return parse_options(self.rules, {**self.options, **(changes or {})})
+
+    def shelf(self, used: int = 0, forget: Callable[[int], None] = lambda number: None) -> Shelf | None:
+        directory = self.replay_directory
+        return None if directory is None else Shelf(directory, self.disk_budget, used, forget)
 
     def build(self, bots: Sequence[BotLike]) -> None:
         for bot in distinct_commands(bots):

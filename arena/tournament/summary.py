@@ -1,5 +1,6 @@
 """The totals of a batch."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -72,18 +73,19 @@ class _Totals:
                 count, mean = self.metrics[name]
                 self.metrics[name] = [count + 1, mean + (value - mean) / (count + 1)]
 
-    def summary(self, name: str) -> BotSummary:
+    def summary(self, name: str, seats: int) -> BotSummary:
         wins, ranks, scores = self.means
         timing = Timing(self.ms / self.timed, self.longest) if self.timed else None
         metrics = {metric: mean for metric, (_, mean) in sorted(self.metrics.items())}
-        estimates = wins.share(), ranks.mean(), scores.mean()
+        estimates = wins.share(), ranks.mean(1, seats), scores.mean()
         return BotSummary(name, self.wins, self.draws, *estimates, timing, dict(self.faults), metrics)
 
 
 class Tally:
     """Takes a batch's outcomes in order."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], seed: int) -> None:
+        self._batch_seed, self._started = seed, time.perf_counter()
         self._names = names
         self._totals = [_Totals() for _ in names]
         self._seed = -1
@@ -123,9 +125,13 @@ class Tally:
                 totals.end_seed(self._on_seed)
         self._on_seed = 0
 
-    def summary(self, seed: int, seconds: float) -> Summary:
+    def summary(self) -> Summary:
         self._end_seed()
         counted = self._totals[0].means[0]
-        bots = [totals.summary(name) for totals, name in zip(self._totals, self._names, strict=True)]
+        bots = [
+            totals.summary(name, len(self._names))
+            for totals, name in zip(self._totals, self._names, strict=True)
+        ]
         turns = self._turns / max(1, counted.matches)
-        return Summary(seed, counted.matches, counted.seeds, self._unscored, turns, seconds, bots)
+        seconds = time.perf_counter() - self._started
+        return Summary(self._batch_seed, counted.matches, counted.seeds, self._unscored, turns, seconds, bots)

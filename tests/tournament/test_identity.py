@@ -37,9 +37,17 @@ def test_a_command_is_identified_by_its_programs_and_not_by_its_logs(command, ha
     assert list(Identity(command).hashes) == hashed
 
 
-def test_declared_files_count():
-    Path("a/bot.toml").write_text('run = "./run"\nfiles = ["*.py"]')
+def test_a_folder_that_declares_nothing_is_identified_by_its_sources():
+    Path("a/bot.toml").write_text('run = "./run"')
+    Path("a/notes.txt").write_text("written by the bot")
+    Path("a/node_modules").mkdir()
+    Path("a/node_modules/library.js").touch()
     assert sorted(Identity("a").hashes) == ["bot.toml", "main.py", "run"]
+
+
+def test_declared_files_count():
+    Path("a/bot.toml").write_text('run = "./run"\nfiles = ["../w/*"]')
+    assert sorted(Identity("a").hashes) == ["../w/1.bin", "bot.toml", "run"]
     identity = Identity(ListedBot("./bot", files=("w",)))
     Path("w/1.bin").write_text("trained further")
     assert identity.changed_files() == ["w/1.bin"]
