@@ -18,7 +18,7 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _SYSTEM = (
     *("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/share"),
     *("/usr/local/bin", "/usr/local/lib", "/usr/local/include", "/bin", "/lib", "/lib64"),
-    *("/etc/alternatives", "/etc/ld.so.cache", "/etc/java*"),
+    *("/etc/alternatives", "/etc/ld.so.cache", "/etc/java*", "/etc/ssl/openssl.cnf"),
 )
 _PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
 _JAVA_PARTS = ("bin", "lib", "conf")
