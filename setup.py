@@ -15,6 +15,10 @@ from setuptools._distutils import ccompiler, sysconfig
 from setuptools.errors import CCompilerError, PlatformError
 
 MARKER = "# compiled: "
+C_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds differently, and both builds must play the same games
+    "-fno-semantic-interposition",  # else GCC inlines no call within a shared library
+]
 
 
 def groups():
@@ -56,8 +60,7 @@ def extensions():
                 target_dir=f"build/mypyc/{group}",
             )
     for extension in built:
-        # A fused multiply-add rounds differently, and both builds must play the same games.
-        extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return built
 
 

@@ -66,16 +66,26 @@ def parse_options(game: Game, values: Mapping[str, Any]) -> Any:
 
 def _spelled_as_declared(game: Game, field: str, text: str) -> str:
     """`base` for the choice `BASE`, and the like."""
-    from msgspec import inspect
-
-    info = inspect.type_info(game.options)
-    assert isinstance(info, inspect.StructType)
-    kind = next(each.type for each in info.fields if each.encode_name == field)
-    while isinstance(kind, inspect.Metadata):
-        kind = kind.type
-    if not isinstance(kind, inspect.LiteralType):
+    choices = _choices(game.options).get(field)
+    if choices is None:
         return text.strip()
-    choices = {str(choice).lower(): str(choice) for choice in kind.values}
     if text.strip().lower() not in choices:
         raise unknown(f"value of {field}", text, choices.values())
     return choices[text.strip().lower()]
+
+
+@cache
+def _choices(options: type) -> dict[str, dict[str, str]]:
+    """For each option that is one of several words: those words, by their lower case."""
+    from msgspec import inspect
+
+    info = inspect.type_info(options)
+    assert isinstance(info, inspect.StructType)
+    kinds = {
+        f.encode_name: f.type.type if isinstance(f.type, inspect.Metadata) else f.type for f in info.fields
+    }
+    return {
+        field: {str(choice).lower(): str(choice) for choice in kind.values}
+        for field, kind in kinds.items()
+        if isinstance(kind, inspect.LiteralType)
+    }
