@@ -200,13 +200,10 @@ def read_event(line: bytes) -> Event:
 
 
 class Frame:
-    """The lines of one frame. Each is parsed when it is asked for, so a bot pays for what it reads."""
+    """The lines of one frame, as one text. A line is parsed when asked for: a bot pays for what it reads."""
 
-    players: int
-    _lines: Sequence[bytes]
-
-    def __init__(self, players: int, lines: Sequence[bytes]) -> None:
-        self.players, self._lines = players, lines
+    def __init__(self, text: bytes) -> None:
+        self._text = text
 
     @property
     def turn(self) -> int:
@@ -219,7 +216,7 @@ class Frame:
 
     @property
     def prompt(self) -> str:
-        return self._lines[0].split()[3].decode()
+        return self._words(0)[3].decode()
 
     @property
     def offers_left(self) -> int:
@@ -231,16 +228,16 @@ class Frame:
 
     @property
     def hand(self) -> dict[str, int]:
-        return named(self._lines[1].split()[1:])
+        return named(self._words(1)[1:])
 
     @property
     def cards(self) -> dict[str, int]:
         """Unplayed development cards."""
-        return named(self._lines[2].split()[1:], CARDS)
+        return named(self._words(2)[1:], CARDS)
 
     @property
     def bank(self) -> dict[str, int]:
-        return named(self._lines[3].split()[1:])
+        return named(self._words(3)[1:])
 
     @property
     def deck_size(self) -> int:
@@ -261,31 +258,30 @@ class Frame:
     @property
     def open_offer(self) -> Action | None:
         """What the current seat offers."""
-        offer = Action(self._lines[5].decode())
+        offer = Action(b" ".join(self._words(5)).decode())
         return offer if offer.give and any(offer.give.values()) else None
 
     @property
     def seats(self) -> list[Seat]:
-        return [Seat(*map(int, line.split()[1:])) for line in self._lines[6 : 6 + self.players]]
+        lines = self._text.partition(b"\nevents ")[0].splitlines()[6:]
+        return [Seat(*map(int, line.split()[1:])) for line in lines]
 
     @property
     def events(self) -> list[Event]:
         """All that happened since the last frame."""
-        return [*map(read_event, self.event_lines)]
-
-    @property
-    def event_lines(self) -> Sequence[bytes]:
-        first = 7 + self.players
-        return self._lines[first : first + int(self._lines[first - 1][7:])]
+        lines = self._text.partition(b"\nevents ")[2].partition(b"\nlegal ")[0].splitlines()
+        return [*map(read_event, lines[1:])]
 
     @property
     def legal(self) -> list[Action]:
         """Every legal reply but offers."""
-        header = 6 + self.players
-        return [*map(_listed, self._lines[header + 2 + int(self._lines[header][7:]) :])]
+        return [*map(_listed, self._text.rpartition(b"\nlegal ")[2].splitlines()[1:])]
+
+    def _words(self, line: int) -> list[bytes]:
+        return self._text.split(b"\n", line + 1)[line].split()
 
     def _number(self, line: int, word: int) -> int:
-        return int(self._lines[line].split()[word])
+        return int(self._words(line)[word])
 
     def _holder(self, word: int) -> int | None:
         seat = self._number(4, word)

@@ -69,7 +69,7 @@ class Evaluation:
         kinds: i64 = 0
         saved: i64 = 0
         for kind in range(KINDS):
-            kinds += min(count(seat.production, kind), 1)
+            kinds += min(count(seat.production, kind), i64(1))
             saved += count(seat.production, kind) * (4 - count(seat.rates, kind))
         return (
             self.production * float(size(pips))
@@ -95,12 +95,14 @@ class Evaluation:
     def _hand(self, state: State, seat: Seat) -> float:
         hand = seat.hand
         value = self.hand * float(size(hand))
-        value += self.overflow * float(max(size(hand) - state.rules.discard_limit, 0))
+        value += self.overflow * float(max(size(hand) - state.rules.discard_limit, i64(0)))
         if seat.settlements and popcount(seat.cities) < MAX_CITIES:
-            value += self.city_progress * float(min(count(hand, ORE), 3) + min(count(hand, WHEAT), 2))
+            value += self.city_progress * float(
+                min(count(hand, ORE), i64(3)) + min(count(hand, WHEAT), i64(2))
+            )
         if seat.reach & state.free_nodes and popcount(seat.settlements) < MAX_SETTLEMENTS:
-            held = min(count(hand, WOOD), 1) + min(count(hand, BRICK), 1)
-            held += min(count(hand, SHEEP), 1) + min(count(hand, WHEAT), 1)
+            held = min(count(hand, WOOD), i64(1)) + min(count(hand, BRICK), i64(1))
+            held += min(count(hand, SHEEP), i64(1)) + min(count(hand, WHEAT), i64(1))
             value += self.settlement_progress * float(held)
         return value
 

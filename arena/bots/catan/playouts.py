@@ -7,6 +7,7 @@ from typing import Final, final
 from librt.random import Random
 from mypy_extensions import i64, mypyc_attr
 
+from arena.errors import UsageError
 from arena.games.catan.legal import Moves, list_legal
 from arena.games.catan.player import Strategy
 from arena.games.catan.rules import BY_CHANCE, apply
@@ -22,7 +23,13 @@ def play_randomly(state: State, moves: Moves, rng: Random) -> None:
     last_turn = state.turn + _PLAYOUT_TURNS
     while state.phase != OVER and state.turn < last_turn:
         list_legal(state, moves)
-        apply(state, moves.codes[0 if moves.count == 1 else rng.randrange(moves.count)], BY_CHANCE)
+        apply(state, moves.codes[0] if moves.count == 1 else moves.at_random(rng), BY_CHANCE)
+
+
+def _positive(name: str, number: int) -> int:
+    if number < 1:
+        raise UsageError(f"{name} must be 1 or more, not {number}")
+    return number
 
 
 def _reward(state: State, seat: i64) -> float:
@@ -36,7 +43,7 @@ class Playouts(Strategy):
     """Plays `playouts` games after each move."""
 
     def __init__(self, playouts: int = 25) -> None:
-        self.playouts = playouts
+        self.playouts = _positive("playouts", playouts)
 
     def pick(self, view: View) -> i64:
         best = view.moves.codes[0]
@@ -76,7 +83,7 @@ class MonteCarlo(Strategy):
     """UCT over what the seat knows, with `simulations` games a move."""
 
     def __init__(self, simulations: int = 100) -> None:
-        self.simulations = simulations
+        self.simulations = _positive("simulations", simulations)
 
     def pick(self, view: View) -> i64:
         best = view.moves.codes[0]

@@ -3,7 +3,8 @@
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.games.catan.codes import BUY_DEV, CITY, SETTLEMENT, kind_of
+from arena.games.catan.codes import BUY_DEV, CITY, SETTLEMENT, kind_of, offer_code
+from arena.games.catan.piles import KINDS, draw, one
 from arena.games.catan.player import Strategy
 from arena.games.catan.rules import BY_CHANCE, apply
 from arena.games.catan.view import View
@@ -11,8 +12,13 @@ from arena.games.catan.view import View
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Random(Strategy):
+    """Offering a random card for another is one more choice beside those listed."""
+
     def pick(self, view: View) -> i64:
-        return view.moves.codes[view.rng.randrange(view.moves.count)]
+        if view.offers_left and view.rng.randrange(view.moves.count + 1) == 0:
+            give = draw(view.pile(), view.rng)
+            return offer_code(one(give), one((give + 1 + view.rng.randrange(KINDS - 1)) % KINDS))
+        return view.moves.at_random(view.rng)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

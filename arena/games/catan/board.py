@@ -17,6 +17,7 @@ from arena.games.catan.geometry import (
     PORT_NODES,
     TILE_MASK,
     TILE_NODES,
+    TILES,
 )
 from arena.games.catan.piles import one
 from arena_protocol.catan import RESOURCES, Port, Tile
@@ -131,7 +132,7 @@ def _spiral(terrain: vec[i64], tokens: vec[i64], corner: i64) -> vec[i64]:
     """Lay the tokens counterclockwise from a corner to the centre, past the desert."""
     numbers = vec[i64]([0] * len(terrain))
     laid: i64 = 0
-    for step in range(19 - len(terrain), 19):
+    for step in range(TILES - len(terrain), TILES):
         tile: i64 = 0
         if step < 12:
             tile = 7 + (2 * corner - step) % 12

@@ -12,10 +12,10 @@ from arena.games.catan.geometry import (
     EDGE_MASK,
     EDGE_TO,
     EDGES,
+    HALF,
     HIGH_BIT,
     LOW_BIT,
     NODE_AND_NEIGHBORS,
-    NODE_EDGES,
     NODE_HIGH,
     NODE_LOW,
     NODE_TILES,
@@ -130,14 +130,16 @@ def _longest_through(seat: Seat, edge: i64, walls: i64) -> i64:
 
 def _trail(node: i64, other_end: i64, low: i64, high: i64, walls: i64) -> i64:
     """The most roads that can be walked from `node` and then, unless it is -1, from `other_end`."""
-    best: i64 = 0 if other_end < 0 else _trail(other_end, -1, low, high, walls)
-    if walls >> node & 1 or not (low & NODE_LOW[node] or high & NODE_HIGH[node]):
+    best: i64 = i64(0) if other_end < 0 else _trail(other_end, -1, low, high, walls)
+    if walls >> node & 1:
         return best
-    for slot in range(3 * node, 3 * node + 3):
-        edge = NODE_EDGES[slot]
-        if low & LOW_BIT[edge] | high & HIGH_BIT[edge]:
-            beyond = EDGE_FROM[edge] + EDGE_TO[edge] - node
-            best = max(best, 1 + _trail(beyond, other_end, low ^ LOW_BIT[edge], high ^ HIGH_BIT[edge], walls))
+    low_ways, high_ways = low & NODE_LOW[node], high & NODE_HIGH[node]
+    while low_ways | high_ways:
+        edge = lowest(low_ways or high_ways) + (i64(0) if low_ways else HALF)
+        low_ways ^= LOW_BIT[edge]
+        high_ways ^= HIGH_BIT[edge]
+        beyond = EDGE_FROM[edge] + EDGE_TO[edge] - node
+        best = max(best, 1 + _trail(beyond, other_end, low ^ LOW_BIT[edge], high ^ HIGH_BIT[edge], walls))
     return best
 
 

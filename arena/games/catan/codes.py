@@ -12,7 +12,7 @@ from mypy_extensions import i64
 
 from arena.games.catan.errors import IllegalAction, UnreadableAction
 from arena.games.catan.geometry import EDGE_NODES
-from arena.games.catan.piles import KINDS, by_name, one, pile_of, squeezed, unsqueezed
+from arena.games.catan.piles import by_name, one, pile_of, squeezed, unsqueezed
 from arena.text import excerpt
 from arena_protocol.catan import MOST_OFFERED, RESOURCES, Action
 
@@ -89,10 +89,6 @@ def robber_tile(code: i64) -> i64:
 
 def robber_victim(code: i64) -> i64:
     return (code - ROBBER) % 5 - 1
-
-
-def bank_trade_code(give: i64, rate: i64, get: i64) -> i64:
-    return BANK_TRADE + 20 * (rate - 2) + (KINDS - 1) * give + (get - 1 if get > give else get)
 
 
 def offer_code(give: i64, get: i64) -> i64:

@@ -269,7 +269,7 @@ def _deal_point_card(state: State, rng: Random) -> None:
 
 
 def _room_for_point(state: State, seat: Seat, cautious: bool) -> i64:
-    return 0 if cautious and seat.score() + 1 >= state.rules.goal else _blanks(seat.cards)
+    return i64(0) if cautious and seat.score() + 1 >= state.rules.goal else _blanks(seat.cards)
 
 
 def _blanks(pile: i64) -> i64:

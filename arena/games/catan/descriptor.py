@@ -20,7 +20,7 @@ GAME = Game(
     start="arena.games.catan.match:CatanMatch",
     serve="arena.games.catan.serving:serve",
     builtins=(
-        _builtin("random", "R", "Any listed action, at random"),
+        _builtin("random", "R", "At random, offers of one card for one included"),
         _builtin("weighted", "W", "At random, favouring cities, then settlements, then development cards"),
         _builtin("points", "VP", "For the most points right away"),
         _builtin("value", "F", "For the best value one move ahead", "[WEIGHT=VALUE...]"),
@@ -33,7 +33,12 @@ GAME = Game(
     probes=(
         Probe("two players, from the first seat", 2, 0, {"turn_limit": 80}),
         Probe("the last of four seats", 4, 3, {"turn_limit": 120}),
-        Probe("a map without ports", 3, 1, {"map": "MINI", "turn_limit": 80}),
+        Probe(
+            "a map without ports, and without trades",
+            3,
+            1,
+            {"map": "MINI", "player_trades": False, "turn_limit": 80},
+        ),
         Probe("discards at every 7", 4, 2, {"discard_limit": 1, "friendly_robber": True, "turn_limit": 100}),
         Probe("a long game, with development cards", 2, 1, {"vps_to_win": 15, "turn_limit": 400}),
     ),

@@ -50,6 +50,7 @@ def is_theft(code: i64) -> bool:
 
 
 def read_log(state: State, since: i64, viewer: i64) -> list[Event]:
+    since = max(state.logged + since, i64(0)) if since < 0 else since
     return [read_entry(state, state.log[index], viewer) for index in range(since, state.logged)]
 
 

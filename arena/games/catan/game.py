@@ -77,7 +77,7 @@ class Game(Position):
         return by_name(self._state.deck, CARDS)
 
     def events(self, since: int = 0) -> list[Event]:
-        """All that has happened, less the first `since` events."""
+        """All that has happened, from the index `since` on."""
         return read_log(self._state, since, EVERYONE)
 
     def view(self, seat: int) -> View:
@@ -87,13 +87,13 @@ class Game(Position):
         """The actor's legal actions but offers."""
         return self.view(self._state.actor).actions()
 
-    def outcomes(self, action: str) -> list[tuple[int | str | None, float]]:
+    def outcomes(self, action: object) -> list[tuple[int | str | None, float]]:
         """Each outcome of a legal action with its probability: a total of the dice, a card, or None."""
         code = code_of(action)
         self.table().check(code)
         return list_outcomes(self._state, code)
 
-    def apply(self, action: str, outcome: Any = None) -> None:
+    def apply(self, action: object, outcome: Any = None) -> None:
         """Play one ply for the actor. Chance decides the outcome, unless one is given."""
         code = code_of(action)
         self.table().check(code)

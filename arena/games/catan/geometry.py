@@ -56,12 +56,11 @@ TILE_MASK: Final = vec[i64]([_mask(ring) for ring in TILE_NODES])
 EDGE_FROM: Final = vec[i64]([ends[0] for ends in EDGE_NODES])
 EDGE_TO: Final = vec[i64]([ends[1] for ends in EDGE_NODES])
 EDGE_MASK: Final = vec[i64]([_mask([ends[0], ends[1]]) for ends in EDGE_NODES])
-# An edge's bit in each half. The entry past the last edge is for the missing third edge of a coastal node.
-LOW_BIT: Final = vec[i64]([1 << edge if edge < 36 else 0 for edge in range(73)])
-HIGH_BIT: Final = vec[i64]([1 << edge - 36 if 36 <= edge < 72 else 0 for edge in range(73)])
+# An edge's bit in each half.
+LOW_BIT: Final = vec[i64]([1 << edge if edge < 36 else 0 for edge in range(72)])
+HIGH_BIT: Final = vec[i64]([1 << edge - 36 if edge >= 36 else 0 for edge in range(72)])
 
-# By node. NODE_EDGES has three entries a node, and the others are masks.
-NODE_EDGES: Final = vec[i64]([[*edges, 72][slot] for edges in _EDGES_AT for slot in range(3)])
+# Masks, by node.
 NODE_LOW: Final = vec[i64]([_mask([edge for edge in edges if edge < 36]) for edges in _EDGES_AT])
 NODE_HIGH: Final = vec[i64]([_mask([edge - 36 for edge in edges if edge >= 36]) for edges in _EDGES_AT])
 NODE_TILES: Final = vec[i64]([_mask(tiles) for tiles in _TILES_AT])

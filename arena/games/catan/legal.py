@@ -3,6 +3,7 @@
 
 from typing import Final, final
 
+from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -27,7 +28,6 @@ from arena.games.catan.codes import (
     TAKES,
     YEAR_OF_PLENTY,
     action_of,
-    bank_trade_code,
     kind_of,
     offer_gets,
     offer_gives,
@@ -82,6 +82,7 @@ class Moves:
     def __init__(self) -> None:
         self.codes = vec[i64]([0] * _MOST_MOVES)
         self.count: i64 = 0
+        self._drawn: i64 = -1  # the index of the last random pick
 
     def add(self, code: i64) -> None:
         self.codes[self.count] = code
@@ -92,7 +93,13 @@ class Moves:
             self.add(first + lowest(mask))
             mask &= mask - 1
 
+    def at_random(self, rng: Random) -> i64:
+        self._drawn = rng.randrange(self.count)
+        return self.codes[self._drawn]
+
     def has(self, code: i64) -> bool:
+        if 0 <= self._drawn < self.count and self.codes[self._drawn] == code:
+            return True
         index: i64 = 0
         while index < self.count and self.codes[index] != code:
             index += 1
@@ -122,7 +129,7 @@ def list_legal(state: State, moves: Moves) -> None:
 def offers_left(state: State) -> i64:
     """How many offers the actor may make right now."""
     left = state.rules.offers_per_turn - state.offers_made
-    return left if left and state.phase == PLAYING and state.seats[state.actor].hand else 0
+    return left if left and state.phase == PLAYING and state.seats[state.actor].hand else i64(0)
 
 
 def allows(state: State, moves: Moves, code: i64) -> bool:
@@ -205,12 +212,15 @@ def _purchases(state: State, seat: Seat, moves: Moves) -> None:
 
 
 def _bank_trades(state: State, seat: Seat, moves: Moves) -> None:
+    stocked: i64 = 0
+    for get in range(KINDS):
+        stocked |= min(count(state.bank, get), i64(1)) << get
+    trades: i64 = 0
     for give in range(KINDS):
         rate = count(seat.rates, give)
-        if count(seat.hand, give) >= rate:
-            for get in range(KINDS):
-                if get != give and count(state.bank, get):
-                    moves.add(bank_trade_code(give, rate, get))
+        others = stocked & (1 << give) - 1 | stocked >> give + 1 << give
+        trades |= (others if count(seat.hand, give) >= rate else i64(0)) << 20 * (rate - 2) + 4 * give
+    moves.add_each(BANK_TRADE, trades)
 
 
 def _cards(state: State, seat: Seat, moves: Moves) -> None:
@@ -218,8 +228,8 @@ def _cards(state: State, seat: Seat, moves: Moves) -> None:
     if count(playable, MONOPOLY_CARD):
         moves.add_each(MONOPOLY, 31)
     if count(playable, PLENTY_CARD):
-        wanted: i64 = min(size(state.bank), 2)
-        for code in range(i64(YEAR_OF_PLENTY), BANK_TRADE):
+        wanted: i64 = min(size(state.bank), i64(2))
+        for code in range(i64(YEAR_OF_PLENTY), i64(BANK_TRADE)):
             if size(TAKES[code]) == wanted and covers(state.bank, TAKES[code]):
                 moves.add(code)
     if count(playable, ROADS_CARD) and can_place_road(state, seat):
@@ -239,22 +249,21 @@ def _spared(state: State) -> i64:
 
 
 def _robberies(state: State, moves: Moves, spared: i64) -> None:
+    """The codes are gathered in masks, ten tiles at a time, as a branch on each tile is slow."""
     victims: i64 = 0
     for seat in state.seats:
-        if seat.index != state.actor and size(seat.hand):
-            victims |= 1 << 8 * seat.index
-    claims = state.claims
-    for tile in range(state.board.tile_count):
-        shares = claims[SHARES + tile]
-        if tile == state.robber or shares & spared:
-            continue
-        # A share is at most 6, so this leaves one bit for each victim that has any.
-        here = (shares | shares >> 1 | shares >> 2) & victims
-        if not here:
-            moves.add(robber_code(tile, NOBODY))
-        while here:
-            moves.add(robber_code(tile, lowest(here) >> 3))
-            here &= here - 1
+        victims |= min(size(seat.hand), i64(1)) << 8 * seat.index
+    victims &= ~(1 << 8 * state.actor)
+    claims, tiles = state.claims, state.board.tile_count
+    for first in range(i64(0), tiles, 10):
+        codes: i64 = 0
+        for tile in range(first, min(first + 10, tiles)):
+            shares = claims[SHARES + tile]
+            # A share is at most 6. This leaves a bit for each victim that has one, and packs the four.
+            here = ((shares | shares >> 1 | shares >> 2) & victims) * 0x01020408 >> 24 & 15
+            if tile != state.robber and not shares & spared:
+                codes |= max(here << 1, i64(1)) << 5 * (tile - first)
+        moves.add_each(robber_code(first, NOBODY), codes)
 
 
 def passive_move(state: State, moves: Moves) -> i64:

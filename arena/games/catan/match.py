@@ -2,7 +2,7 @@
 """Catan for the referee. A step is one choice, and the forced moves that follow it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -107,6 +107,7 @@ class CatanMatch:
             except BadDecision as error:
                 self._step_end = self._state.logged
                 faults.update(self.advance({self._state.actor: error.reply.encode(errors="replace")}))
+        self._step_start = self._step_end = self._state.logged
         return faults
 
     def closing(self, seat: int) -> bytes:
@@ -132,6 +133,16 @@ class CatanMatch:
                     rank += 1
             standings.append(Standing(rank, seat.score()))
         return standings
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For hooks in another process to read. The players stay behind, and so does the luck."""
+        setup = Setup(self._setup.seats, self._setup.seed, self._setup.options, self._setup.clock)
+        return CatanMatch, (setup,), (self.game, list(self._ejected_on), self._step_start)
+
+    def __setstate__(self, saved: tuple[Game, list[int], int]) -> None:
+        self.game, ejected_on, self._step_start = saved
+        self._state, self._table = self.game.state, self.game.table()
+        self._ejected_on = vec[i64](ejected_on)
 
     def _merit(self, seat: i64) -> i64:
         """The winner, then the others by score, then ejected seats, the earliest last."""

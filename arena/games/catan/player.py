@@ -29,6 +29,16 @@ class Player:
 
         serve_stdio(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A compiled class would otherwise be pickled and copied without its subclass's attributes."""
+        native = [name for name in getattr(self, "__mypyc_attrs__", ()) if not name.startswith("__")]
+        state = {name: getattr(self, name) for name in native if hasattr(self, name)}
+        return state | dict(getattr(self, "__dict__", {}))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Strategy(Player):
@@ -57,6 +67,8 @@ class _Deciding(Strategy):
 
 def strategy_of(player: Any) -> Strategy:
     decide = getattr(type(player), "decide", None)
+    if isinstance(player, type):
+        raise UsageError(f"a player is an instance: write {player.__name__}()")
     if decide is None:
         raise UsageError(f"a Catan player is an object with a method decide(view, actions), not {player!r}")
     return player if isinstance(player, Strategy) and decide is Strategy.decide else _Deciding(player)

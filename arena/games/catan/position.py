@@ -131,6 +131,9 @@ class Position:
     def ejected(self, seat: int) -> bool:
         return self._state.ejected >> self._seat(seat).index & 1 == 1
 
+    def __repr__(self) -> str:
+        return f"<Catan {type(self).__name__}: turn {self.turn}, seat {self.actor}, {self.prompt}>"
+
     def _seat(self, seat: int) -> Seat:
         if not 0 <= seat < len(self._state.seats):
             raise UsageError(f"there is no seat {seat} in a game of {len(self._state.seats)}")

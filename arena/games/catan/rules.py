@@ -161,9 +161,8 @@ def _pay(state: State, seat: Seat, pile: i64) -> None:
 
 
 def _gain(state: State, seat: Seat, pile: i64) -> None:
-    if pile:
-        _pay(state, seat, -pile)
-        state.record(seat.index, GAIN, pile)
+    _pay(state, seat, -pile)
+    state.record(seat.index, GAIN, pile)
 
 
 def _check_win(state: State) -> None:
@@ -191,7 +190,7 @@ def _next_turn(state: State) -> None:
             _next_turn(state)
         return
     if state.turn > 2 * players + 1:
-        state.current = state.current + 1 if state.current + 1 < players else 0
+        state.current = state.current + 1 if state.current + 1 < players else i64(0)
     state.rolled = False
     state.card_played = False
     state.bought = 0
@@ -306,7 +305,7 @@ def _build_road(state: State, seat: Seat, code: i64) -> None:
     elif state.phase == SETUP_ROAD:
         _next_turn(state)
     else:
-        state.free_roads = state.free_roads - 1 if can_place_road(state, seat) else 0
+        state.free_roads = state.free_roads - 1 if can_place_road(state, seat) else i64(0)
         if not state.free_roads:
             _resume(state)
 

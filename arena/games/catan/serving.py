@@ -41,7 +41,7 @@ class Mirror:
         reset_players([player])
 
     def reply(self, lines: Sequence[bytes]) -> bytes:
-        for event in Frame(self._state.rules.players, lines).events:
+        for event in Frame(b"".join(lines)).events:
             self._play(event)
         return action_of(self._table.next_move(0)).encode()
 

@@ -12,7 +12,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.games.catan.board import PIPS, Board, generate
-from arena.games.catan.codes import CODE_BITS
+from arena.games.catan.codes import CODE_BITS, GAIN
 from arena.games.catan.geometry import HALF, MINI_HIGH, MINI_LOW, NODES
 from arena.games.catan.options import Options
 from arena.games.catan.piles import FULL_BANK, FULL_DECK, ONE_OF_EACH, POINT_CARD, count, one
@@ -190,7 +190,7 @@ class State:
         twin.copy_from(self)
         twin.log = self.log
         twin.logged = self.logged
-        twin.log_room = self.logged if self.log_room >= 0 else -1
+        twin.log_room = self.logged if self.log_room >= 0 else i64(-1)
         return twin
 
     def start_log(self) -> None:
@@ -203,7 +203,8 @@ class State:
                 return
             self._grow_log()
         self.log[self.logged] = (code | outcome << CODE_BITS) << 2 | seat
-        self.logged += 1
+        # An empty gain is written over: whether a seat gains is a branch that no processor predicts.
+        self.logged += min(outcome, i64(1)) if code == GAIN else i64(1)
 
     def _grow_log(self) -> None:
         self.log_room = 2 * self.logged + 2048

@@ -62,7 +62,7 @@ class View(Position):
         return [ACTIONS[self.moves.codes[index]] for index in range(self.moves.count)]
 
     def events(self, since: int = 0) -> list[Event]:
-        """What the seat has seen happen, less the first `since` events."""
+        """What the seat has seen happen, from the index `since` on."""
         return read_log(self._state, since, self.seat)
 
     def expected_hand(self, seat: int) -> dict[str, float]:
@@ -89,6 +89,10 @@ class View(Position):
                 "peek() needs `peeks = True` on the player, and the player in the game's process"
             )
         return Game(self._state.copy())
+
+    def pile(self) -> i64:
+        """`hand`, packed."""
+        return self._state.seats[self.seat].hand
 
     def counter(self) -> Counter:
         if self._counter is None:

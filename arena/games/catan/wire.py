@@ -4,7 +4,7 @@
 from typing import Final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from arena.games.catan.codes import (
     ACTIONS,
@@ -88,7 +88,7 @@ def _event(out: BytesWriter, state: State, entry: i64, viewer: i64) -> None:
     out.append(_NEWLINE)
     _digits(out, seat_in(entry))
     out.append(_SPACE)
-    out.write(_WORDS[code if code <= EJECTED else OFFER])
+    out.write(_WORDS[code if code <= EJECTED else i64(OFFER)])
     if code == ROLL:
         _number(out, outcome >> 3)
         _number(out, outcome & 7)
@@ -126,4 +126,4 @@ def _number(out: BytesWriter, number: i64) -> None:
 def _digits(out: BytesWriter, number: i64) -> None:
     if number > 9:
         _digits(out, number // 10)
-    out.append(_ZERO + number % 10)
+    out.append(u8(_ZERO + number % 10))

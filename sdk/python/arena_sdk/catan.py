@@ -7,6 +7,10 @@ while game.next_turn():
 
 from __future__ import annotations
 
+import io
+import re
+import sys
+
 from arena_protocol.catan import CARDS, RESOURCES, Action, Event, Frame, Port, Seat, Tile, read_setup
 from arena_sdk.framed import FramedGame
 
@@ -15,6 +19,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
 __all__ = ["CARDS", "RESOURCES", "Action", "Board", "Event", "Game", "Port", "Seat", "Tile"]
+
+_PIECE = re.compile(rb"\n(\d) ((?:ROAD|SETTLEMENT|CITY) .*)")
 
 
 class Board:
@@ -55,20 +61,33 @@ class Board:
 class Game(FramedGame, Frame):
     """A match as one seat sees it. After `next_turn`, its properties are those of the latest `Frame`."""
 
+    GAME = "catan"
+
+    _input: io.BufferedReader
     _board: Board | None
-    _unplaced: list[Sequence[bytes]]
+    _unplaced: list[bytes]
 
     @property
     def board(self) -> Board:
         if self._board is None:
             self._board = Board(self._setup)
-        for lines in self._unplaced:
-            for line in Frame(self.players, lines).event_lines:
-                seat, kind = line.split(None, 2)[:2]
-                if kind in (b"ROAD", b"SETTLEMENT", b"CITY"):
-                    self._board.place(int(seat), Action(line[len(seat) :].decode()))
+        for text in self._unplaced:
+            for seat, action in _PIECE.findall(text):
+                self._board.place(int(seat), Action(action.decode()))
         self._unplaced.clear()
         return self._board
+
+    def next_turn(self) -> bool:
+        """Wait until this seat has a choice. At the end this exits or, under `matches`, returns False."""
+        # A frame nearly always arrives whole, and taking it so is several times quicker than by lines.
+        waiting = self._input.peek()
+        count, _, text = waiting.partition(b"\n")
+        if not text.startswith(b"turn") or text.count(b"\n") != int(count) or text[-1:] != b"\n":
+            return super().next_turn()
+        self._input.read(len(waiting))
+        self._text = text
+        self._unplaced.append(text)
+        return True
 
     def end_turn(self, action: str) -> None:
         """Answer the prompt with one of `legal`, or with its text. Only `END_TURN` passes the dice on."""
@@ -79,13 +98,15 @@ class Game(FramedGame, Frame):
         self.end_turn(Action.offer(give, get))
 
     def _read_setup(self, lines: Sequence[bytes]) -> None:
+        assert isinstance(sys.stdin.buffer, io.BufferedReader)
+        self._input = sys.stdin.buffer
         self._setup = lines
         self._board = None
         self._unplaced = []
 
     def _read_frame(self, lines: Sequence[bytes]) -> None:
-        self._lines = lines
-        self._unplaced.append(lines)
+        self._text = b"".join(lines)
+        self._unplaced.append(self._text)
 
     def _read_ending(self, lines: Sequence[bytes]) -> None:
         self._read_frame(lines)

@@ -1,0 +1,30 @@
+"""Prints the table of docs/figures/catan.md: `python -m bench.ladder_catan`."""
+
+from arena.games.catan import Game
+from arena.tournament.intervals import wilson
+
+GAMES = {"R": 2000, "VP": 2000, "W": 2000, "M:100": 60, "G:10": 60, "F": 2000}
+GAMES |= {"SAB:2": 2000, "AB:2:true": 2000, "AB:2": 2000, "AB:3": 2000}
+TABLES = {"one `@R`": ["R"], "one `@F`": ["F"], "three `@F`": ["F"] * 3}
+
+
+def win_rate(name: str, rivals: list[str], games: int) -> str:
+    """Each game has its own seed, and the bot moves on a seat a game. A draw is not a win."""
+    wins = 0
+    for seed in range(games):
+        seat = seed % (len(rivals) + 1)
+        wins += Game([*rivals[:seat], name, *rivals[seat:]], seed, player_trades=False).play() == seat
+    rate = wilson(wins / games, games)
+    return f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})"
+
+
+def main() -> None:
+    print(f"| Bot | Games a cell | {' | '.join(f'Against {title}' for title in TABLES)} |")
+    print("|---|--:|" + "---|" * len(TABLES))
+    for name, games in GAMES.items():
+        cells = [win_rate(name, rivals, games) for rivals in TABLES.values()]
+        print(f"| `@{name}` | {games:,} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

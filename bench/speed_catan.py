@@ -1,0 +1,88 @@
+"""Catan against Catanatron and fastcatan, on one core, in games a second of CPU time."""
+
+import argparse
+import itertools
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+
+from arena.bots.catan import AlphaBeta, Random, Value
+from arena.games.catan import Action, Game, Player, View
+from bench import catan_peers
+from bench.catan_peers import rate
+from bench.table import Row
+
+RANDOM_BOT = """\
+import random
+from arena_sdk.catan import Game
+for game in Game.matches("random"):
+    while game.next_turn():
+        game.end_turn(random.choice(game.legal))
+"""
+
+
+class PlainRandom(Player):
+    def decide(self, view: View, actions: list[Action]) -> str:
+        return actions[view.rng.randrange(len(actions))]
+
+
+def on_one_core() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def peer_rates(python: Path | None) -> dict[str, float]:
+    if python is None:
+        return {}
+    environment = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
+    rates: dict[str, float] = json.loads(
+        subprocess.check_output([python, catan_peers.__file__], env=environment)
+    )
+    return rates
+
+
+def library_rate(players: Sequence[Player]) -> float:
+    seeds = itertools.count()
+    return rate(lambda: Game(players, next(seeds), player_trades=False).play(), 2)
+
+
+def command_rate(bot: str, games: int, *flags: str) -> float:
+    """By the wall clock, start-up included, with the arena and its bots sharing one core."""
+    command = [Path(sys.executable).with_name("arena"), "run", *[bot] * 4, "--game", "catan", *flags]
+    command += ["--games", str(games), "--jobs", "1", "--seed", "1", "--set", "player_trades=false"]
+    with tempfile.TemporaryDirectory() as folder:
+        started = perf_counter()
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, preexec_fn=on_one_core)
+        return games / (perf_counter() - started)
+
+
+def rows(peers: argparse.Namespace) -> Iterable[Row]:
+    rates = peer_rates(peers.peer_python)
+
+    def row(title: str, ours: float, key: str, target: float | None, unit: str = "games/s") -> Row:
+        peer = "fastcatan" if key == "fastcatan" else "Catanatron"
+        return Row(f"Catan, {title}", unit, ours, rates.get(key), peer, target)
+
+    for way, ours in (
+        ("library", library_rate([Random()] * 4)),
+        ("`arena run`", command_rate("@R", 50_000, "--no-replay")),
+    ):
+        yield row(f"four `@R`, {way}", ours, "random", 200)
+        yield row(f"four `@R`, {way}", ours, "fastcatan", 2)
+    yield row("four `@R`, `arena run` with records", command_rate("@R", 300), "random", None)
+    yield row("four random `Player`s in plain Python", library_rate([PlainRandom()] * 4), "random", None)
+    bot = shlex.join([sys.executable, "-c", RANDOM_BOT])
+    yield row("four random subprocesses, Python SDK", command_rate(bot, 400, "--no-replay"), "random", 2)
+    halfway = Game([Random()] * 4, 1, player_trades=False)
+    for _ in range(500):
+        halfway.step()
+    copies = 1000 * rate(lambda: [halfway.copy().turn for _ in range(1000)], 1)
+    yield row("copying a game", copies, "copy", 100, "copies/s")
+    yield row("`@F` against itself", library_rate([Value()] * 2), "value", None)
+    yield row("`@AB:2` against itself", library_rate([AlphaBeta(2)] * 2), "alphabeta", 100)
