@@ -19,7 +19,7 @@ from arena.tournament.store import Entry, Store
 from bench.halite_probe import build_probe
 from bench.leftovers import leftovers, mark_children
 
-HEADROOM = 300
+HEADROOM = 600
 KILLS = ("kill -9", "kill -9", "kill -9 with the workers", "Ctrl-C")
 
 
@@ -68,6 +68,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=100)
     rng, kinds, kept = random.Random(), Counter[str](), dict[int, Entry]()
     mark_children()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on ignoring it
     lost = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

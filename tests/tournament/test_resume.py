@@ -91,12 +91,19 @@ def test_a_second_writer_is_refused(monkeypatch):
         play()
 
 
+def hear_ctrl_c():
+    """A test run in the background ignores it, and would pass that on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_an_interrupted_match_is_played_again_not_scored(stop, status):
     hang = 'if [ -e hang ] && [ "$(wc -l < starts)" -gt 5 ]; then echo "$$" >> hung; sleep 300; fi'
     command = [*COMMAND, "--jobs", "2", script("bot", opening="echo >> starts", turn=hang), "@random"]
     Path("hang").touch()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    ) as process:
         wait_until(lambda: Path("hung").exists() and len(Path("hung").read_text().split()) == 2)
         process.send_signal(stop)
         printed, remarks = process.communicate()
