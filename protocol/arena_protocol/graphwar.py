@@ -84,7 +84,9 @@ class View:
             for word in ("shooter", "ally", "enemy")
         )
         self.craters = [Crater(float(x), float(y), float(radius)) for x, y, radius in rows.get("crater", ())]
-        self.shots = [PastShot(who == "mine", end, float(x), float(y)) for who, end, x, y in rows.get("shot", ())]
+        self.shots = [
+            PastShot(who == "mine", end, float(x), float(y)) for who, end, x, y in rows.get("shot", ())
+        ]
 
 
 def _by_first_word(lines: Iterable[bytes]) -> dict[str, list[list[str]]]:

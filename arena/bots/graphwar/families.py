@@ -80,7 +80,7 @@ def _bump(line: Line, out: Array) -> Numbers:
 
 @dataclass(frozen=True)
 class Family:
-    """`shape` gives the numbers `#0`, `#1`... of `terms`. With `jumps`, the last two outputs are the jump's."""
+    """`shape` gives the numbers `#0`, `#1`... of `terms`. With `jumps`, the last two outputs jump."""
 
     name: str
     method: str

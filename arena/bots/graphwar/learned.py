@@ -9,7 +9,7 @@ from typing import Any
 from librt.vecs import vec
 
 from arena.bots.graphwar import writing
-from arena.bots.graphwar.families import FAMILIES
+from arena.bots.graphwar.families import FAMILIES, Array, Family
 from arena.bots.graphwar.gunnery import Gun
 from arena.bots.graphwar.network import Network, lines_of, read_file
 from arena.games.graphwar.board import Board
@@ -19,23 +19,34 @@ from arena.games.graphwar.player import Player
 SHIPPED = Path(__file__).with_name("weights")
 
 
+class Gunner:
+    """Writes a family's outputs as a reply."""
+
+    def __init__(self, family: Family, aid: bool) -> None:
+        self._family = family
+        self._gun = Gun(family.terms, aid)
+        self._template = re.sub(r"#(\d+)", r"{\1:.6g}", self._gun.shot.formula.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Gunner, (self._family, self._gun.aid)
+
+    def reply(self, sight: Sight, outputs: Array) -> str:
+        numbers = self._family.numbers(lines_of([sight]), outputs[None, None])
+        shot = self._gun.load(sight, vec[float](numbers.ravel()), 0)
+        function = self._template.format(*(parameter.value for parameter in shot.formula.parameters))
+        jump = (round(shot.height, 3), round(shot.span, 3)) if shot.height else None
+        return writing.curve(sight.board, function, jump)
+
+
 class Learned(Player):
     def __init__(self, network: Network) -> None:
         self.name = network.family.name
         self._network = network
-        self._gun = Gun(network.family.terms, network.aid)
-        self._template = re.sub(r"#(\d+)", r"{\1:.6g}", self._gun.shot.formula.text)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Learned, (self._network,)
+        self._gunner = Gunner(network.family, network.aid)
 
     def choose(self, board: Board) -> str:
-        network, sights = self._network, [Sight(board)]
-        numbers = network.family.numbers(lines_of(sights), network.outputs(network.inputs(sights))[None])
-        shot = self._gun.load(sights[0], vec[float](numbers.ravel()), 0)
-        function = self._template.format(*(parameter.value for parameter in shot.formula.parameters))
-        jump = (round(shot.height, 3), round(shot.span, 3)) if shot.height else None
-        return writing.curve(board, function, jump)
+        sight = Sight(board)
+        return self._gunner.reply(sight, self._network.outputs(self._network.inputs([sight]))[0])
 
 
 def load(name: str, arguments: Sequence[str] = ()) -> Player:

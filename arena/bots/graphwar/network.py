@@ -1,11 +1,11 @@
 """A learner's network, and its file: safetensors that say what they are. NumPy is all that it needs."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import safetensors
 import safetensors.numpy
@@ -38,7 +38,7 @@ def lines_of(sights: Sequence[Sight]) -> Line:
 
 
 def raw_inputs(family: Family, sights: Sequence[Sight]) -> Array:
-    return np.array([np.frombuffer(sight.inputs) for sight in sights], np.float32)[:, family.inputs]
+    return np.array([np.asarray(sight.inputs) for sight in sights], np.float32)[:, family.inputs]
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Network:
     mean: Array
     deviation: Array
     weights: Array
+
+    def with_weights(self, weights: Array) -> "Network":
+        return replace(self, weights=weights)
 
     def inputs(self, sights: Sequence[Sight]) -> Array:
         return (raw_inputs(self.family, sights) - self.mean) / self.deviation
@@ -65,7 +68,7 @@ class Network:
             tensors |= {f"layer{index}.matrix": matrix, f"layer{index}.bias": bias[0]}
         return tensors
 
-    def encode(self, history: Mapping[str, object], extra: Mapping[str, Array] | None = None) -> bytes:
+    def encode(self, history: object, extra: Mapping[str, Array] | None = None) -> bytes:
         family = self.family
         metadata = {
             "format": FORMAT,
@@ -76,8 +79,8 @@ class Network:
             "computes": "h = (input - mean) / deviation, then h = tanh(h @ matrix + bias) for each layer",
             "inputs": ", ".join(("target", *family.grids)),
             "formula": family.terms,
-            "aid": json.dumps(self.aid),
-            "history": json.dumps(history),
+            "aid": "true" if self.aid else "false",
+            "history": msgspec.json.encode(history).decode(),
         }
         return safetensors.numpy.save({**self.tensors(), **(extra or {})}, metadata)
 

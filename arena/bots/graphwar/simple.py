@@ -11,7 +11,8 @@ from arena.games.graphwar.board import Board
 from arena.games.graphwar.features import blocked_length, clearest_target
 from arena.games.graphwar.player import Player
 
-LOCUS = Planner(width=2.0, margin=0.1)
+LOCUS = Planner(width=0.25, margin=0.03)
+LOCUS_STEEPEST = 16
 THROUGH_OBSTACLES = Planner(width=0.5, margin=0.2, dig=math.inf)
 
 
@@ -30,14 +31,15 @@ class Dot(Player):
 
 
 class Locus(Player):
-    """Looks for a path on a coarse plan of the board. Where there is none it digs, around its allies."""
+    """Takes the first free path that is nowhere too steep. Where there is none it digs, around its allies."""
 
     def choose(self, board: Board) -> str:
         targets = sorted(board.enemies, key=lambda enemy: blocked_length(board, enemy))
         if blocked_length(board, targets[0]) > 1e-9:
             for planner in (LOCUS, THROUGH_OBSTACLES):
                 for target in targets:
-                    if corners := planner.plan(board, target):
+                    corners = planner.plan(board, target)
+                    if corners and max(map(abs, writing.slopes_of(corners))) < LOCUS_STEEPEST:
                         return writing.curve(board, writing.legs(corners))
         return writing.straight(board, targets[0])
 

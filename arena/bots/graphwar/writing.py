@@ -29,9 +29,13 @@ def curve(board: Board, function: str, jump: Jump = None) -> str:
     return reply(function.replace("+ -", "- ").replace("- -", "+ "), jump)
 
 
+def slopes_of(corners: Sequence[tuple[float, float]]) -> list[float]:
+    return [(y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise([(0.0, 0.0), *corners])]
+
+
 def legs(corners: Sequence[tuple[float, float]]) -> str:
     """The function that runs straight from the origin through each corner."""
-    slopes = [(y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise([(0.0, 0.0), *corners])]
+    slopes = slopes_of(corners)
     kinks = (
         f"{(after - before) / 2:.7g}*abs(x - {x:.7g})"
         for (x, _), (before, after) in zip(corners, pairwise(slopes), strict=False)

@@ -42,7 +42,9 @@ GAME = Game(
         _learner("irrational", "A square root and three kinks, learnt by PPO"),
         _learner("peace", "Two sigmoid steps, learnt by PPO with ally hits costing triple"),
         _learner("3d", "A bump and a jump, learnt by PPO"),
-        Builtin("oracle", "Plans paths, jumps and the order of its kills", "arena.bots.graphwar.oracle:oracle"),
+        Builtin(
+            "oracle", "Plans paths, jumps and the order of its kills", "arena.bots.graphwar.oracle:oracle"
+        ),
         Builtin("human", "You, at the terminal", "arena.bots.graphwar.human:human", interactive=True),
     ),
     probes=(
@@ -56,6 +58,9 @@ GAME = Game(
     renderer="arena.games.graphwar:renderer.js",
     starters="arena.kits:starter_bots/graphwar",
     extensions={
+        "dataset": "arena.learn.graphwar.dataset:GraphwarRows",
+        "environment": "arena.learn.graphwar.env:GraphwarEnv",
+        "player": "arena.games.graphwar.player:Player",
         "train": "arena.learn.graphwar.training:train",
         "evaluate": "arena.learn.graphwar.evaluation:evaluate",
     },

@@ -17,9 +17,7 @@ from arena.games.graphwar.board import HALF_HEIGHT, Board, Cylinder
 COLUMNS: Final = 8
 ROWS: Final = 7
 CELLS: Final = 56
-import os
-ROW_HEIGHT: Final = float(os.environ.get('RH','2'))
-TAPER: Final = float(os.environ.get('TP','0'))
+ROW_HEIGHT: Final = 1.2
 TARGET_INPUTS: Final = ("dx", "dy", "target_y", "line_blocked", "line_clear")
 GRIDS: Final = ("blocked", "height", "allies", "enemies")
 INPUTS: Final = 229
@@ -71,25 +69,22 @@ def clearest_target(board: Board) -> Cylinder:
     return best
 
 
-def _row_height(along: float) -> float:
-    return ROW_HEIGHT * math.pow(4.0 * along * (1.0 - along), TAPER)
-
-
-def _bits(low: float, high: float, scale: float) -> i64:
-    """The samples of a line that lie between two offsets from its middle, at `scale` samples a unit."""
+def _bits(low: float, high: float) -> i64:
+    """The samples of a line that lie between two offsets from its middle."""
+    scale = _BITS / (ROWS * ROW_HEIGHT)
     first: i64 = int(min(max(low * scale + _BITS * 0.5 + 0.5, 0.0), float(_BITS)))
     last: i64 = int(min(max(high * scale + _BITS * 0.5 + 0.5, 0.0), float(_BITS)))
     one: i64 = 1
     return (one << last) - (one << first)
 
 
-def _cut(circle: Cylinder, x: float, y: float, scale: float) -> i64:
+def _cut(circle: Cylinder, x: float, y: float) -> i64:
     """The samples inside a circle, of the line whose middle is at (x, y)."""
     dx = circle.x - x
     if abs(dx) >= circle.radius:
         return 0
     half = math.sqrt(circle.radius * circle.radius - dx * dx)
-    return _bits(circle.y - y - half, circle.y - y + half, scale)
+    return _bits(circle.y - y - half, circle.y - y + half)
 
 
 def _share(mask: i64, row: i64) -> float:
@@ -101,7 +96,7 @@ def _share(mask: i64, row: i64) -> float:
 
 @final
 class Sight:
-    """The shooter's target, which is the clearest one, and `inputs`: `TARGET_INPUTS`, then each of `GRIDS`."""
+    """The clearest target, and `inputs`: `TARGET_INPUTS`, then each of `GRIDS`."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -128,13 +123,12 @@ class Sight:
         along = (float(line) + 0.5) / (COLUMNS * _LINES)
         x, y = self.shooter.x + self.dx * along, self.shooter.y + self.dy * along
         cell = _cell(0, line // _LINES, 0)
-        scale = _BITS / (ROWS * _row_height(along))
         dug: i64 = 0
         for hole in self.board.craters:
-            dug |= _cut(hole, x, y, scale)
-        blocked = ~_bits(-HALF_HEIGHT - y, HALF_HEIGHT - y, scale)
+            dug |= _cut(hole, x, y)
+        blocked = ~_bits(-HALF_HEIGHT - y, HALF_HEIGHT - y)
         for obstacle in self.board.obstacles:
-            mask = _cut(obstacle, x, y, scale) & ~dug
+            mask = _cut(obstacle, x, y) & ~dug
             blocked |= mask
             index = cell + CELLS
             while mask:
@@ -149,7 +143,7 @@ class Sight:
         for each in soldiers:
             along = (each.x - self.shooter.x) / self.dx
             if 0.0 < along < 1.0:
-                row = (each.y - self.shooter.y - self.dy * along) / _row_height(along) + ROWS * 0.5
+                row = (each.y - self.shooter.y - self.dy * along) / ROW_HEIGHT + ROWS * 0.5
                 if 0.0 <= row < ROWS:
                     self.inputs[_cell(grid, int(along * COLUMNS), int(row))] = 1.0
 

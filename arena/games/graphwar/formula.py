@@ -70,7 +70,7 @@ class Formula:
             node.start = node.value
 
     def stray(self, x: float, y: float, slope: float) -> float:
-        """Evaluate at the end of a step, and bound the distance from the chord; INF if it may be undefined."""
+        """Evaluate at a step's end, and bound the distance from the chord; INF if it may be undefined."""
         self.x.move(x)
         self.y.move(y)
         self.slope.move(slope)

@@ -17,15 +17,14 @@ TRAINING: Final = 1
 SELECTION: Final = 2
 
 MAX_JUMP: Final = 7.0
-OBSTACLES_MEAN: Final = 26.0
-OBSTACLES_DEVIATION: Final = 4.0
-RADIUS_MEAN: Final = 2.6
-RADIUS_DEVIATION: Final = 1.6
+OBSTACLES_MEAN: Final = 25.0
+OBSTACLES_DEVIATION: Final = 3.0
+RADIUS_MEAN: Final = 2.0
+RADIUS_DEVIATION: Final = 0.8
 SMALLEST_RADIUS: Final = 0.5
-LARGEST_RADIUS: Final = 6.0
 LOWEST: Final = 1.0
 TALLEST: Final = 8.0
-NO_MANS_LAND: Final = 4.0
+NO_MANS_LAND: Final = 8.0
 EDGE_GAP: Final = 2.0
 SOLDIER_GAP: Final = 3.0
 OBSTACLE_GAP: Final = 1.5
@@ -47,7 +46,7 @@ def _normal(rng: Random, mean: float, deviation: float) -> float:
 
 
 def _apart(x: float, y: float, others: list[Cylinder], gap: float) -> bool:
-    for other in others:  # noqa: SIM110
+    for other in others:
         dx, dy = other.x - x, other.y - y
         if math.sqrt(dx * dx + dy * dy) < gap:
             return False
@@ -71,7 +70,7 @@ def _obstacles(rng: Random, soldiers: list[Cylinder]) -> list[Cylinder]:
         radius = _normal(rng, RADIUS_MEAN, RADIUS_DEVIATION)
         x = _uniform(rng, -HALF_WIDTH, HALF_WIDTH)
         y = _uniform(rng, -HALF_HEIGHT, HALF_HEIGHT)
-        if SMALLEST_RADIUS <= radius <= LARGEST_RADIUS and _apart(x, y, soldiers, radius + OBSTACLE_GAP):
+        if radius >= SMALLEST_RADIUS and _apart(x, y, soldiers, radius + OBSTACLE_GAP):
             placed.append(Cylinder(x, y, radius, _uniform(rng, LOWEST, TALLEST)))
     return placed
 

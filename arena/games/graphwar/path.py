@@ -31,11 +31,13 @@ def _samples(flight: Flight) -> list[Point]:
     points = [(x, y, 0.0)]
     for index in range(0, len(knots), 3):
         run, rise, band = knots[index] - x, knots[index + 1] - y, knots[index + 2]
-        pieces = max(math.ceil(run / _SPACING), math.ceil(band * 20000.0 / max(len(knots), 1000)))
+        pieces = max(math.ceil(run / _SPACING), math.ceil(band * 20000.0 / float(max(len(knots), 1000))))
         for piece in range(1, pieces):
             at = x + run * piece / pieces
             on_curve = lift + shot.formula.at(at, 0.0, 0.0) if shot.formula.mode == "y" else math.nan
-            points.append((at, on_curve if abs(on_curve) < math.inf else y + rise * piece / pieces, shot.z(at)))
+            points.append(
+                (at, on_curve if abs(on_curve) < math.inf else y + rise * piece / pieces, shot.z(at))
+            )
         x, y = knots[index], knots[index + 1]
         points.append((x, y, shot.z(x)))
     return points

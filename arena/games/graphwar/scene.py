@@ -42,7 +42,11 @@ _EXAMPLES = {"y": "0.3x + 2sin(x/2)", "y'": "0.3 + cos(x/2)", "y''": "-0.02; ang
 
 def prompt(board: Board) -> dict[str, str]:
     jump = f" Add '; jump HEIGHT SPAN' for a 3D shot, up to {board.max_jump:g} high." * (board.max_jump > 0)
-    return {"label": f"{board.mode} =", "help": _VARIABLES[board.mode] + jump, "example": _EXAMPLES[board.mode]}
+    return {
+        "label": f"{board.mode} =",
+        "help": _VARIABLES[board.mode] + jump,
+        "example": _EXAMPLES[board.mode],
+    }
 
 
 def terrain(first: Board, turn_limit: int) -> Scene:
@@ -86,7 +90,14 @@ def last_shot(flight: Flight, text: str, seat: int) -> Scene:
     path = [[_unmirrored(x, seat), y, z] for x, y, z in path_of(flight)]
     event = {"text": f"Soldier {shooter}'s shot {ENDINGS[flight.end]}", "seat": seat}
     return {
-        "shot": {"seat": seat, "id": shooter, "text": text, "path": path, "end": flight.end, "victim": victim},
+        "shot": {
+            "seat": seat,
+            "id": shooter,
+            "text": text,
+            "path": path,
+            "end": flight.end,
+            "victim": victim,
+        },
         "events": [event | {"notable": True} if victim else event],
     }
 
@@ -94,7 +105,9 @@ def last_shot(flight: Flight, text: str, seat: int) -> Scene:
 def difference(before: Scene, after: Scene) -> Scene:
     """A merge patch. Each shot is sent whole, so that a viewer can tell one from a repeat of it."""
     patch: Scene = dict.fromkeys(sorted(before.keys() - after.keys()))
-    patch |= {key: value for key, value in after.items() if key in ("shot", "events") or before.get(key) != value}
+    patch |= {
+        key: value for key, value in after.items() if key in ("shot", "events") or before.get(key) != value
+    }
     if patch.get("private"):
         patch["private"] = dict.fromkeys(before.get("private", ())) | patch["private"]
     return patch

@@ -105,7 +105,7 @@ class Flight:
             return "edge"
         if struck.id < 0:
             return "obstacle"
-        return "enemy" if struck.x > 0.0 else "ally"
+        return "enemy" if struck in self.board.enemies else "ally"
 
     def _clear_share(self, run: float, rise: float, band: float) -> float:
         """How much of a chord is clear by `band` on every side; `struck` is what stops it."""

@@ -1,6 +1,5 @@
 """What the four methods have in common."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -35,6 +34,7 @@ class Learner:
     """All that changes is in `state`, and each iteration seeds itself, so a resumed run is the same run."""
 
     maps: int
+    iterations: int
 
     def __init__(self, start: Network, seed: int) -> None:
         self.start = start
@@ -43,7 +43,7 @@ class Learner:
 
     def network(self) -> Network:
         """The one to play with now."""
-        return replace(self.start, weights=self.state["weights"])
+        return self.start.with_weights(self.state["weights"])
 
     def iterate(self, iteration: int, workers: Workers) -> Array:
         """Learn from maps that no earlier iteration used, and return the reward of every shot fired."""

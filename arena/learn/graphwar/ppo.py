@@ -21,6 +21,7 @@ ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 
 class ProximalPolicy(Learner):
+    iterations = 400
     maps = 2048
     shots = 12
     epochs = 2

@@ -29,7 +29,7 @@ def rewards(network: Network, sights: list[Sight], outputs: Array) -> Array:
     family = network.family
     numbers = vec[float](family.numbers(lines_of(sights), outputs).ravel())
     earned = volley(Gun(family.terms, network.aid), sights, numbers, family.ally_cost)
-    return np.frombuffer(earned).reshape(outputs.shape[:2])
+    return np.asarray(earned).reshape(outputs.shape[:2])
 
 
 def score_population(population: Network, seed: int, numbers: range) -> Array:

@@ -5,11 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from time import process_time
 from typing import TypeVar
+
+from arena.errors import ArenaError
 
 T = TypeVar("T")
 
@@ -22,13 +24,22 @@ def _leave_with_parent() -> None:
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 
 def _timed(job: Callable[[range], T], numbers: range) -> tuple[T, float]:
     before = process_time()
     return job(numbers), process_time() - before
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers start when work is handed out, and keep this mask from their first instruction on."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Workers:
@@ -43,7 +54,12 @@ class Workers:
         pieces = [numbers[start : start + piece] for start in range(0, len(numbers), piece)]
         if self._pool is None:
             return [job(each) for each in pieces]
-        done = list(self._pool.map(partial(_timed, job), pieces))
+        try:
+            with _deaf_to_ctrl_c():
+                results = self._pool.map(partial(_timed, job), pieces)
+            done = list(results)
+        except BrokenExecutor:
+            raise ArenaError("a worker was killed; --resume goes on from the last iteration") from None
         self._their_seconds += sum(seconds for _, seconds in done)
         return [result for result, _ in done]
 

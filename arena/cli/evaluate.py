@@ -1,0 +1,51 @@
+"""`arena evaluate`."""
+
+import os
+import shutil
+from pkgutil import resolve_name
+from typing import Annotated
+
+from typer import Argument, Option
+
+from arena.cli.listing import OneGame
+from arena.cli.options import BOT_HELP, ClockOptions, Json, ProcessOptions, key_values
+from arena.cli.output import print_json
+from arena.cli.train import print_summary
+from arena.games.seeds import draw_seed
+
+
+def command(
+    bot: Annotated[str, Argument(metavar="BOT", help=BOT_HELP)],
+    clock: ClockOptions,
+    process: ProcessOptions,
+    game: OneGame = None,
+    maps: Annotated[int, Option(metavar="N", min=1, help="How many situations.")] = 1000,
+    seed: Annotated[
+        int | None,
+        Option("--seed", "-s", metavar="N", min=0, max=(1 << 53) - 1, help="Drawn at random if left out."),
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="A game option; see `arena games`. Repeatable."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Measure a bot on fresh situations, with 95% intervals.
+
+    Example: arena evaluate @fly --game graphwar --maps 1000 --seed 1
+    """
+    from arena.learn.requests import Evaluation, game_offering
+
+    rules = game_offering("evaluate", bot, game)
+    # `arena train` takes a built-in without its @, so that is how it will be typed here too.
+    bare = any(bot == each.name for each in rules.builtins) and not (os.path.exists(bot) or shutil.which(bot))
+    request = Evaluation(
+        bot=f"@{bot}" if bare else bot,
+        maps=maps,
+        seed=draw_seed() if seed is None else seed,
+        options=key_values(settings),
+        clock=clock.clock,
+        limits=process.limits,
+    )
+    summary = resolve_name(rules.extensions["evaluate"])(request)
+    (print_json if json else print_summary)(summary)

@@ -1,0 +1,73 @@
+"""Graphwar's shots, bots, round robin and training. No peer can be run, so some rows stand beside a budget."""
+
+import argparse
+import csv
+import importlib.util
+import math
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from arena.bots.graphwar.families import FAMILIES
+from arena.games.graphwar import maps, trace
+from arena.games.graphwar.board import Board
+from arena.games.graphwar.descriptor import GAME
+from arena.learn.graphwar.plots import PUBLISHED_HIT_RATES
+from arena.match.bots import resolve
+from bench.table import Row
+
+EIGHT = ["@dot", "@locus", *(f"@{name}" for name in FAMILIES)]
+# As long as a reply may be, and too restless for the tracer to take long steps.
+SLOWEST = {"y": "sin(1e5x)/9" + "+0x^x" * 197, "y''": "sin(1e5x)*99" + "+0x^x" * 197}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def arena(*arguments: str, folder: str) -> None:
+    subprocess.run(["arena", *arguments], cwd=folder, capture_output=True, check=True)
+
+
+def within(title: str, unit: str, ours: float, budget: float) -> Row:
+    return Row(f"Graphwar: {title}", unit, ours, budget, "budget", 1, lower_is_better=True)
+
+
+def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
+    typical = seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards])
+    yield Row("Graphwar: read and trace a shot", "µs", typical / len(boards) * 1e6)
+    empty = [Board([], [], boards[0].team[:1], [], mode, 0.0) for mode in SLOWEST]
+    slowest = max(seconds(partial(trace, board, SLOWEST[board.mode])) for board in empty)
+    yield Row("Graphwar: the slowest shot that we could write", "ms", slowest * 1e3)
+    oracle = resolve(GAME, "@oracle").player
+    yield within(
+        "@oracle's slowest shot", "ms", max(seconds(partial(oracle.choose, b)) for b in boards) * 1e3, 100
+    )
+
+
+def training_row(name: str, folder: str) -> Row:
+    """The command's start-up is counted, and the iterations after the published rate was reached are not."""
+    iterations = "80" if name == "3d" else "20"
+    whole = seconds(partial(arena, "train", name, "--iterations", iterations, folder=folder))
+    with Path(folder, "training", f"{name}.csv").open() as file:
+        log = [(float(row["seconds"]), float(row["hit_rate"])) for row in csv.DictReader(file)]
+    reached = next((at for at, rate in log if 100 * rate > PUBLISHED_HIT_RATES[name]), math.inf)
+    budget = 90 if FAMILIES[name].method == "PPO" else 180
+    return within(f"train @{name} to its published hit rate", "s", whole - log[-1][0] + reached, budget)
+
+
+def rows(peers: argparse.Namespace) -> Iterable[Row]:
+    yield from shot_rows([maps.generate(maps.map_key(seed, maps.PLAY), 3) for seed in range(1000)])
+    with tempfile.TemporaryDirectory() as folder:
+        evaluation = seconds(partial(arena, "evaluate", "@3d", "--maps", "1000", folder=folder))
+        yield Row("Graphwar: `arena evaluate @3d --maps 1000`", "s", evaluation)
+        league = partial(arena, "tournament", "--game", "graphwar", "--games", "840", *EIGHT, folder=folder)
+        yield within("the round robin of 840 games", "s", seconds(league), 30)
+        for name, family in FAMILIES.items():
+            if family.method != "PPO" or importlib.util.find_spec("torch"):
+                yield training_row(name, folder)
