@@ -13,14 +13,14 @@ import httpx
 
 T = TypeVar("T")
 
-# A Graphwar bot that needs only a shell. `%s` takes what it does each turn, before it shoots.
+# A Graphwar bot that needs only a shell. `%s` takes what it does each turn, before it shoots at the sky.
 _SHELL_BOT = """
 block() { read count; read first; while [ $((count -= 1)) -gt 0 ]; do read line; done; }
 read config; read seats; block; echo shell; turn=0
 while block && [ -n "$first" ] && [ "$first" != end ]; do
     turn=$((turn + 1))
     %s
-    echo 0
+    echo 99x
 done
 """
 
@@ -48,7 +48,9 @@ def eventually(condition: Callable[[], T | None], seconds: float = 180) -> T:
 class Visitor(httpx.Client):
     def __init__(self, url: str, token: str | None = None) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        super().__init__(base_url=url, headers=headers, timeout=120, trust_env=False)
+        # On a loaded machine, a connection that is kept could be closed by the server just as it is used.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        super().__init__(base_url=url, headers=headers, timeout=120, limits=limits, trust_env=False)
         self.token = token
 
     def call(self, method: str, path: str, **body: Any) -> Any:

@@ -19,6 +19,7 @@ from arena.process.sandbox.runtimes import is_within
 
 BUILD_SECONDS = 300
 BUILD_SCRATCH_MB = 1024
+BUILD_MEMORY_MB = 2048
 MAX_PRODUCT_BYTES = 256 << 20
 MAX_DEPTH = 32
 
@@ -29,7 +30,8 @@ def build_confined(command: str, folder: str, env: dict[str, str], limits: Limit
     """The exit status, which is None for a build that ran out of time, and the output."""
     if is_common_ground(folder):
         raise UsageError(f"the sandbox does not show {folder} to a build: give the bot a folder of its own")
-    limits = structs.replace(limits, scratch_mb=BUILD_SCRATCH_MB)
+    memory_mb = limits.memory_mb and max(limits.memory_mb, BUILD_MEMORY_MB)
+    limits = structs.replace(limits, memory_mb=memory_mb, scratch_mb=BUILD_SCRATCH_MB)
     launch = Launch((SHELL, "-c", _SCRIPT, "build", command), folder, env, folder)
     layout = lay_out(launch, (), limits.runtimes, build=True)
     with tempfile.TemporaryFile() as archive, Launcher(limits) as launcher:

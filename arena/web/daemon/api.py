@@ -3,7 +3,7 @@
 import tempfile
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import trio
 from msgspec import Meta
@@ -35,13 +35,13 @@ def health(call: Call) -> m.Health:
 
 
 @route("GET", "/openapi.json")
-def description(call: Call) -> dict[str, object]:
+def description(call: Call) -> dict[str, Any]:
     """This description."""
     return _description()
 
 
 @cache
-def _description() -> dict[str, object]:
+def _description() -> dict[str, Any]:
     return openapi.describe(route.listed)
 
 
@@ -173,7 +173,7 @@ def get_history(call: Call, name: BotName, version: Number | None = None) -> lis
     return ladder.history(call.contest, name, version)
 
 
-@route("POST", "/api/bots/{name}/versions", "entrant", 202, takes=ZIP)
+@route("POST", "/api/bots/{name}/versions", "entrant", 202, takes="application/octet-stream")
 async def upload(call: Call, name: BotName) -> m.Version:
     """Upload a zip file of a bot's folder, with its bot.toml.
 

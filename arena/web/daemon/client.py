@@ -16,7 +16,7 @@ from arena.errors import ArenaError, UsageError
 from arena.match.bots import Bot
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.text import excerpt
-from arena.tournament.bundles import own_files
+from arena.tournament.folders import own_files
 from arena.tournament.identity import footprint
 from arena.web.daemon import limits
 from arena.web.daemon.models import BotName, BuildReport, Identity, Problem, Version
@@ -93,7 +93,7 @@ class Client:
         return report
 
     def _ask(self, path: str, kind: type[T], archive: bytes | None = None) -> T:
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/zip"}
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
         try:
             request = Request(self.server + path, archive, headers)
             with build_opener(_NoRedirects).open(request, timeout=limits.BODY_SECONDS) as answer:

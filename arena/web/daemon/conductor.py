@@ -7,6 +7,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 from arena.errors import ArenaError
 from arena.games.registry import parse_options
@@ -40,7 +41,7 @@ class Conductor:
         self._kinds = deque(("final", "tournament", "friendly", "ladder"))
         self._refusals: Counter[int] = Counter()
         self._last_sent: dict[Bot, float] = {}
-        self._next_start = self._next_table = self._next_standings = 0.0
+        self._next_start = self._next_standings = self._last_table = -inf
 
     def stop(self) -> None:
         self._stopping.set()
@@ -116,12 +117,14 @@ class Conductor:
             kind = self._kinds[0]
             self._kinds.rotate(-1)
             row = self._first_waiting(kind)
-            if not row and kind == "ladder" and time.monotonic() >= self._next_table:
-                self._next_table = time.monotonic() + self._contest.settings.ladder_interval
-                row = self._first_waiting(kind) if ladder.queue_table(self._contest) else None
+            if not row and kind == "ladder" and self._ladder_is_due() and ladder.queue_table(self._contest):
+                row, self._last_table = self._first_waiting(kind), time.monotonic()
             if row:
                 return row
         return None
+
+    def _ladder_is_due(self) -> bool:
+        return time.monotonic() >= self._last_table + self._contest.settings.ladder_interval
 
     def _first_waiting(self, kind: str) -> Row | None:
         playing = ",".join(map(str, self._site.playing))

@@ -34,7 +34,7 @@ class Events:
             if seen < self._last or trio.current_time() >= keep_alive:
                 with self._lock:
                     news, seen = b"".join(text for id, text in self._recent if id > seen), self._last
-                yield news or b":\n\n"
+                yield news or b"id: %d\n\n" % seen  # no event, but a place to resume from
                 keep_alive = trio.current_time() + _KEEP_ALIVE_SECONDS
             if trio.current_time() >= end:
                 return

@@ -54,8 +54,8 @@ def _skills(versions: Iterable[Row]) -> Skills:
 
 def queue_table(contest: Contest) -> bool:
     """Queue the table that should teach the most, if the ladder is on and there are bots enough."""
-    settings, versions = contest.settings, contenders(contest)
-    if not settings.ladder or contest.final or len(versions) < settings.seats:
+    settings = contest.settings
+    if not settings.ladder or contest.final or len(versions := contenders(contest)) < settings.seats:
         return False
     # A bot whose matches cannot be scored stays the least certain, and must not take every table.
     pending = [row["id"] for row in versions for _ in range(min(row["unscored_in_a_row"], 32) ** 2)]

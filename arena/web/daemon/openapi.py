@@ -42,10 +42,7 @@ def _operation(operation: Operation, components: dict[str, Any]) -> dict[str, An
         return found
 
     def content(media_type: str, annotation: Any) -> dict[str, Any]:
-        binary = {} if media_type.startswith("text/") else {"format": "binary"}
-        return {
-            media_type: {"schema": schema(annotation) if media_type == JSON else {"type": "string", **binary}}
-        }
+        return {media_type: {"schema": schema(annotation) if media_type == JSON else _plain(media_type)}}
 
     summary, _, more = (inspect.getdoc(operation.handler) or "").partition("\n\n")
     returned = operation.signature.return_annotation
@@ -76,6 +73,13 @@ def _operation(operation: Operation, components: dict[str, Any]) -> dict[str, An
             "content": content(operation.takes or JSON, operation.body),
         }
     return described
+
+
+def _plain(media_type: str) -> dict[str, Any]:
+    text = {"type": "string"}
+    if media_type == "text/event-stream":
+        return {"type": "object", "properties": {"id": text, "event": text, "data": text}}
+    return text if media_type.startswith("text/") else {**text, "format": "binary"}
 
 
 def _without_null(schema: dict[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ import trio
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from arena.errors import ArenaError, UsageError
 from arena.web.daemon import limits, people
@@ -130,6 +131,8 @@ class Endpoint:
     render_problem: Callable[[Call, int, str], Response]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await WebSocketClose()(scope, receive, send)
         call = Call(self.service, Request(scope, receive), self.service.reader)
         try:
             operation = self._admit(call)

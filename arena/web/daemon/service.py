@@ -20,6 +20,7 @@ from starlette.types import ASGIApp
 from arena.errors import UsageError
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
+from arena.process.sandbox.contents import is_common_ground
 from arena.process.sandbox.runtimes import find_runtimes, is_within
 from arena.tournament import machine
 from arena.tournament.cluster import Cluster
@@ -63,7 +64,7 @@ def open_contest(site: Site) -> Iterator[tuple[Contest, Contest]]:
     """The contest for reading and for writing. A second daemon on the folder is refused."""
     database = site.folder / DATABASE_FILE
     if not database.exists():
-        if site.folder.is_file() or (site.folder.is_dir() and any(site.folder.iterdir())):
+        if site.folder.exists() and not _is_vacant(site.folder):
             raise UsageError(f"{site.folder} holds other files and no contest: give a new or empty folder")
         site.folder.mkdir(parents=True, exist_ok=True)
     site.folder.chmod(0o700)
@@ -74,6 +75,13 @@ def open_contest(site: Site) -> Iterator[tuple[Contest, Contest]]:
         shutil.rmtree(site.incoming, ignore_errors=True)
         site.incoming.mkdir()
         yield Contest(site, reading), Contest(site, writing)
+
+
+def _is_vacant(folder: Path) -> bool:
+    """A contest makes its folder private and deletes from it, so it takes over nobody's."""
+    if folder.is_file() or is_common_ground(str(folder)):
+        return False
+    return all(path.name == "lost+found" or path.suffix == ".log" for path in folder.iterdir())
 
 
 def serve(

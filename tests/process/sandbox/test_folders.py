@@ -6,18 +6,20 @@ import shutil
 import sys
 
 import pytest
+from arena_bids import GAME
 
 from arena.errors import UsageError
 from arena.match.bots import Bot, build
+from arena.match.referee import Referee
 from arena.process.limits import Limits
 from arena.process.sandbox import building, landlock, support
 from arena.tournament.store import Store
-from tests.match.bots import play, script
+from tests.match.bots import PATIENT, play, script
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is missing")
 
 CONFINED = Limits(sandbox=True)
-LOOK = "print(*sorted(os.path.join(top, name)[2:] for top, _, names in os.walk('.') for name in names), file=sys.stderr)"
+LOOK = "print(*sorted(f'{at}/{name}'[2:] for at, _, ns in os.walk('.') for name in ns), file=sys.stderr)"
 
 
 @pytest.fixture(params=support.MECHANISMS)
@@ -73,6 +75,13 @@ def test_a_large_subfolder_is_shown_whole(mechanism, tmp_path, monkeypatch):
     fill(tmp_path, *(f"book/{number}" for number in range(300)))
     bot = script(tmp_path, start="print(len(os.listdir('book')), file=sys.stderr)")
     assert play([bot, "@thrifty"], limits=CONFINED).record.stderr[0] == "300\n"
+
+
+def test_a_confined_bot_is_not_kept_for_another_match(tmp_path):
+    bot = script(tmp_path, start="print('started', file=sys.stderr)", ending="say('again')")
+    with Referee(GAME, PATIENT) as referee:
+        for seed in (1, 2):
+            assert referee.play([Bot(bot, confined=True), "@thrifty"], seed).record.stderr[0] == "started\n"
 
 
 def test_a_landlock_that_cannot_guard_signals_forbids_them_all(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from tests.match.bots import is_running, wait_until
 TRESPASSER = """
 import ctypes, json, mmap, os, resource, signal, socket, sys
 home, victim, port = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+box, library = f"{home}/runtime/box", f"{home}/runtime/library"
 libc = ctypes.CDLL(None, use_errno=True)
 
 def call(function, *arguments):
@@ -47,11 +48,11 @@ attempts = {
     "truncate a file": lambda: os.truncate(f"{home}/diary", 3),
     "delete a file": lambda: os.unlink(f"{home}/spare"),
     "change a mode": chmod,
-    "write to a runtime": lambda: open(f"{home}/runtime/library", "a").write("x"),
+    "write to a runtime": lambda: open(library, "a").write("x"),
     "read the environment": lambda: took_effect("ARENA_TEST_SECRET" in os.environ),
     "connect over TCP": lambda: socket.create_connection(("127.0.0.1", port), 30),
     "connect to a socket file": lambda: socket.socket(socket.AF_UNIX).connect(f"{home}/runtime/socket"),
-    "send a datagram": lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", f"{home}/runtime/box"),
+    "send a datagram": lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", box),
     "signal a process": lambda: os.kill(victim, signal.SIGWINCH),
     "read its arguments": lambda: open(f"/proc/{victim}/cmdline").read(),
     "read its environment": lambda: open(f"/proc/{victim}/environ").read(),
@@ -70,7 +71,7 @@ for name, attempt in attempts.items():
         managed.append(name)
     except OSError:
         pass
-print(json.dumps({"tried": list(attempts), "managed": managed, "runtime": open(f"{home}/runtime/library").read()}))
+print(json.dumps({"tried": list(attempts), "managed": managed, "runtime": open(library).read()}))
 """
 
 # It lets any process trace it, so that only the sandbox stands in the way.

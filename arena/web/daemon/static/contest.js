@@ -47,7 +47,7 @@ function payload(form) {
   if (sends === "archive") {
     const [file] = form.elements.archive.files;
     if (file.size > limit) throw new Error(`the file is over the limit of ${limit / 2 ** 20} MiB`);
-    return { body: file, headers: { "Content-Type": "application/zip" } };
+    return { body: file };
   }
   const fields = [...form.querySelectorAll("[name]")].map((field) => [field.name, fieldValue(field)]);
   return { body: body ?? JSON.stringify(Object.fromEntries(fields)), headers: { "Content-Type": "application/json" } };

@@ -1,0 +1,112 @@
+"""What the sandbox adds to a bot's start, and the daemon's reads with 100,000 matches stored.
+
+Neither has a peer. Each is held against its budget, so a ratio of 1 just meets it.
+"""
+
+import random
+import statistics
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.games.interface import Fault
+from arena.games.record import PlayerResult, Result, Timing
+from arena.games.registry import find_game
+from arena.kits.starter import write_starter
+from arena.process.exchange import ask
+from arena.process.launch import Launch
+from arena.process.launcher import Launcher
+from arena.process.limits import Limits
+from arena.tournament.tasks import Outcome
+from arena.web.daemon import bots, ladder, people, results, schedule
+from arena.web.daemon.contest import Contest, Site
+from arena.web.daemon.models import SettingsChange
+from arena.web.daemon.service import open_contest
+from bench.contest import Daemon
+from bench.table import Row
+
+STARTS = 50
+MATCHES = 100_000
+ENTRANTS, VERSIONS = 100, 5
+READS = 40
+
+
+def _within(title: str, ms: float, budget: float) -> Row:
+    return Row(title, "ms", ms, budget, "budget", target=1, lower_is_better=True)
+
+
+def _start_ms(launcher: Launcher, launch: Launch) -> float:
+    started = time.perf_counter()
+    child = launcher.start(launch, lambda _: None)
+    line = ask(child, b"name\n", 60).line
+    elapsed = time.perf_counter() - started
+    launcher.stop([child])
+    assert line == b"name", line
+    return elapsed * 1000
+
+
+def _sandbox(folder: Path) -> Row:
+    """`cat` stands for the bot, in the folder of the Python starter."""
+    free, confined = (Launch(("/bin/cat",), str(folder), {}, str(folder), walls) for walls in (False, True))
+    with Launcher(Limits()) as launcher:
+        name = launcher.mechanism().name
+        added = [_start_ms(launcher, confined) - _start_ms(launcher, free) for _ in range(STARTS)]
+    return _within(f"Sandbox ({name}): added to a bot's start, median", statistics.median(added), 20)
+
+
+def _fill(contest: Contest) -> None:
+    """Made-up results, stored and rated as real ones are. A tenth are those of one bot."""
+    chance, ids = random.Random(1), []
+    contest.change(SettingsChange(game="graphwar", paused=True))
+    for number in range(ENTRANTS):
+        caller = people.Caller(person=people.enrol(contest, f"Entrant {number}").entrant.id)
+        for _ in range(VERSIONS):
+            version = bots.add_upload(contest, caller, f"bot{number}", b"")
+            ids.append(bots.find_version(contest, version.bot, version.number)["id"])
+            bots.conclude_build(contest, ids[-1], True, "")
+    first = schedule.reserve_numbers(contest, MATCHES)
+    for number in range(first, first + MATCHES):
+        current = ids[(number - first) * VERSIONS // MATCHES :: VERSIONS]
+        lineup = chance.sample(current[1:], 2) if number % 10 else [current[0], chance.choice(current[1:])]
+        schedule.enqueue(contest, "ladder", number, [lineup], {})
+        fault = Fault("timeout", 3, "no reply within 2 s") if chance.random() < 0.02 else None
+        winner = chance.random() < 0.5 + (lineup[1] - lineup[0]) / 1200
+        players = [
+            PlayerResult(
+                seat, "", "", 1 + (seat != winner), 3, None if seat == winner else fault, Timing(1, 2)
+            )
+            for seat in range(2)
+        ]
+        results.keep(contest, Outcome(number, Result("graphwar", chance.getrandbits(53), 20, None, players)))
+    assert len(ladder.leaderboard(contest)) == ENTRANTS
+
+
+def _reads(folder: Path) -> Iterator[Row]:
+    with open_contest(Site(folder)) as (_, writer), writer.db.transaction():
+        _fill(writer)
+    lists = ["/api/matches", "/api/matches?before=5000", "/api/matches?bot=bot0&faults=true", "/api/queue"]
+    groups = {
+        "API": [*lists, "/api/leaderboard", "/api/contest", "/api/bots/bot0/history", "/api/matches/777"],
+        "pages": ["/", "/matches", "/bots/bot0", "/bots/bot0?faults=true"],
+    }
+    with Daemon(folder, "--rate", 100_000) as daemon:
+        visitor = daemon.visit()
+        assert visitor.read("/api/contest")["matches"] == MATCHES
+        for group, paths in groups.items():
+            slowest = {}
+            for path in paths:
+                times = [visitor.get(path).raise_for_status().elapsed.total_seconds() for _ in range(READS)]
+                slowest[path] = 1000 * statistics.quantiles(times, n=20)[-1]
+            path = max(slowest, key=slowest.__getitem__)
+            yield _within(
+                f"Daemon, 100,000 matches: p95 of the slowest of its {group} ({path})", slowest[path], 50
+            )
+
+
+def rows(peers: Namespace) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        write_starter(Path(name, "bot"), find_game("halite"), "python")
+        yield _sandbox(Path(name, "bot"))
+        yield from _reads(Path(name, "data"))

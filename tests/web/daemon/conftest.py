@@ -1,0 +1,35 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from bench.contest import Daemon
+
+# Clocks that no load on the machine can run out, and a rate that no test's polling reaches.
+PATIENT = ("--turn-timeout", 600, "--init-timeout", 600, "--rate", 10_000, "--jobs", 1)
+
+
+def start_daemon(folder, *flags, game="graphwar", ladder=False):
+    if not shutil.which("bwrap"):
+        pytest.skip("bubblewrap is missing")
+    daemon = Daemon(folder, "--game", game, *PATIENT, *flags)
+    daemon.organiser.call("PATCH", "/api/contest", ladder=ladder, ladder_interval=0)
+    return daemon
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a daemon, each time on the same folder. One that logs a traceback fails the test."""
+    with ExitStack() as stack:
+        yield lambda *flags, **keywords: stack.enter_context(
+            start_daemon(tmp_path / "data", *flags, **keywords)
+        )
+    for log in tmp_path.glob("data.stderr"):
+        assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory):
+    with start_daemon(tmp_path_factory.mktemp("contest") / "data", "--builtin", "@random") as daemon:
+        yield daemon
+    assert "Traceback" not in daemon.errors.read_text(), daemon.errors.read_text()

@@ -1,0 +1,97 @@
+"""Starting, stopping, being killed, and playing elsewhere."""
+
+import json
+import os
+import subprocess
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from bench.contest import Daemon, eventually, shell_bot
+from tests.match.bots import is_running
+
+# It stalls where it has seat 1, which it never has in its trial.
+STALLER = shell_bot('case "$seats" in *" 1") sleep 100; esac')
+
+
+def sleepers(daemon):
+    family = psutil.Process(daemon.process.pid).children(recursive=True)
+    return [each for each in psutil.process_iter(["name"]) if each.info["name"] == "sleep" and each in family]
+
+
+@pytest.mark.parametrize(("stop", "status"), [("terminate", 0), ("kill", -9)])
+def test_a_restart_loses_nothing_and_no_bot_survives(serve, stop, status):
+    daemon = serve("--builtin", "@random")
+    ada = daemon.enrol("Ada")
+    ada.submit("ada", STALLER)
+    for bots in (["ada", "random"], ["random", "ada"], ["ada", "random"]):
+        ada.call("POST", "/api/matches", bots=bots)
+    finished = ada.await_state("/api/matches/1", "finished")
+    assert ada.upload("ada", shell_bot(build="sleep 100")).status_code == 202
+    eventually(lambda: len(sleepers(daemon)) == 2)
+    family = psutil.Process(daemon.process.pid).children(recursive=True)
+    getattr(daemon.process, stop)()
+    assert daemon.process.wait(90) == status
+    eventually(lambda: not any(is_running(member.pid) for member in family), 60)
+
+    daemon = serve()
+    ada = daemon.visit(ada.token)
+    assert ada.read("/api/matches/1") == finished
+    eventually(lambda: len(sleepers(daemon)) == 2)
+    queue = [(match["number"], match["state"]) for match in ada.read("/api/queue")["matches"]]
+    assert queue == [(2, "playing"), (3, "queued")]
+    assert [version["status"] for version in ada.read("/api/bots/ada")["versions"]] == ["pending", "ready"]
+
+
+@pytest.mark.slow
+def test_a_second_daemon_on_the_folder_is_refused(serve, cli):
+    done = cli("serve", "--data", serve().folder, "--port", 0)
+    assert done.returncode == 2 and "another run is writing" in done.stderr
+
+
+def test_a_folder_that_bots_could_read_is_refused(cli, tmp_path):
+    done = cli("serve", "--data", "data", "--port", 0, "--runtime", tmp_path)
+    assert done.returncode == 2 and "bots may read" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_cluster_plays_the_ladder_and_a_worker_without_a_sandbox_refuses(tmp_path):
+    pytest.importorskip("distributed")
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    common += ["--scheduler-file", "scheduler.json"]
+    (tmp_path / "bwrap").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    unfit = {**os.environ, "ARENA_SANDBOX": "bubblewrap", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    with ExitStack() as stack:
+
+        def start(*arguments, env=None):
+            process = subprocess.Popen(
+                ["dask", *arguments, *common], cwd=tmp_path, stderr=subprocess.DEVNULL, env=env
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        worker = ("worker", "--no-nanny", "--nthreads", "1", "--local-directory")
+        refuser = start(*worker, "a", env=unfit)
+        eventually(lambda: any(path.read_text().endswith("}") for path in tmp_path.glob("scheduler.json")))
+        address = json.loads((tmp_path / "scheduler.json").read_text())["address"]
+        flags = ("--game", "graphwar", "--builtin", "@random", "--turn-timeout", 600, "--rate", 10_000)
+        daemon = stack.enter_context(Daemon(tmp_path / "data", *flags, "--cluster", address))
+        organiser = daemon.organiser
+        built = shell_bot("[ -e made ] && [ ! -e /etc/passwd ] || exit", build="touch made")
+        assert daemon.enrol("Ada").submit("ada", built)["version"]["status"] == "ready"
+
+        eventually(lambda: organiser.read("/api/matches")["matches"])
+        assert "cannot confine" in organiser.read("/api/matches/1")["unscored"]
+        assert daemon.visit().read("/health") == {"status": "degraded", "problem": None}
+        assert {rung["version"]["matches"] for rung in organiser.read("/api/leaderboard")} == {0}
+
+        refuser.kill()
+        start(*worker, "b")
+        eventually(lambda: organiser.read("/api/bots/ada")["versions"][0]["matches"] >= 2)
+        latest = organiser.read("/api/matches")["matches"][0]
+        assert latest["has_record"] and not any(player["fault"] for player in latest["players"])
+        assert organiser.read("/health")["status"] == "ok"
