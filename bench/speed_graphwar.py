@@ -1,4 +1,4 @@
-"""Graphwar's shots, bots, round robin and training. No peer can be run, so some rows stand beside a budget."""
+"""Graphwar's shots, bots, round robin and training. With no peer to run, rows stand beside budgets."""
 
 import argparse
 import csv
@@ -20,8 +20,8 @@ from arena.match.bots import resolve
 from bench.table import Row
 
 EIGHT = ["@dot", "@locus", *(f"@{name}" for name in FAMILIES)]
-# As long as a reply may be, and too restless for the tracer to take long steps.
-SLOWEST = {"y": "sin(1e5x)/9" + "+0x^x" * 197, "y''": "sin(1e5x)*99" + "+0x^x" * 197}
+# Nearly as long as a reply may be, overflowing in every term, and too restless for long steps.
+SLOWEST = "99sin(1e5x)" + "+1/(9+x)^999" * 80
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -41,8 +41,7 @@ def within(title: str, unit: str, ours: float, budget: float) -> Row:
 def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
     typical = seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards])
     yield Row("Graphwar: read and trace a shot", "µs", typical / len(boards) * 1e6)
-    empty = [Board([], [], boards[0].team[:1], [], mode, 0.0) for mode in SLOWEST]
-    slowest = max(seconds(partial(trace, board, SLOWEST[board.mode])) for board in empty)
+    slowest = seconds(partial(trace, Board([], [], boards[0].team[:1], [], "y''", 0.0), SLOWEST))
     yield Row("Graphwar: the slowest shot that we could write", "ms", slowest * 1e3)
     oracle = resolve(GAME, "@oracle").player
     yield within(

@@ -44,8 +44,16 @@ class Evaluation:
     limits: Limits = Limits()
 
 
+def _bot_names(game: Game) -> set[str]:
+    names = {name.lower() for builtin in game.builtins for name in (builtin.name, *builtin.aliases)}
+    return names | {"all"} if "learners" in game.extensions else names
+
+
 def game_offering(extension: str, bot: str, game: str | None) -> Game:
-    """The game named, or else the one that has this extension and, of several, a built-in called `bot`."""
+    """The game named, or else the one that has this extension and, of several, a built-in called `bot`.
+
+    `all` belongs to a game with several bots that learn, which it lists in `extensions["learners"]`.
+    """
     offering = [each for each in map(find_game, game_names()) if extension in each.extensions]
     names = ", ".join(each.name for each in offering)
     if game is not None:
@@ -53,8 +61,7 @@ def game_offering(extension: str, bot: str, game: str | None) -> Game:
             raise UsageError(f"{game} has nothing to {extension}; these games have: {names}")
         return find_game(game)
     name = bot.removeprefix("@").partition(":")[0].lower()
-    knowing = [each for each in offering if any(name in (b.name.lower(), *b.aliases) for b in each.builtins)]
-    found = knowing or offering
+    found = [each for each in offering if name in _bot_names(each)] or offering
     if len(found) != 1:
-        raise UsageError(f"say which game with --game; choose from: {names}")
+        raise UsageError(f"{bot!r} is not a built-in of just one game: add --game, one of {names}")
     return found[0]

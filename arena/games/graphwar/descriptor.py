@@ -61,6 +61,7 @@ GAME = Game(
         "dataset": "arena.learn.graphwar.dataset:GraphwarRows",
         "environment": "arena.learn.graphwar.env:GraphwarEnv",
         "player": "arena.games.graphwar.player:Player",
+        "learners": "arena.bots.graphwar.families:FAMILIES",
         "train": "arena.learn.graphwar.training:train",
         "evaluate": "arena.learn.graphwar.evaluation:evaluate",
     },

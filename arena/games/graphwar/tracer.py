@@ -16,6 +16,8 @@ from arena.games.graphwar.curves import TOLERANCE, Curve, start_curve
 from arena.games.graphwar.formula import Formula
 
 MAX_STEPS: Final = 10_000
+# Steps times the formula's operations: this bounds the referee's time for a long formula.
+MAX_WORK: Final = 1_000_000
 MAX_PATH: Final = 500.0
 SHORTEST_STEP: Final = 1e-12
 LONGEST_RISE: Final = 100.0
@@ -67,9 +69,9 @@ class Flight:
         origin = self.y
         room = HALF_WIDTH - self.x * self.shot.direction
         step, growth, path = 6.0, 2.0, 0.0
-        steps: i64 = 0
-        while steps < MAX_STEPS and path <= MAX_PATH:
-            steps += 1
+        steps: i64 = min(MAX_STEPS, MAX_WORK // max(1, len(curve.formula.steps)))
+        while steps > 0 and path <= MAX_PATH:
+            steps -= 1
             if step < SHORTEST_STEP:
                 return
             last = self._distance + step >= room

@@ -14,7 +14,7 @@ from arena.bots.graphwar.network import Network, split_layers
 from arena.games.graphwar.features import TARGET_INPUTS
 from arena.learn.graphwar.learner import Learner, natural_sizes
 from arena.learn.graphwar.scoring import score_population
-from arena.learn.graphwar.workers import Workers
+from arena.learn.workers import Workers
 
 MAPS_A_PIECE = 32
 

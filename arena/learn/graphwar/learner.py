@@ -8,7 +8,7 @@ from arena.bots.graphwar.families import Array, Family
 from arena.bots.graphwar.network import Network, raw_inputs
 from arena.games.graphwar import maps
 from arena.learn.graphwar.scoring import situations
-from arena.learn.graphwar.workers import Workers
+from arena.learn.workers import Workers
 
 NORMALISING_MAPS = 1000
 # A cell that seldom holds a soldier would otherwise shout when it does.

@@ -14,7 +14,7 @@ from arena.bots.graphwar.families import Array
 from arena.bots.graphwar.network import Network, split_layers
 from arena.learn.graphwar.learner import Learner
 from arena.learn.graphwar.scoring import explore
-from arena.learn.graphwar.workers import Workers
+from arena.learn.workers import Workers
 
 MAPS_A_PIECE = 256
 ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")

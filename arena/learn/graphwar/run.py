@@ -21,7 +21,7 @@ from arena.games.graphwar.descriptor import GAME
 from arena.learn.graphwar.learner import Learner
 from arena.learn.graphwar.scoring import SELECTION_MAPS, score_selection
 from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
-from arena.learn.graphwar.workers import Workers
+from arena.learn.workers import Workers
 
 MEASURE_EVERY = 5
 _LEARNER = "learner."

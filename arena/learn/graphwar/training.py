@@ -1,13 +1,10 @@
 """`arena train` for Graphwar."""
 
-import fcntl
 import importlib.util
 import math
-import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 from pkgutil import resolve_name
 from time import monotonic
 from typing import Any
@@ -19,8 +16,8 @@ from arena.games.graphwar.descriptor import GAME
 from arena.games.registry import unknown
 from arena.learn.graphwar.learner import Learner, random_network
 from arena.learn.graphwar.run import History, Row, Run, read_state, state_path, weights_path
-from arena.learn.graphwar.workers import Workers, hire
 from arena.learn.requests import Training
+from arena.learn.workers import Workers, alone, hire, interruption
 
 LEARNERS = {
     "genetic algorithm": "evolutionary:GeneticAlgorithm",
@@ -42,11 +39,11 @@ def train(request: Training) -> Iterator[dict[str, Any]]:
     request.directory.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for family in families:
-            stack.enter_context(_alone(request.directory, family))
+            stack.enter_context(alone(request.directory, family.name))
         _check_files(request, families)
         runs = [_open_run(request, family) for family in families]
         workers = stack.enter_context(hire(request.jobs))
-        stop = stack.enter_context(_interruption())
+        stop = stack.enter_context(interruption())
         while request.forever and not stop.is_set():
             for run in runs:
                 _advance(run, run.history.now.iteration + ROUND, request, workers, stop)
@@ -81,16 +78,6 @@ def _aid(settings: Mapping[str, str]) -> bool | None:
     return aid
 
 
-@contextmanager
-def _alone(directory: Path, family: Family) -> Iterator[None]:
-    with open(directory / f".{family.name}.lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"@{family.name} is already being trained in {directory}") from None
-        yield
-
-
 def _check_files(request: Training, families: Sequence[Family]) -> None:
     directory = request.directory
     resumed = [family for family in families if request.resume and state_path(directory, family).exists()]
@@ -121,17 +108,6 @@ def _open_run(request: Training, family: Family) -> Run:
     run = Run(request.directory, learner(network, history.seed), history)
     run.restore(tensors)
     return run
-
-
-@contextmanager
-def _interruption() -> Iterator[threading.Event]:
-    """Ctrl-C waits for the end of the iteration, so that what is saved is whole."""
-    stop = threading.Event()
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
-        yield stop
 
 
 def _advance(run: Run, until: float, request: Training, workers: Workers, stop: threading.Event) -> None:

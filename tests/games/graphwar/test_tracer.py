@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from arena.games.graphwar import maps, path_of, trace
+from arena.games.graphwar import Formula, maps, path_of, trace
 from arena.games.graphwar.path import MAX_POINTS
 from tests.games.graphwar.boards import board
 from tests.games.graphwar.formulas import EXPRESSIONS
@@ -116,6 +116,11 @@ def test_each_mode_follows_its_solution(mode, reply, solution):
     assert np.interp(between, x, y) == pytest.approx(solution(between + 10), abs=0.06)
 
 
+def test_a_long_formula_gets_fewer_steps():
+    short, long = (trace(board(mode="y'"), "1e3sin(1e5x)" + "+0x" * terms) for terms in (0, 250))
+    assert short.end == long.end == "exhausted" and 0 < len(long.knots) < len(short.knots) / 4
+
+
 def test_a_thin_pulse_in_a_derivative_is_not_stepped_over():
     pulse = "4000/sqrt(pi) * exp(-(1000(x-5.1))^2)"
     assert trace(board(mode="y'", enemies=[(10, 4)]), pulse).end == "enemy"
@@ -139,6 +144,7 @@ def _dug_board(seed):
 def test_the_tracer_agrees_with_a_much_finer_slow_one(expression, seed, size, jump):
     position, slope = _dug_board(seed), seed % 9 / 10 - 0.4
     text, source = (f"{size}*{each} + {slope}*x" for each in expression)
+    assume(not abs(Formula(text)(0)) > 1e6)  # f(x) - f(0) would be all rounding error
     flight = trace(position, f"{text}; jump {jump[0]} {jump[1]}")
     distance = flight.x - position.team[0].x
     latest, late_hit, _ = first_contact(position, source, *jump, grow=-1e-6)

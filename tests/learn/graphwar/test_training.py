@@ -19,7 +19,7 @@ from arena.games.graphwar.features import Sight
 from arena.learn.graphwar import scoring
 from arena.learn.graphwar.training import train
 from arena.learn.graphwar.volley import reward
-from arena.learn.requests import Training
+from arena.learn.requests import Training, game_offering
 from tests.games.graphwar.boards import board
 
 BY_PPO = [pytest.param(name, marks=pytest.mark.slow) for name in ("irrational", "peace", "3d")]
@@ -102,6 +102,13 @@ def test_a_state_of_format_one_still_resumes(tmp_path, no_plots):
         > log_of(tmp_path / "fly.csv")[-1]["shots"]
         > 0
     )
+
+
+@pytest.mark.parametrize("bot", ["all", "@3D", "polezero"])
+def test_the_game_is_found_from_the_bot(bot):
+    assert game_offering("train", bot, None).name == "graphwar"
+    with pytest.raises(UsageError, match="halite has nothing to train"):
+        game_offering("train", bot, "halite")
 
 
 def test_a_bot_that_follows_a_rule_cannot_be_trained(cli):
