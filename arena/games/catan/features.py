@@ -7,14 +7,14 @@ Every value is a byte. `features_names` has their order, which the code here fol
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from arena.games.catan import features_names as names
 from arena.games.catan.bits import lowest, popcount
 from arena.games.catan.board import NO_PORT, PIPS
 from arena.games.catan.codes import OFFER, offer_gets, offer_gives
 from arena.games.catan.errors import IllegalAction
-from arena.games.catan.geometry import EDGE_FROM, EDGE_TO, EDGES, HALF, NODE_POINTS, NODES, TILE_MASK, TILES
+from arena.games.catan.geometry import EDGE_FROM, EDGE_TO, HALF, NODE_POINTS, NODES, TILE_MASK, TILES
 from arena.games.catan.legal import Moves, offers_left
 from arena.games.catan.piles import KINDS, count, covers, size
 from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, OVER, Seat, State
@@ -28,6 +28,7 @@ _PER_TILE: Final = 8
 _PER_PORT: Final = 6
 _PORT_BYTES: Final = 54
 _PER_SEAT: Final = 180
+_NO_PILES: Final = vec[i64]([0] * len(names.numeric_features(4)))
 # A node's place in the tensor, counted in cells. An edge lies halfway between its nodes.
 _CELLS: Final = vec[i64]([2 * (p[0] + 5) * names.TENSOR_HEIGHT + 2 * ((p[1] + 8) // 3) for p in NODE_POINTS])
 
@@ -45,7 +46,6 @@ class Layout:
         self.tensor: i64 = self.pieces + _PER_SEAT * players
         self.mask: i64 = self.tensor + self.channels * i64(names.TENSOR_WIDTH * names.TENSOR_HEIGHT)
         self.size: i64 = self.mask + ACTION_COUNT
-        self.blank = bytes(self.size)
         # By viewer: the code of each action, and the action of each code below OFFER.
         self.codes = vec[i64]([code for seat in range(players) for code in names.action_codes(players, seat)])
         self.actions = vec[i64]([NO_ACTION] * (OFFER * players))
@@ -60,7 +60,7 @@ class Layout:
 class Lens:
     """Keeps one seat's observation in `buffer`, from `start` on. Only changes on the board are redrawn."""
 
-    def __init__(self, layout: Layout, buffer: bytearray, start: i64) -> None:
+    def __init__(self, layout: Layout, buffer: vec[u8], start: i64) -> None:
         self.layout = layout
         self.buffer = buffer
         self.start = start
@@ -69,24 +69,30 @@ class Lens:
         self.valid = vec[i64]([0] * ACTION_COUNT)
         self.valid_count: i64 = 0
         self._drawn = vec[i64]()  # four masks a seat
+        self._piles = vec[i64]()  # by their place among the features
+        self._phase: i64 = 0
         self._robber: i64 = -1
 
     def begin(self, state: State, seat: i64) -> None:
         """Turn to a new game."""
         layout, board, start = self.layout, state.board, self.start
-        self.buffer[start : start + layout.size] = layout.blank
+        buffer = self.buffer
+        for index in range(start, start + layout.size):
+            buffer[index] = 0
         self.seat = seat
         self.valid_count = 0
-        self._drawn = vec[i64]([0] * 16)
+        self._drawn = _NO_PILES[:16]
+        self._piles = _NO_PILES[:]
         self._robber = -1
         for tile in range(board.tile_count):
             self.buffer[start + layout.tiles + _PER_TILE * tile + board.terrain[tile]] = 1
-            self.buffer[start + layout.tiles + _PER_TILE * tile + 6] = PIPS[board.numbers[tile]]
+            self.buffer[start + layout.tiles + _PER_TILE * tile + 6] = u8(PIPS[board.numbers[tile]])
         for port in range(len(board.harbors)):
             self.buffer[start + layout.ports + _PER_PORT * port + board.harbors[port]] = 1
         for node in range(board.node_count if layout.channels else 0):
             at = start + layout.tensor + _CELLS[node] * layout.channels + 2 * layout.players
-            _put_pile(self.buffer, at, board.node_yield[node], KINDS)
+            for kind in range(KINDS):
+                self.buffer[at + kind] = u8(count(board.node_yield[node], kind))
             if board.node_port[node] != NO_PORT:
                 self.buffer[at + KINDS + 1 + board.node_port[node]] = 1
 
@@ -97,7 +103,7 @@ class Lens:
         index = self.seat
         for place in range(self.layout.players):
             seat = state.seats[index]
-            at = _put_seat(self.buffer, at, state, seat)
+            at = self._put_seat(at, state, seat)
             self._draw_pieces(seat, place)
             index = index + 1 if index + 1 < self.layout.players else 0
         if state.robber != self._robber:
@@ -133,28 +139,53 @@ class Lens:
 
     def _put_turn(self, state: State, asked: bool) -> i64:
         buffer, at = self.buffer, self.start
-        for phase in range(i64(OVER)):
-            buffer[at + phase] = 0
+        buffer[at + self._phase] = 0
         if asked:
+            self._phase = state.phase
             buffer[at + state.phase] = 1
         at += OVER
         buffer[at] = 1 if state.rolled else 0
         buffer[at + 1] = 1 if state.card_played else 0
-        buffer[at + 2] = state.free_roads
-        buffer[at + 3] = offers_left(state) if asked and self.shows_offers else 0
-        at = _put_pile(buffer, at + 4, offer_gives(state.offer) if state.offer else 0, KINDS)
-        at = _put_pile(buffer, at, offer_gets(state.offer) if state.offer else 0, KINDS)
-        at = _put_pile(buffer, at, state.bank, KINDS)
-        buffer[at] = size(state.deck)
+        buffer[at + 2] = u8(state.free_roads)
+        buffer[at + 3] = u8(offers_left(state) if asked and self.shows_offers else 0)
+        at = self._put_pile(at + 4, offer_gives(state.offer) if state.offer else 0, KINDS)
+        at = self._put_pile(at, offer_gets(state.offer) if state.offer else 0, KINDS)
+        at = self._put_pile(at, state.bank, KINDS)
+        buffer[at] = u8(size(state.deck))
         return at + 1
 
     def _put_own(self, state: State, at: i64) -> i64:
         """The only secrets that are read: the viewer's own."""
         buffer, seat = self.buffer, state.seats[self.seat]
-        buffer[at] = seat.score()
-        at = _put_pile(buffer, at + 1, seat.hand, KINDS)
-        at = _put_pile(buffer, at, seat.cards, KINDS)
-        return _put_pile(buffer, at, state.bought if state.current == self.seat else 0, KINDS)
+        buffer[at] = u8(seat.score())
+        at = self._put_pile(at + 1, seat.hand, KINDS)
+        at = self._put_pile(at, seat.cards, KINDS)
+        return self._put_pile(at, state.bought if state.current == self.seat else 0, KINDS)
+
+    def _put_seat(self, at: i64, state: State, seat: Seat) -> i64:
+        buffer = self.buffer
+        buffer[at] = 1 if state.current == seat.index else 0
+        buffer[at + 1] = u8(seat.points)
+        buffer[at + 2] = 1 if state.road_holder == seat.index else 0
+        buffer[at + 3] = 1 if state.army_holder == seat.index else 0
+        buffer[at + 4] = u8(MAX_ROADS - seat.road_count)
+        buffer[at + 5] = u8(MAX_SETTLEMENTS - popcount(seat.settlements))
+        buffer[at + 6] = u8(MAX_CITIES - popcount(seat.cities))
+        buffer[at + 7] = u8(seat.road_length)
+        buffer[at + 8] = u8(size(seat.hand))
+        buffer[at + 9] = u8(size(seat.cards))
+        buffer[at + 10] = u8(seat.discards)
+        buffer[at + 11] = u8(state.accepted >> seat.index & 1)
+        at = self._put_pile(at + 12, seat.played, KINDS - 1)
+        at = self._put_pile(at, state.production(seat), KINDS)
+        return self._put_pile(at, seat.rates, KINDS)
+
+    def _put_pile(self, at: i64, pile: i64, kinds: i64) -> i64:
+        if pile != self._piles[at - self.start]:
+            self._piles[at - self.start] = pile
+            for kind in range(kinds):
+                self.buffer[at + kind] = u8(count(pile, kind))
+        return at + kinds
 
     def _draw_pieces(self, seat: Seat, place: i64) -> None:
         drawn, first = self._drawn, 4 * place
@@ -169,16 +200,21 @@ class Lens:
             node = lowest(nodes)
             nodes &= nodes - 1
             settlement, city = seat.settlements >> node & 1, seat.cities >> node & 1
-            self.buffer[at + node] = settlement
-            self.buffer[at + NODES + node] = city
+            self.buffer[at + node] = u8(settlement)
+            self.buffer[at + NODES + node] = u8(city)
             self._paint(_CELLS[node], 2 * place, settlement + 2 * city)
-        for edge in range(EDGES if low | high else 0):
-            if (low >> edge if edge < HALF else high >> edge - HALF) & 1:
-                self.buffer[at + 2 * NODES + edge] = 1
-                self._paint(_CELLS[EDGE_FROM[edge]] + _CELLS[EDGE_TO[edge]] >> 1, 2 * place + 1, 1)
+        self._draw_roads(place, 0, low)
+        self._draw_roads(place, HALF, high)
+
+    def _draw_roads(self, place: i64, first: i64, edges: i64) -> None:
+        while edges:
+            edge = first + lowest(edges)
+            edges &= edges - 1
+            self.buffer[self.start + self.layout.pieces + _PER_SEAT * place + 2 * NODES + edge] = 1
+            self._paint(_CELLS[EDGE_FROM[edge]] + _CELLS[EDGE_TO[edge]] >> 1, 2 * place + 1, 1)
 
     def _draw_robber(self, tile: i64, value: i64) -> None:
-        self.buffer[self.start + self.layout.tiles + _PER_TILE * tile + 7] = value
+        self.buffer[self.start + self.layout.tiles + _PER_TILE * tile + 7] = u8(value)
         nodes = TILE_MASK[tile]
         while nodes:
             self._paint(_CELLS[lowest(nodes)], 2 * self.layout.players + KINDS, value)
@@ -186,7 +222,7 @@ class Lens:
 
     def _paint(self, cell: i64, channel: i64, value: i64) -> None:
         if self.layout.channels:
-            self.buffer[self.start + self.layout.tensor + cell * self.layout.channels + channel] = value
+            self.buffer[self.start + self.layout.tensor + cell * self.layout.channels + channel] = u8(value)
 
     def _clear_mask(self) -> None:
         for index in range(self.valid_count):
@@ -205,27 +241,3 @@ class Lens:
         self.buffer[self.start + self.layout.mask + action] = 1
         self.valid[self.valid_count] = action
         self.valid_count += 1
-
-
-def _put_pile(buffer: bytearray, at: i64, pile: i64, kinds: i64) -> i64:
-    for kind in range(kinds):
-        buffer[at + kind] = count(pile, kind)
-    return at + kinds
-
-
-def _put_seat(buffer: bytearray, at: i64, state: State, seat: Seat) -> i64:
-    buffer[at] = 1 if state.current == seat.index else 0
-    buffer[at + 1] = seat.points
-    buffer[at + 2] = 1 if state.road_holder == seat.index else 0
-    buffer[at + 3] = 1 if state.army_holder == seat.index else 0
-    buffer[at + 4] = MAX_ROADS - seat.road_count
-    buffer[at + 5] = MAX_SETTLEMENTS - popcount(seat.settlements)
-    buffer[at + 6] = MAX_CITIES - popcount(seat.cities)
-    buffer[at + 7] = seat.road_length
-    buffer[at + 8] = size(seat.hand)
-    buffer[at + 9] = size(seat.cards)
-    buffer[at + 10] = seat.discards
-    buffer[at + 11] = state.accepted >> seat.index & 1
-    at = _put_pile(buffer, at + 12, seat.played, KINDS - 1)
-    at = _put_pile(buffer, at, state.production(seat), KINDS)
-    return _put_pile(buffer, at, seat.rates, KINDS)

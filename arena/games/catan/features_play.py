@@ -5,8 +5,8 @@ from typing import Final, final
 
 from librt.random import Random
 from librt.strings import BytesWriter, write_i64_le
-from librt.vecs import append, vec
-from mypy_extensions import i64
+from librt.vecs import append, extend, vec
+from mypy_extensions import i64, u8
 
 from arena.games.catan.codes import EJECTED, GAIN
 from arena.games.catan.errors import IllegalAction
@@ -96,7 +96,7 @@ class Replay:
         self._log = log
         self._read: i64 = 0
         self._moves = Moves()
-        self._lenses = [Lens(layout, bytearray(layout.size), 0) for _ in range(layout.players)]
+        self._lenses = [Lens(layout, vec[u8](bytes(layout.size)), 0) for _ in range(layout.players)]
         for seat in range(layout.players):
             self._lenses[seat].begin(state, seat)
         self._left = vec[i64]([0] * layout.players)
@@ -104,9 +104,11 @@ class Replay:
             if code_in(entry) != GAIN and code_in(entry) != EJECTED:
                 self._left[seat_in(entry)] += 1
 
-    def take(self, most: i64) -> tuple[bytes, vec[i64]]:
+    def take(self, most: i64) -> tuple[vec[u8], vec[i64]]:
         """The next plies: the actor's observation before each, and the `PLY_FIELDS` of each."""
-        state, observations, plies = self.state, BytesWriter(), vec[i64]()
+        state, most = self.state, min(most, len(self._log) - self._read)
+        observations = vec[u8](capacity=most * len(self._lenses[0].buffer))
+        plies = vec[i64](capacity=most * len(PLY_FIELDS))
         while most and self._read < len(self._log):
             entry = self._log[self._read]
             self._read += 1
@@ -114,16 +116,16 @@ class Replay:
             if code == EJECTED:
                 eject(state, seat)
             elif code != GAIN:
-                plies = self._observe(seat, code, observations, plies)
+                plies = self._observe(seat, code, plies)
+                observations = extend(observations, self._lenses[seat].buffer)
                 apply(state, code, outcome_in(entry, EVERYONE))
                 most -= 1
-        return observations.getvalue(), plies
+        return observations, plies
 
-    def _observe(self, seat: i64, code: i64, observations: BytesWriter, plies: vec[i64]) -> vec[i64]:
+    def _observe(self, seat: i64, code: i64, plies: vec[i64]) -> vec[i64]:
         state, lens = self.state, self._lenses[seat]
         list_legal(state, self._moves)
         lens.update(state, self._moves)
-        observations.write(lens.buffer)
         self._left[seat] -= 1
         forced = state.ejected >> seat & 1 == 1 or (self._moves.count == 1 and not offers_left(state))
         plies = append(append(append(plies, seat), state.turn), code)

@@ -96,6 +96,8 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
                 dict.fromkeys(self.agents, True)
             )
         self.agent_selection = self.possible_agents[game.state.actor]
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> Any:
         """As the selected agent sees it."""

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64
+from numpy.typing import NDArray
 
 from arena.games.catan import features_names as names
 from arena.games.catan.codes import ACTIONS, OFFER, action_of
@@ -16,10 +17,10 @@ from arena.games.catan.state import NOBODY, new_state
 from arena.games.interface import Match
 from arena.games.record import Record
 from arena.learn.catan.observations import layout_of
-from arena.learn.datasets.rows import CHUNK_BYTES, Chunk, Column, Episode, Rows, discounted, returns
+from arena.learn.datasets.rows import CHUNK_BYTES, Chunk, Column, Episode, Rows, Texts, discounted, returns
 
-_TEXTS = np.array([*map(str, ACTIONS), ""], object)
-_KINDS = np.array([*(action.kind for action in ACTIONS), "OFFER"], object)
+_KINDS = [*(action.kind for action in ACTIONS), "OFFER"]
+_TEXTS = [str(action) for action in ACTIONS]
 
 
 class CatanRows(Rows):
@@ -62,18 +63,17 @@ class CatanRows(Rows):
             np.array([player.score for player in result.players], np.float32),
         )
         done = 0
-        while (taken := replay.take(CHUNK_BYTES // layout.size))[0]:
-            seen = np.frombuffer(taken[0], np.uint8).reshape(-1, layout.size)
+        while len((taken := replay.take(CHUNK_BYTES // layout.size))[0]):
+            seen = np.frombuffer(memoryview(taken[0]), np.uint8).reshape(-1, layout.size)
             seat, turn, code, action, forced, left = (
                 np.frombuffer(memoryview(taken[1]), np.int64).reshape(-1, len(PLY_FIELDS)).T
             )
-            texts = _TEXTS[np.minimum(code, OFFER)]
-            texts[code >= OFFER] = [str(action_of(offer)) for offer in code[code >= OFFER].tolist()]
+            kinds, texts = _described(code)
             yield {
                 "features": seen[:, : layout.tensor],
                 "BT": seen[:, layout.tensor : layout.mask],
                 "ACTION": action.astype(np.int32),
-                "ACTION_TYPE": _KINDS[np.minimum(code, OFFER)],
+                "ACTION_TYPE": kinds,
                 "ACTION_TEXT": texts,
                 "FORCED": forced.astype(bool),
                 "LEGAL": seen[:, layout.mask :],
@@ -86,3 +86,11 @@ class CatanRows(Rows):
                 "SEAT": seat.astype(np.int32),
             }
             done += len(seen)
+
+
+def _described(codes: NDArray[np.int64]) -> tuple[Texts, Texts]:
+    """The kind and the text of each action. Offers are too many for a table."""
+    offered = codes >= OFFER
+    offers = [str(action_of(code)) for code in codes[offered].tolist()]
+    picks = np.where(offered, OFFER + offered.cumsum() - 1, codes)
+    return Texts(_KINDS, np.minimum(codes, OFFER)), Texts(_TEXTS + offers, picks)

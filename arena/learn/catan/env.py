@@ -92,4 +92,6 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         self._games.host.close()
 
     def _info(self) -> dict[str, Any]:
+        if self.render_mode == "human":
+            self.render()
         return {"valid_actions": self._lens.valid_actions(), "action_mask": self._screens.mask.copy()}

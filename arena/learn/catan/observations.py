@@ -4,6 +4,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from librt.vecs import vec
+from mypy_extensions import u8
 from numpy.typing import NDArray
 
 from arena.games.catan import features_names as names
@@ -28,10 +30,10 @@ class Screens:
             raise unknown("representation", representation, REPRESENTATIONS)
         self.players, self.mixed = players, representation == "mixed"
         layout = layout_of(players, self.mixed)
-        buffer = bytearray(layout.size * (count or 1))
+        buffer = vec[u8](bytes(layout.size * (count or 1)))
         self.lenses = [Lens(layout, buffer, start) for start in range(0, len(buffer), layout.size)]
         batch = () if count is None else (count,)
-        cells = np.frombuffer(buffer, np.uint8).reshape(*batch, layout.size)
+        cells = np.frombuffer(memoryview(buffer), np.uint8).reshape(*batch, layout.size)
         self._numbers = cells[..., : layout.tiles if self.mixed else layout.tensor]
         tensor = cells[..., layout.tensor : layout.mask]
         self._board = tensor.reshape(*batch, *names.tensor_shape(players)) if self.mixed else tensor

@@ -6,9 +6,9 @@ import numpy as np
 
 from arena.games.catan.geometry import NODE_POINTS, TILE_POINTS, sea_point
 from arena.games.catan.view import View
-from arena.learn.painting import canvas, seat_color
+from arena.learn.painting import RENDER_MODES, canvas, rendered, seat_color
 
-METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
 
 _WIDTH, _HEIGHT = 560, 624
 _COLORS = {
@@ -23,8 +23,10 @@ _COLORS = {
 
 
 def render(view: View, mode: str | None) -> Any:
-    if mode != "rgb_array":
-        return str(view) if mode else None
+    return rendered(mode, lambda: str(view), lambda: _picture(view))
+
+
+def _picture(view: View) -> Any:
     image, pen = canvas(_WIDTH, _HEIGHT)
     _draw_board(pen, view)
     for seat in view.seats:

@@ -28,7 +28,7 @@ from arena.match.bots import BotLike
 class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
     """Plays what `num_envs` of `CatanEnv` would. The step after a game's last starts its next."""
 
-    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = {**METADATA, "render_modes": ["ansi", "rgb_array"], "autoreset_mode": AutoresetMode.NEXT_STEP}
     action_names = ACTION_NAMES
 
     def __init__(
@@ -43,7 +43,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
     ) -> None:
         if num_envs < 1:
             raise UsageError(f"num_envs must be at least 1, not {num_envs}")
-        self.num_envs, self.render_mode = num_envs, checked_mode(render_mode, METADATA)
+        self.num_envs, self.render_mode = num_envs, checked_mode(render_mode, self.metadata)
         # A player may remember things about its game, so each game needs its own.
         self._slots = [Games(deepcopy(enemies), seat, keywords) for _ in range(num_envs)]
         self._screens = Screens(self._slots[0].host.seats, representation, num_envs)

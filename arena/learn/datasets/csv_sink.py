@@ -14,10 +14,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from isal import igzip
 
 from arena.errors import UsageError
 from arena.files import read_text
-from arena.learn.datasets.arrow import arrays_of
+from arena.learn.datasets.arrow import binary, lists
 from arena.learn.datasets.manifest import Manifest
 from arena.learn.datasets.rows import Chunk, Column, Part
 from arena.learn.datasets.sink import Sink, sync
@@ -26,9 +27,10 @@ from arena.tournament.export import inert
 JOURNAL = ".journal"
 MAIN = "main.csv.gz"
 _IDS_FILE = "rewards.csv.gz"
-_GZIP = pa.Codec("gzip", compression_level=1)
-# Each byte as text with its comma, padded with zeros.
-_BYTE_TEXTS = np.array([b"%d," % value for value in range(256)], "S4").view(np.uint32)
+_NEWLINE = ord("\n")
+_ZERO_AND_COMMA = int.from_bytes(b"0,", "little")
+# Each byte as text with its comma, padded to four bytes with NULs.
+_BYTE_TEXTS = np.array([(b"%d," % value).rjust(4, b"\0") for value in range(256)], "S4").view(np.uint32)
 
 
 class CsvSink(Sink):
@@ -54,8 +56,13 @@ class CsvSink(Sink):
 
     def write(self, chunk: Chunk) -> None:
         if not self._drafts and not (self.folder / MAIN).exists():
-            self._append([[",".join(_headings(columns)).encode()] for columns in self._parts.values()])
-        self._append([_lines(columns, chunk) for columns in self._parts.values()])
+            self._append([_heading(columns) for columns in self._parts.values()])
+        self._append(
+            [
+                _joined([cell for c in columns for cell in _cells(c, chunk[c.name])])
+                for columns in self._parts.values()
+            ]
+        )
 
     def commit(self) -> None:
         if not self._drafts:
@@ -79,10 +86,13 @@ class CsvSink(Sink):
         super().abandon()
         self._roll_back()
 
-    def _append(self, parts: list[list[bytes]]) -> None:
-        main = [b",".join(row) for row in zip(*parts, strict=True)]
-        for name, lines in zip(self._names, [*parts, main], strict=True):
-            self.draft(name).write(_GZIP.compress(b"\n".join([*lines, b""])))
+    def _append(self, parts: list[pa.Array]) -> None:
+        for name, lines in zip(self._names, [*parts, _joined(parts)], strict=True):
+            _, offsets, data = lines.buffers()
+            ends = np.frombuffer(offsets, np.int32)[1 : len(lines) + 1]
+            text = np.frombuffer(data, np.uint8)[: ends[-1]]
+            text[ends - 1] = _NEWLINE
+            self.draft(name).write(igzip.compress(text, 1, mtime=0))
 
     def _roll_back(self) -> None:
         journal = self.folder / JOURNAL
@@ -102,44 +112,54 @@ class CsvSink(Sink):
         journal.unlink()
 
 
-def _headings(columns: list[Column]) -> list[str]:
+# From here on, text is a binary array with an entry for each row, and every cell ends in a comma.
+
+
+def _joined(texts: list[pa.Array]) -> pa.Array:
+    return pc.binary_join_element_wise(*texts, b"")
+
+
+def _heading(columns: list[Column]) -> pa.Array:
     names: list[str] = []
     for column in columns:
         if column.kind == "array" and not column.ragged:
             names += [f"{column.name}_{index}" for index in range(prod(map(int, column.shape)))]
         else:
             names += column.names or (column.name,)
-    return names
+    return _joined([pa.array([",".join([*names, ""]).encode()])])
 
 
-def _lines(columns: list[Column], chunk: Chunk) -> list[bytes]:
-    cells = [_cells(column, chunk[column.name]) for column in columns]
-    return cells[0] if len(cells) == 1 else [b",".join(row) for row in zip(*cells, strict=True)]
-
-
-def _cells(column: Column, values: Any) -> list[bytes]:
-    """The column's text in each row."""
+def _cells(column: Column, values: Any) -> list[pa.Array]:
     if column.ragged:
-        lists = arrays_of(msgspec.structs.replace(column, kind="list"), [values])[0]
-        cells: list[bytes] = (
-            pc.binary_join(lists.cast(pa.list_(pa.string())), " ").cast(pa.binary()).to_pylist()
-        )
-        return cells
-    if column.dtype == "uint8" and values.ndim == 2:
-        return _byte_cells(values)
+        spaced = pc.binary_join(lists(values).cast(pa.list_(pa.string())), " ")
+        return [pc.binary_join_element_wise(spaced, ",", "").cast(pa.binary())]
     if column.dtype == "str":
-        safe = {text: inert(text) for text in set(values)}
-        values = np.array([safe[text] for text in values], object)
-    arrays = arrays_of(column, [values])
-    if column.dtype == "bool":
-        arrays = [array.cast(pa.uint8()) for array in arrays]
+        return [_written([[inert(text) for text in values.choices]]).take(values.picks)]
+    if values.ndim == 2:
+        return _byte_cells(values) if column.dtype == "uint8" else [_written(list(values.T))]
+    return [_written([values.view(np.uint8) if column.dtype == "bool" else values])]
+
+
+def _written(arrays: list[Any]) -> pa.Array:
     text = pa.BufferOutputStream()
     pa.csv.write_csv(pa.table(arrays, [""] * len(arrays)), text, pa.csv.WriteOptions(include_header=False))
-    return bytes(text.getvalue()).split(b"\n")[:-1]
+    return _from_lines(bytearray(text.getvalue()))
 
 
-def _byte_cells(values: Any) -> list[bytes]:
-    """Five times as fast as pyarrow, which goes column by column through thousands of them."""
-    texts = np.full((len(values), values.shape[1] + 1), ord("\n"), np.uint32)
-    texts[:, :-1] = _BYTE_TEXTS[values]
-    return texts.tobytes().translate(None, b"\0").split(b",\n")[:-1]
+def _byte_cells(values: Any) -> list[pa.Array]:
+    """By table, as pyarrow takes ten times as long over thousands of columns that are mostly one digit."""
+    wide = int(np.flatnonzero(values.max(axis=0) > 9).max(initial=-1)) + 1
+    digits = values[:, wide:].astype("<u2") + _ZERO_AND_COMMA
+    cells = [binary(digits, np.arange(len(values) + 1) * 2 * digits.shape[1])]
+    if wide:
+        padded = _BYTE_TEXTS.take(values[:, :wide]).view(np.uint8)
+        padded[:, -1] = _NEWLINE
+        cells.insert(0, _from_lines(bytearray(padded).translate(None, b"\0")))
+    return cells
+
+
+def _from_lines(lines: bytearray) -> pa.Array:
+    text = np.frombuffer(lines, np.uint8)
+    ends = np.flatnonzero(text == _NEWLINE)
+    text[ends] = ord(",")
+    return binary(text, np.append(0, ends + 1))

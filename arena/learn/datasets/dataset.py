@@ -20,7 +20,7 @@ from arena.errors import ArenaError, UsageError, require_extra
 from arena.games.record import Record, Result
 from arena.games.registry import find_game, parse_options, unknown
 from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
-from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, returns
+from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
 from arena.match.referee import Played
 from arena.text import printable
@@ -56,7 +56,7 @@ class Dataset:
         if self.format not in FORMATS:
             raise unknown("dataset format", format, FORMATS)
         if self.format != "json":
-            require_extra("data", "pyarrow")
+            require_extra("data", "pyarrow", "isal")
         self.games = self.rows = self.skipped = 0
         self._manifest: Manifest | None = None
         self._sink: Sink | None = None
@@ -188,10 +188,10 @@ def _labelled(game_id: str, result: Result, chunk: Chunk) -> Chunk:
         "RANK": np.array([player.rank for player in players], np.int32),
         "SCORE": np.array([player.score for player in players], np.int64),
         "EJECTED": np.array([player.fault is not None for player in players]),
-        "GAME_ID": np.array([game_id] * len(players), object),
         "SEED": np.full(len(players), result.seed, np.int64),
-        "BOT": np.array([printable(player.name) for player in players], object),
     }
+    texts = {"GAME_ID": [game_id] * len(players), "BOT": [printable(player.name) for player in players]}
+    chunk |= {name: Texts(choices, seats) for name, choices in texts.items()}
     return chunk | {name: values[seats] for name, values in by_seat.items()}
 
 

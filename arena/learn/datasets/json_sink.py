@@ -36,7 +36,7 @@ class JsonSink(Sink):
             row: list[Any] = []
             for column in self.columns:
                 value = chunk[column.name][index]
-                value = str(value) if column.dtype == "str" else value.tolist()
+                value = value if column.dtype == "str" else value.tolist()
                 row += value if column.kind == "spread" else [value]
             self._file.write(self._separator + msgspec.json.encode(row))
             self._separator = b",\n"

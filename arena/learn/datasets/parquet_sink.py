@@ -8,14 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arena.errors import UsageError
-from arena.learn.datasets.arrow import arrays_of, fields_of
+from arena.learn.datasets.arrow import fields_of, gatherer
 from arena.learn.datasets.manifest import Manifest
 from arena.learn.datasets.rows import Chunk, Episode
 from arena.learn.datasets.sink import Sink
 
-ROW_GROUP_BYTES = 32 << 20
+ROW_GROUP_BYTES = 64 << 20
 # The writer keeps each row group's description in memory until the file is closed.
-MAX_ROW_GROUPS = 32
+MAX_ROW_GROUPS = 16
+_BATCH_ROWS = 8192
 _GAMES_KEY = b"arena.games"
 
 
@@ -23,12 +24,12 @@ class ParquetSink(Sink):
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)
         self._schema = pa.schema([field for column in self.columns for field in fields_of(column)])
+        self._gatherers = {column.name: gatherer(column) for column in self.columns}
         self._start_file()
 
     def _start_file(self) -> None:
         self._writer: pq.ParquetWriter | None = None
         self._ids: list[str] = []
-        self._chunks: list[Chunk] = []
         self._bytes = self._row_groups = 0
         self.full = False
 
@@ -48,15 +49,12 @@ class ParquetSink(Sink):
         return super().add(game_id, episode, chunks)
 
     def write(self, chunk: Chunk) -> None:
-        self._chunks.append(chunk)
-        for column in self.columns:
-            values = chunk[column.name]
-            self._bytes += sum(row.nbytes for row in values) if column.ragged else values.nbytes
+        self._bytes += sum(each.add(chunk[name]) for name, each in self._gatherers.items())
         if self._bytes >= ROW_GROUP_BYTES:
             self._write_row_group()
 
     def commit(self) -> None:
-        if self._chunks:
+        if self._bytes:
             self._write_row_group()
         if self._writer:
             self._writer.add_key_value_metadata({_GAMES_KEY: " ".join(self._ids)})
@@ -76,17 +74,21 @@ class ParquetSink(Sink):
         return f"part-{self._number:05}-{self._ids[0]}.parquet"
 
     def _write_row_group(self) -> None:
-        chunks, self._chunks, self._bytes = self._chunks, [], 0
-        arrays = [each for c in self.columns for each in arrays_of(c, [chunk[c.name] for chunk in chunks])]
-        if self._writer is None:
-            # Dictionaries and statistics would triple the cost of the hundreds of feature columns.
-            self._writer = pq.ParquetWriter(
-                self.draft(self._name),
-                self._schema,
-                compression="zstd",
-                use_dictionary=[column.name for column in self.columns if column.dtype == "str"],
-                write_statistics=[column.name for column in self.columns if column.kind == "value"],
-            )
+        arrays = [array for each in self._gatherers.values() for array in each.take()]
+        self._writer = self._writer or self._open()
         self._writer.write_table(pa.Table.from_arrays(arrays, schema=self._schema))
-        self._row_groups += 1
+        self._bytes, self._row_groups = 0, self._row_groups + 1
         self.full = self._row_groups >= MAX_ROW_GROUPS
+
+    def _open(self) -> pq.ParquetWriter:
+        """The hundreds of feature columns get no dictionary, no statistics and the quickest codec."""
+        codecs = {name: "lz4" for column in self.columns for name in column.names}
+        codecs |= {c.name + ".list.element" * (c.kind == "list"): "zstd" for c in self.columns if not c.names}
+        return pq.ParquetWriter(
+            self.draft(self._name),
+            self._schema,
+            compression=codecs,
+            use_dictionary=[column.name for column in self.columns if column.dtype == "str"],
+            write_statistics=[column.name for column in self.columns if column.kind == "value"],
+            write_batch_size=_BATCH_ROWS,
+        )

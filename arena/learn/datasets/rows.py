@@ -1,7 +1,7 @@
 """What a game supplies to a dataset. Its `dataset` extension names a subclass of `Rows`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.errors import UsageError
 from arena.games.interface import Match
-from arena.games.record import Record, Result, restart, resimulate
+from arena.games.record import Record, Result, resimulate, restart
 from arena.match.verify import require_same_rules
 
 DISCOUNT = 0.99
@@ -25,7 +25,7 @@ Chunk = dict[str, Any]
 class Column(Struct, frozen=True, omit_defaults=True):
     """`part` is the CSV file that it goes into. What a `Chunk` holds for it depends on `kind`:
 
-    value   a 1-D array; `dtype` is "str" for an array of Python strings
+    value   a 1-D array, or `Texts` where `dtype` is "str"
     spread  a 2-D array, which is stored as one column for each of `names`
     array   a 2-D array whose rows are flattened arrays of `shape`; or, where `shape` names other columns
             in place of numbers, a list of flat arrays
@@ -42,6 +42,16 @@ class Column(Struct, frozen=True, omit_defaults=True):
     @property
     def ragged(self) -> bool:
         return self.kind == "list" or any(isinstance(side, str) for side in self.shape)
+
+
+class Texts(Struct):
+    """Row N has `choices[picks[N]]`. No text has a line break in it."""
+
+    choices: Sequence[str]
+    picks: NDArray[np.integer]
+
+    def __getitem__(self, row: int) -> str:
+        return self.choices[int(self.picks[row])]
 
 
 class Episode(Struct):

@@ -11,7 +11,7 @@ from arena.games.graphwar.match import first_board
 from arena.games.graphwar.views import trace
 from arena.games.interface import Match
 from arena.games.record import Record
-from arena.learn.datasets.rows import Chunk, Column, Episode, Rows
+from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts
 from arena.learn.graphwar.volley import reward
 
 FEATURE_NAMES = (
@@ -51,12 +51,21 @@ class GraphwarRows(Rows):
             sight, flight = Sight(board), trace(board, reply)
             shot = flight.end, flight.x, flight.y, flight.struck is sight.target, reward(sight, flight)
             rows.append(
-                (np.frombuffer(memoryview(sight.inputs)), sight.side, " ".join(reply.split()), *shot, truncated, turn)
+                (
+                    np.frombuffer(memoryview(sight.inputs)),
+                    sight.side,
+                    " ".join(reply.split()),
+                    *shot,
+                    truncated,
+                    turn,
+                )
             )
             board = flight.next_board()
         if rows:
-            chunk = {
-                column.name: np.array(values, object if column.dtype == "str" else column.dtype)
+            chunk: Chunk = {
+                column.name: Texts(values, np.arange(len(rows)))
+                if column.dtype == "str"
+                else np.array(values, column.dtype)
                 for column, values in zip(_COLUMNS, zip(*rows, strict=True), strict=True)
             }
             yield chunk | {"SEAT": (chunk["TURN"] - 1) % 2}

@@ -17,17 +17,17 @@ from arena.games.halite.state import BUILD, STILL, Orders, Seat, State
 from arena.games.interface import Setup
 from arena.games.registry import parse_options
 from arena.learn.datasets.rows import returns
-from arena.learn.painting import canvas, checked_mode, seat_color
+from arena.learn.halite.picture import render
+from arena.learn.painting import RENDER_MODES, checked_mode
 
 DEFAULT_SIDE = 32
-_PICTURE_SIDE = 512
 ByAgent = dict[str, Any]
 
 
 class HaliteParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     """Any further keyword is a game option. The map has one size throughout, as the spaces must."""
 
-    metadata = {"name": "halite_v0", "render_modes": ["rgb_array"], "render_fps": 10}
+    metadata = {"name": "halite_v0", "render_modes": RENDER_MODES, "render_fps": 10}
     plane_names, feature_names, move_names = PLANES, NUMBERS, MOVES
 
     def __init__(
@@ -93,6 +93,8 @@ class HaliteParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         for seat, (given, _) in zip(state.seats, orders.values(), strict=True):
             seat.orders = given
         self.match.advance({})
+        if self.render_mode == "human":
+            self.render()
         if state.over:
             self.agents = []
         return (
@@ -104,7 +106,7 @@ class HaliteParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         )
 
     def render(self) -> Any:
-        return _picture(self.match.state) if self.render_mode else None
+        return render(self.match.state, self.render_mode)
 
     def _rewards(self) -> list[float]:
         state = self.match.state
@@ -147,22 +149,3 @@ def _orders(state: State, seat: Seat, action: Mapping[str, Any]) -> tuple[Orders
     elif action["spawn"]:
         dropped += 1
     return orders, dropped
-
-
-def _picture(state: State) -> Any:
-    scale = max(1, _PICTURE_SIDE // max(state.width, state.height))
-    image, pen = canvas(state.width * scale, state.height * scale)
-
-    def box(cell: int, inset: int = 0) -> tuple[int, int, int, int]:
-        left, top = cell % state.width * scale, cell // state.width * scale
-        return left + inset, top + inset, left + scale - 1 - inset, top + scale - 1 - inset
-
-    for cell, halite in enumerate(state.halite):
-        glow = min(1.0, halite / 1000) ** 0.6
-        pen.rectangle(box(cell), (int(20 + 170 * glow), int(24 + 185 * glow), int(31 + 190 * glow)))
-    for seat in state.seats:
-        for structure in seat.structures:
-            pen.rectangle(box(structure.cell), seat_color(seat.number), "white")
-    for ship in state.ships.values():
-        pen.ellipse(box(ship.cell, scale // 8), seat_color(ship.owner), "black")
-    return np.array(image)
