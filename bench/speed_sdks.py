@@ -3,7 +3,7 @@
 Both sides get seat 0's frames of one `@miner` match over pipes, so a JIT is as warm as in a real match.
 Our bot reads each frame, looks at the cell under each of its ships, and steers it home. The official kit's
 own starter bot, already built, does a little less: it looks at the cell, and moves at random or stays.
-A figure is the median time from frame to reply over the last 100 turns, in the best of three alternating runs.
+A figure is the median time from frame to reply over the last 100 turns, in the best of three runs.
 """
 
 import shlex

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.sdk.toolchains import STARTERS, require_toolchain
+
 ROOT = Path(__file__).resolve().parent.parent
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(2400)]
 
@@ -51,11 +53,11 @@ def test_a_wheel_is_compiled_and_plays(install):
     install.run("pip", "install", *install.folder.glob("dist/*.whl"))
     assert "compiled" in install.run("arena", "--version")
     install.assert_plays_every_game()
-    for language in ("rust", "cpp", "javascript", "java"):
-        install.run("arena", "new", language, "--lang", language)
-        assert "@idle" in install.run(
-            "arena", "run", f"./{language}", "@idle", "--turn-limit", "20", "--no-timeout"
-        )
+    for game, language in STARTERS:
+        require_toolchain(language)
+        printed = install.run("arena", "new", f"{game}-{language}", "--game", game, "--lang", language)
+        result = json.loads(install.run("sh", "-c", f"{printed.strip()} --seed 1 --no-timeout --json"))
+        assert [player["rank"] for player in result["players"]] == [1, 2], (game, language)
 
 
 def test_a_git_url_plays_with_no_compiler_and_takes_a_game_from_another_package(install):
