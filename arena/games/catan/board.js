@@ -44,8 +44,8 @@ export class Board {
         viewBox: [-width / 2, -height / 2, width, height].join(" "),
         "aria-label": "The board",
       },
-      ports.map((port) => this.#port(port)),
       all.map((tile) => svg("polygon", { class: "shore", points: this.#outline(tile, 1) })),
+      ports.map((port) => this.#port(port)),
       all.map((tile) => this.#tile(tile)),
       Object.values(this.layers),
     );

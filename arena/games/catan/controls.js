@@ -151,7 +151,7 @@ export class Controls {
     const row = (side) =>
       h(
         ".row.side",
-        h("b", `You ${side}`),
+        h("b", titled(side.toUpperCase())),
         RESOURCES.map((resource, index) => stepper(side, resource, index)),
       );
     this.#open("Offer a trade", row("give"), row("get"), objection, send);

@@ -28,9 +28,9 @@ function detail(seat, { scene }) {
   ];
 }
 
-function turnLine({ winner, current, dice, board }, names) {
+function turnLine({ winner, current, dice }, names) {
   const seat = winner ?? current;
-  const state = winner == null ? `to ${board.goal} points` : "wins";
+  const state = winner == null ? "to play" : "wins";
   return [badge(seat), h("b.cut", names[seat]), h("span.muted", state), h("span.grow"), dice.map(die)];
 }
 

@@ -20,6 +20,19 @@ function survey(scene, path) {
   return points.map((at) => ({ at, below: heightAt(scene, at[0], at[1]), hidden: isHidden(scene, at) }));
 }
 
+// The outline of the ground under a path and straight on from its end, which shows what stopped it.
+function profile(world, flown) {
+  const [[fromX], [endX, endY]] = [flown[0].at, flown.at(-1).at];
+  const onward = Array.from(
+    { length: 16 },
+    (_, step) => endX + Math.sign(endX - fromX) * (step + 1) * SPACING,
+  )
+    .filter((x) => Math.abs(x) < world.board.width / 2)
+    .map((x) => [x, heightAt(world, x, endY)]);
+  const outline = [...flown.map(({ at, below }) => [at[0], below]), ...onward];
+  return [[fromX, 0], ...outline, [outline.at(-1)[0], 0]];
+}
+
 export class Painter {
   #terrains = new Map();
   #surveyed = {};
@@ -46,7 +59,7 @@ export class Painter {
     const flown = points.slice(0, Math.ceil(points.length * Math.min(1, progress / FLIGHT)));
     this.#paintGround(board, world.craters);
     this.#terrain(world)(context);
-    if (board.max_jump) this.#paintSideView(flown, shot);
+    if (board.max_jump) this.#paintSideView(flown, shot, before);
     if (flown.length) this.#paintShot(flown, shot, landed ? (progress - FLIGHT) / (1 - FLIGHT) : null);
     const active = landed ? scene.next : shot;
     for (const soldier of world.soldiers)
@@ -135,7 +148,7 @@ export class Painter {
     // A jump is tied to its shadow by plumb lines.
     this.#stroke(
       aloft.filter(([a, b]) => a.below === b.below).map((run) => run.map(shadow)),
-      "black",
+      "var(--shadow)",
       2.5,
       0.3,
     );
@@ -172,7 +185,7 @@ export class Painter {
     context.globalAlpha = 1;
   }
 
-  #paintSideView(flown, shot) {
+  #paintSideView(flown, shot, world) {
     const { context, projection } = this;
     const [left, top, width, height] = projection.frame;
     const tall = projection.unit * SIDE_VIEW_HEIGHT - 2;
@@ -182,18 +195,16 @@ export class Painter {
     context.rect(left, floor - tall, width, tall);
     this.#fill("var(--ground)");
     [0, 5].forEach((z) => this.#label(z, left - 12, place(0, z)[1] - (z ? 0 : 4)));
-    context.beginPath();
-    for (const [x, z] of flown.length
-      ? [[flown[0].at[0], 0], ...flown.map(({ at, below }) => [at[0], below]), [flown.at(-1).at[0], 0]]
-      : []) {
-      context.lineTo(...place(x, z));
+    if (flown.length) {
+      context.beginPath();
+      profile(world, flown).forEach(([x, z]) => context.lineTo(...place(x, z)));
+      this.#fill("var(--wall-lit)");
+      this.#stroke([flown.map(({ at }) => place(at[0], at[2]))], seatColor(shot.seat), 2.2);
     }
-    this.#fill("var(--wall-lit)");
-    if (shot) this.#stroke([flown.map(({ at }) => place(at[0], at[2]))], seatColor(shot.seat), 2.2);
     this.#label("from the side", left + 36, floor - tall + 9);
   }
 
-  #paintSoldier({ seat, x, y, alive }, board, active) {
+  #paintSoldier({ seat, id, x, y, alive }, board, active) {
     const { context, projection } = this;
     const [left, top] = projection.point(x, y);
     const radius = Math.max(board.soldier_radius, 4.5 / projection.unit);
@@ -215,7 +226,7 @@ export class Painter {
       if (z !== board.soldier_height / 2) context.stroke();
     }
     if (reach >= 6)
-      this.#label(seat, ...projection.point(x, y, board.soldier_height * 0.85), inkOnSeat(seat), "bold 10px");
+      this.#label(id, ...projection.point(x, y, board.soldier_height * 0.85), inkOnSeat(seat), "bold 10px");
   }
 
   // A bot writes its notes as it sees the board, and seat 1 sees it mirrored.
@@ -223,8 +234,12 @@ export class Painter {
     const { context } = this;
     const [left, top] = this.projection.point(seat === 1 ? -x : x, y);
     context.beginPath();
-    context.arc(left, top, 3.5, 0, 2 * Math.PI);
-    this.#fill(safeColor(color, "var(--text)"));
-    if (text) this.#label(text.slice(0, 40), left, top - 12, "var(--text)", "11px");
+    context.arc(left, top, 4, 0, 2 * Math.PI);
+    Object.assign(context, {
+      strokeStyle: this.surface.color(safeColor(color, "var(--text)")),
+      lineWidth: 2,
+    });
+    context.stroke();
+    if (text) this.#label(text.slice(0, 40), left, top - 25, "var(--text)", "11px");
   }
 }

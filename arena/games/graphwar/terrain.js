@@ -101,15 +101,18 @@ export function buildTerrain(surface, projection, { obstacles, craters }) {
     );
     return shading;
   };
-  const columns = obstacles.map((obstacle) => {
-    const share = Math.round((100 * Math.min(obstacle[3], TALLEST)) / TALLEST);
-    const roof = surface.color(`color-mix(in srgb, var(--roof-high) ${share}%, var(--roof-low))`);
-    return {
-      pixels: Math.round(Math.min(obstacle[3], TALLEST) * RISE * projection.unit),
-      wall: slice(projection, obstacle, craters, wall),
-      roof: slice(projection, obstacle, craters, () => roof),
-    };
-  });
+  // Low ones first, so that a wall covers the roof that it passes through.
+  const columns = obstacles
+    .toSorted((a, b) => a[3] - b[3])
+    .map((obstacle) => {
+      const share = Math.round((100 * Math.min(obstacle[3], TALLEST)) / TALLEST);
+      const roof = surface.color(`color-mix(in srgb, var(--roof-high) ${share}%, var(--roof-low))`);
+      return {
+        pixels: Math.round(Math.min(obstacle[3], TALLEST) * RISE * projection.unit),
+        wall: slice(projection, obstacle, craters, wall),
+        roof: slice(projection, obstacle, craters, () => roof),
+      };
+    });
   const { context, stamp } = sheet(0, 0, surface.width, surface.height);
   for (let lift = 0; columns.some((column) => column.pixels >= lift); lift++) {
     for (const column of columns.filter((each) => each.pixels >= lift))

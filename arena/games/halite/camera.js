@@ -16,6 +16,11 @@ export class Camera {
     this.reset();
   }
 
+  /** The side of a cell, in pixels. */
+  get cell() {
+    return this.zoom * this.unzoomed;
+  }
+
   reset() {
     Object.assign(this, { x: this.width / 2, y: this.height / 2, zoom: 1 });
   }
@@ -23,7 +28,7 @@ export class Camera {
   /** Lay the map out on a canvas. No cell is in sight twice. */
   fit({ width, height }) {
     const room = { width: Math.max(1, width - 2 * MARGIN), height: Math.max(1, height - 2 * MARGIN) };
-    this.cell = this.zoom * Math.min(room.width / this.width, room.height / this.height);
+    this.unzoomed = Math.min(room.width / this.width, room.height / this.height);
     const [across, down] = [
       Math.min(room.width, this.cell * this.width),
       Math.min(room.height, this.cell * this.height),
@@ -65,7 +70,6 @@ export class Camera {
     const zoom = clamp(this.zoom * factor, 1, Math.max(1, Math.max(this.width, this.height) / FEWEST_CELLS));
     const shift = (1 - this.zoom / zoom) / this.cell;
     this.pan((left - this.middle.x) * shift, (top - this.middle.y) * shift);
-    this.cell *= zoom / this.zoom;
     this.zoom = zoom;
   }
 }

@@ -7,7 +7,7 @@ function roundUp(value) {
   return [1, 1.2, 1.6, 2, 3, 4, 6, 8, 10].find((step) => step * power >= value) * power;
 }
 
-function createChart(title, seats, playback, valueAt) {
+function createChart(title, seats, playback, valueAt, onlyIfMeasured = false) {
   const plot = svg("svg", {
     viewBox: "0 0 1000 100",
     preserveAspectRatio: "none",
@@ -16,6 +16,7 @@ function createChart(title, seats, playback, valueAt) {
   });
   const [legend, axis, cursor] = [h(".legend"), h(".axis"), h(".cursor")];
   const area = h(".plot", plot, cursor);
+  const element = h(".chart", h("h3", title), h(".chart-body", axis, area), legend);
   const visit = (event) => {
     const { left, width } = area.getBoundingClientRect();
     if (event.buttons) playback.seek(((event.clientX - left) / width) * playback.timeline.last);
@@ -31,6 +32,7 @@ function createChart(title, seats, playback, valueAt) {
         .filter(([, value]) => Number.isFinite(value)),
     );
     const values = lines.flat().map(([, value]) => value);
+    element.hidden = onlyIfMeasured && !values.some(Boolean);
     const high = roundUp(values.reduce((a, b) => Math.max(a, b), 0));
     const low = values.reduce((a, b) => Math.min(a, b), 0);
     const point = ([x, y]) =>
@@ -58,17 +60,18 @@ function createChart(title, seats, playback, valueAt) {
     );
   }
 
-  return { element: h(".chart", h("h3", title), h(".chart-body", axis, area), legend), redraw, update };
+  return { element, redraw, update };
 }
 
-export function createCharts(seats, playback) {
+/** A person's own time is left out: it would flatten the bots'. */
+export function createCharts(seats, playback, ownSeat) {
   const { timeline } = playback;
   const score = (seat, position) => timeline.outline[position].scores[seat];
   const time = (seat, position) =>
-    timeline.steps[position - 1]?.replies.find((reply) => reply.seat === seat)?.ms;
+    timeline.steps[position - 1]?.replies.find((reply) => reply.seat === seat && seat !== ownSeat)?.ms;
   const charts = [
     createChart("Score", seats, playback, score),
-    createChart("Time per turn, ms", seats, playback, time),
+    createChart("Time per turn, ms", seats, playback, time, true),
   ];
   let drawn = -1;
 

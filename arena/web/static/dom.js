@@ -56,11 +56,13 @@ export function showFailure(message) {
   show(document.body, h(".card.failure", { role: "alert" }, h("h2", "This cannot be shown"), message));
 }
 
-/** The answer's JSON; a refusal becomes an error with the server's own words. */
+export class Refusal extends Error {}
+
+/** The answer's JSON. A refusal has the server's own words. */
 export async function request(url, options) {
   const answer = await fetch(url, options).catch(() => {
-    throw new Error("The arena has stopped, or cannot be reached.");
+    throw new Refusal("The arena has stopped, or cannot be reached.");
   });
-  if (!answer.ok) throw new Error((await answer.text()) || answer.statusText);
+  if (!answer.ok) throw new Refusal((await answer.text()) || answer.statusText);
   return answer.json();
 }

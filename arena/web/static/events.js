@@ -34,8 +34,8 @@ export function entriesAt(timeline, position) {
 }
 
 /** `everything` is a list that grows. */
-export function createEventList(everything, playback) {
-  const element = h(".events");
+export function createEventList(everything, playback, selector) {
+  const element = h(selector);
   const rows = new Map();
   let shown = "";
 

@@ -28,7 +28,11 @@ function cells({ key, title, time, result, remark }) {
 function frame({ title, total, next }, rows) {
   document.title = `${title} · Arena`;
   const count = `${figure(total)} ${total === 1 ? "match" : "matches"} in ${title}`;
-  const table = h("table", h("thead", h("tr", h("th", "Match"), h("th", "Result"))), h("tbody", rows));
+  const table = h(
+    "table.stacking",
+    h("thead", h("tr", h("th", "Match"), h("th", "Result"))),
+    h("tbody", rows),
+  );
   const pages = h(
     "p.row",
     location.search && h("a", { href: "." }, "Newest"),

@@ -20,6 +20,9 @@ import * as game from "renderer";
 const TRAITS = { stepsPerSecond: 2, notesLookAhead: false, firstTab: "Charts", ...game.traits };
 const PAUSE_BETWEEN_MATCHES_MS = 2000;
 
+export const showDamage = (error) =>
+  showFailure(`The record is damaged, or from another version of its game (${error.message}).`);
+
 export class Shell {
   #life = new AbortController();
   #log = [];
@@ -133,9 +136,9 @@ export class Shell {
   #panels() {
     const { playback, names } = this;
     return {
-      Charts: createCharts([...names.keys()], playback),
-      Log: createEventList(this.#log, playback),
-      Events: createEventList(this.#highlights, playback),
+      Charts: createCharts([...names.keys()], playback, this.feed.seat),
+      Log: createEventList(this.#log, playback, ".events.so-far"),
+      Events: createEventList(this.#highlights, playback, ".events"),
       Bots: createReplies(names, this.flogs, () => this.feed.record.stderr),
     };
   }
@@ -189,9 +192,7 @@ export class Shell {
       document.body.dataset.position = position;
     } catch (error) {
       this.close();
-      showFailure(
-        `The record is damaged, or from another version: its scene at step ${position} cannot be drawn (${error.message}).`,
-      );
+      showDamage(error);
     }
   }
 

@@ -1,7 +1,7 @@
 // The viewer's entry: shows each feed, and starts afresh with each match of a series.
 
-import { showFailure } from "arena/dom.js";
-import { Shell } from "arena/shell.js";
+import { Refusal, showFailure } from "arena/dom.js";
+import { Shell, showDamage } from "arena/shell.js";
 import { feeds } from "arena/source.js";
 
 let shell = null;
@@ -18,6 +18,7 @@ function take(feed) {
 try {
   for await (const feed of feeds()) take(feed);
 } catch (error) {
-  if (shell) shell.tell(error.message, 86400);
+  if (!(error instanceof Refusal)) showDamage(error);
+  else if (shell) shell.tell(error.message, 86400);
   else showFailure(error.message);
 }

@@ -1,6 +1,7 @@
 """A match in progress, for any number of pages that follow it."""
 
 import trio
+from msgspec import Raw
 from msgspec.structs import replace
 
 from arena.games.record import Record, Step
@@ -49,6 +50,8 @@ class Broadcast:
                 await self._changed.wait()
         start = self._steps_seen(after)
         record = replace(self.record, steps=self.record.steps[start:])
+        if start:
+            record.scene = Raw(b"{}")  # the page has it
         return Feed(record, start, self.live, cursor=self._cursor() if self.live or self._more else "")
 
     def _cursor(self) -> str:

@@ -80,8 +80,8 @@ class LiveView(Observer):
         self._send(Finished(replace(record, steps=[]), self._scorebook.close(self._fixture, record.result)))
 
     def ask(self, match: Match, seat: int) -> bytes:
+        self._send(Asked(seat))
         while True:
-            self._send(Asked(seat))
             reply = self._receive()
             objection = match.objection(seat, reply)
             self._send(Verdict(objection))

@@ -26,7 +26,7 @@ class Finished(Struct, tag=True):
 
 
 class Asked(Struct, tag=True):
-    """The server answers with the reply's bytes, and then gets a `Verdict`."""
+    """The server answers with a reply's bytes and gets a `Verdict`, until one has no objection."""
 
     seat: int
 

@@ -34,6 +34,7 @@ class Relay:
         self._referee = referee
         self._broadcast = Broadcast(first.record)
         self._asked: int | None = None
+        self._is_judging = False
         self._awaits_watching = False
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
         self.take(first)
@@ -52,6 +53,8 @@ class Relay:
                 self._asked = seat
                 self._broadcast.notify()
             case Verdict(objection):
+                self._asked = None if objection is None else self._asked
+                self._is_judging = False
                 self._send_verdict.send_nowait(objection)
 
     def routes(self) -> list[Route]:
@@ -89,9 +92,9 @@ class Relay:
         if self._asked is None or self._asked != self._seat(request):
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
-        if number_in(request, "position") != len(self._broadcast.record.steps):
+        if self._is_judging or number_in(request, "position") != len(self._broadcast.record.steps):
             return json_response("The game has moved on.")
-        self._asked = None
+        self._is_judging = True
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
         self._referee.send_bytes(" ".join(text.decode(errors="replace").splitlines()).encode())
         return json_response(await self._verdicts.receive())

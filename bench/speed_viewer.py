@@ -1,0 +1,82 @@
+"""The viewer on a 64x64 four-player Halite game, in headless Chromium without a GPU.
+
+No peer is measured: the official viewer needs its website. Each row stands beside its budget.
+"""
+
+import random
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+import arena
+from arena.web.viewer import export_html
+from bench.browsing import CHROMIUM, chromium, serving
+from bench.table import Row
+
+# Runs before the page's own scripts. Reading a pixel back makes the canvas finish what was queued.
+_STOPWATCH = """
+window.drawn = () => new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    observer.disconnect();
+    const probe = new OffscreenCanvas(1, 1).getContext("2d");
+    probe.drawImage(document.querySelector("canvas"), 0, 0);
+    probe.getImageData(0, 0, 1, 1);
+    resolve(performance.now());
+  });
+  observer.observe(document, { subtree: true, attributeFilter: ["data-position"] });
+});
+window.firstPicture = drawn();
+"""
+
+_JUMP = """async (position) => {
+  await new Promise((resolve) => setTimeout(resolve, 40));
+  const slider = document.querySelector(".scrubber input");
+  const [started, done] = [performance.now(), drawn()];
+  slider.value = position;
+  slider.dispatchEvent(new Event("input"));
+  return (await done) - started;
+}"""
+
+
+def _opened(browser: Browser, url: str) -> tuple[Page, float]:
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.add_init_script(_STOPWATCH)
+    page.goto(url)
+    return page, page.evaluate("firstPicture")
+
+
+def _first_picture(browser: Browser, url: str) -> float:
+    times = []
+    for _ in range(5):
+        page, milliseconds = _opened(browser, url)
+        page.close()
+        times.append(milliseconds)
+    return median(times)
+
+
+def _row(title: str, milliseconds: float, budget: float) -> Row:
+    return Row(f"Viewer, Halite 64x64 with 4: {title}", "ms", milliseconds, budget, "budget", 1, True)
+
+
+def rows(peers: Namespace) -> Iterable[Row]:
+    if CHROMIUM is None:
+        return
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        result = arena.run(["@miner"] * 4, width=64, height=64, seed=20, replay_directory=folder)
+        assert result.replay is not None
+        exported = folder / "match.html"
+        exported.write_bytes(export_html(arena.load(result.replay)))
+        with chromium() as browser, serving("view", result.replay, cwd=folder) as (url, _):
+            yield _row("request to first picture", _first_picture(browser, url), 1000)
+            yield _row("exported file to first picture", _first_picture(browser, exported.as_uri()), 1000)
+            page, _ = _opened(browser, url)
+            page.wait_for_timeout(500)  # a person's first move; the page prepares its keyframes meanwhile
+            turns = [result.turns, *random.Random(1).sample(range(1, result.turns), 99)]
+            times = [page.evaluate(_JUMP, turn) for turn in turns]
+            yield _row("to a random turn, median of 100", median(times), 50)
+            yield _row("to a random turn, slowest of 100", max(times), 50)
