@@ -28,6 +28,12 @@ GAME = Game(
         _builtin("mcts", "M", "Monte Carlo tree search", "[SIMULATIONS=100]"),
         _builtin("alphabeta", "AB", "Expectiminimax on the value of @value", _SEARCH),
         _builtin("own-turn", "SAB", "The same search, within its own turn", _SEARCH),
+        Builtin(
+            "champion",
+            "The strongest: searches sampled hidden cards with a value learned by self-play",
+            "arena.bots.catan.champion.player:create",
+            arguments="[BUDGET=20000][:WEIGHTS]",
+        ),
         _builtin("human", "H", "You, at the terminal"),
     ),
     probes=(
@@ -46,6 +52,7 @@ GAME = Game(
     starters="arena.kits:starter_bots/catan",
     extensions={
         "player": "arena.games.catan:Player",
+        "train": "arena.learn.catan.champion_training:train",
         "dataset": "arena.learn.catan.dataset:CatanRows",
         "environment": "arena.learn.catan.env:CatanEnv",
         "vector_environment": "arena.learn.catan.vector:CatanVectorEnv",

@@ -68,7 +68,7 @@ def _play(network: Network, seed: int, iteration: int, games: int, pieces: range
     early = 10 / (10 + iteration)
     selfplay = SelfPlay(network, 0.04 + 0.3 * early, seed)
     selfplay.play([_new_game(TABLES[pieces[0]], derive_seed(seed, f"game {game}")) for game in range(games)])
-    targets = np.asarray(selfplay.targets(0.78 + 0.2 * early), np.float32).reshape(-1, 4)
+    targets = np.asarray(selfplay.targets(0.6 + 0.35 * early), np.float32).reshape(-1, 4)
     record = selfplay.record
     slots = np.asarray(record.slots).reshape(-1, 4)[: record.count]
     open_games = (slots >= 0).any(axis=1)

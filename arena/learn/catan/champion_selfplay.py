@@ -1,3 +1,4 @@
+# compiled: catan
 """Games of @champion's policy against itself, as positions with TD(lambda) targets.
 
 Most of a return's noise is the dice. So before each roll its outcomes are judged, and how much better than

@@ -28,7 +28,7 @@ from arena.learn.workers import Workers, hire, interruption
 
 # These made the shipped weights.
 ITERATIONS = 200
-GAMES = 512
+GAMES = 256
 
 _MOST_GAMES = 65_536
 _STATE_NAME = "champion.state.safetensors"

@@ -1,0 +1,173 @@
+# compiled: catan
+"""Choosing a plan without seeing the hidden cards.
+
+The plans are valued in several guesses at those cards. The few that come close to the best then race: each
+is played on for a round or two in the same guesses and with the same dice, until the others fall behind.
+"""
+
+import math
+from typing import Final, final
+
+from librt.random import Random
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from arena.bots.catan.champion.lockstep import Lockstep
+from arena.bots.catan.champion.plans import Planner
+from arena.games.catan.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
+from arena.games.catan.legal import Moves, list_legal
+from arena.games.catan.rules import BY_CHANCE, apply, card_played_by
+from arena.games.catan.state import PLAYING, SETUP_SETTLEMENT, State
+from arena.games.catan.view import View
+
+_SEEDS: Final = 1 << 61
+# A budget below this is too small for a race to tell anything.
+_LEAST_RACE: Final = 2000
+_SAMPLES_A_HEAT: Final = 6
+# A starting settlement matters more than any later choice, and has more close rivals.
+_OPENING_BUDGETS: Final = 6
+
+
+@final
+class Settings:
+    def __init__(self) -> None:
+        self.rounds: i64 = 1
+        self.prior_samples = 6.0
+        self.margin = 0.25
+        self.runners: i64 = 6
+        self.sigmas = 2.0
+
+
+SETTINGS: Final = Settings()
+
+
+@final
+class Candidate:
+    """A plan, up to the first move that shows something hidden. `samples` are its rollouts' results."""
+
+    def __init__(self, codes: list[int]) -> None:
+        self.codes = codes
+        self.total = 0.0
+        self.worlds = 0.0
+        self.samples = vec[float]()
+
+    def prior(self) -> float:
+        return self.total / self.worlds
+
+    def estimate(self) -> float:
+        total = SETTINGS.prior_samples * self.prior()
+        for sample in self.samples:
+            total += sample
+        return total / (SETTINGS.prior_samples + float(len(self.samples)))
+
+    def trails(self, leader: "Candidate") -> bool:
+        """Whether the gap is too wide to be luck. Both have run in the same heats."""
+        gaps, squares, samples = 0.0, 0.0, float(len(self.samples))
+        for index in range(len(self.samples)):
+            gap = leader.samples[index] - self.samples[index]
+            gaps += gap
+            squares += gap * gap
+        error = math.sqrt(max(squares - gaps * gaps / samples, 0.0)) / (samples - 1.0)
+        return leader.estimate() - self.estimate() >= SETTINGS.sigmas * error
+
+
+@final
+class Search:
+    """`budget` is about how many positions it may judge."""
+
+    def __init__(self, view: View, planner: Planner, budget: i64) -> None:
+        self._view = view
+        self._planner = planner
+        self._world = view.deal()
+        self._opening = self._world.phase == SETUP_SETTLEMENT
+        self._budget = budget * _OPENING_BUDGETS if self._opening else budget
+
+    def best_plan(self) -> list[int]:
+        runners = self.close_candidates()
+        if len(runners) > 1 and self._budget >= _LEAST_RACE:
+            runners = self._race(runners)
+        return runners[0].codes
+
+    def close_candidates(self) -> list[Candidate]:
+        """The best first."""
+        ranked = sorted(self._candidates(), key=Candidate.prior, reverse=True)
+        best = ranked[0].prior()
+        width: i64 = 2 if self._opening else 1
+        least = best - float(width) * SETTINGS.margin * best * (1.0 - best)
+        close = ranked[:1] + [each for each in ranked[1 : width * SETTINGS.runners] if each.prior() > least]
+        for candidate in close:
+            self._end_turn_after(candidate)
+        return close
+
+    def _candidates(self) -> list[Candidate]:
+        planner, world = self._planner, self._world
+        found: dict[tuple[int, ...], Candidate] = {}
+        worlds: i64 = 1 if self._opening else max(i64(1), min(self._budget // 2000, i64(8)))
+        for _ in range(worlds):
+            planner.clear()
+            planner.search(world, max(i64(100), min(self._budget // 40, i64(2000))))
+            planner.judge.weigh()
+            values: dict[tuple[int, ...], float] = {}
+            for plan in range(planner.count):
+                codes = planner.codes(plan)
+                key = tuple(codes[:1] if codes and kind_of(codes[0]) == MONOPOLY else codes)
+                values[key] = max(values.get(key, 0.0), planner.value(plan, self._view.seat))
+            for key, value in values.items():
+                if key not in found:
+                    found[key] = Candidate(list(key))
+                found[key].total += value
+                found[key].worlds += 1.0
+            self._view.deal_into(world)
+        return list(found.values())
+
+    def _end_turn_after(self, candidate: Candidate) -> None:
+        """Unless the plan shows something new, or leaves a card to play."""
+        if not candidate.codes:
+            candidate.codes.append(END_TURN)
+            return
+        state, moves = self._world.copy(), Moves()
+        for code in candidate.codes:
+            if kind_of(code) in (BUY_DEV, ROBBER, MONOPOLY):
+                return
+            apply(state, code, BY_CHANCE)
+        if state.phase == PLAYING:
+            list_legal(state, moves)
+            if all(card_played_by(moves.codes[index]) < 0 for index in range(moves.count)):
+                candidate.codes.append(END_TURN)
+
+    def _race(self, runners: list[Candidate]) -> list[Candidate]:
+        judge, starters = self._planner.judge, len(runners)
+        end = judge.work + self._budget
+        while len(runners) > 1 and judge.work < end:
+            self.heat(runners)
+            runners.sort(key=Candidate.estimate, reverse=True)
+            places = 2 + (starters - 2) * max(end - judge.work, i64(0)) // self._budget
+            runners = runners[:1] + [each for each in runners[1 : places + 1] if not each.trails(runners[0])]
+        return runners
+
+    def heat(self, runners: list[Candidate]) -> None:
+        view, world, judge = self._view, self._world, self._planner.judge
+        states = vec[State]()
+        for _ in range(_SAMPLES_A_HEAT):
+            view.deal_into(world)
+            luck = view.rng.randrange(_SEEDS)
+            for runner in runners:
+                state = world.copy()
+                state.dice_rng, state.card_rng = Random(luck), Random(luck + 1)
+                for code in runner.codes:
+                    apply(state, code, BY_CHANCE)
+                states = append(states, state)
+        players = world.rules.players
+        # Noise varies the others' placements, which would else be the same in every sample.
+        lockstep = Lockstep(self._planner, 0.2 if self._opening else 0.0, view.rng)
+        lockstep.play(states, 2 * players)
+        Lockstep(self._planner, 0.0, view.rng).play(
+            states, max(world.turn, 2 * players) + SETTINGS.rounds * players
+        )
+        judge.clear()
+        for state in states:
+            judge.add(state)
+        judge.weigh()
+        for index in range(len(states)):
+            runner = runners[index % len(runners)]
+            runner.samples = append(runner.samples, judge.chance(index, view.seat))
