@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache, lru_cache
+
 TYPE_CHECKING = False  # importing typing would double a bot's start-up time
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
 RESOURCES = ("WOOD", "BRICK", "SHEEP", "WHEAT", "ORE")
 CARDS = ("KNIGHT", "YEAR_OF_PLENTY", "MONOPOLY", "ROAD_BUILDING", "VICTORY_POINT")
 MOST_OFFERED = 19
+LEGAL = b"\nlegal "
 
 USAGES = {
     "ROLL": "",
@@ -103,15 +106,19 @@ def _check_usage(kind: str, words: list[str]) -> None:
         raise ValueError(f"the form is: {kind} {USAGES[kind]}".rstrip())
 
 
-class _Listed(dict[bytes, Action]):
-    """Each line of a legal list is parsed once."""
-
-    def __missing__(self, line: bytes) -> Action:
-        action = self[line] = Action(line.decode())
-        return action
+@cache
+def _listed(line: bytes) -> Action:
+    """Any action but an offer: there are few, so each is parsed once."""
+    return Action(line.decode())
 
 
-_listed = _Listed().__getitem__
+@lru_cache(maxsize=2048)
+def read_legal(text: bytes) -> tuple[Action, ...]:
+    """The actions in all that follows `LEGAL` in a frame. There are none if it is cut short or goes on."""
+    count, *lines = text.split(b"\n")
+    if not lines or lines.pop() or len(lines) != int(count):
+        return ()
+    return tuple(map(_listed, lines))
 
 
 class Value:
@@ -269,13 +276,13 @@ class Frame:
     @property
     def events(self) -> list[Event]:
         """All that happened since the last frame."""
-        lines = self._text.partition(b"\nevents ")[2].partition(b"\nlegal ")[0].splitlines()
+        lines = self._text.partition(b"\nevents ")[2].partition(LEGAL)[0].splitlines()
         return [*map(read_event, lines[1:])]
 
     @property
     def legal(self) -> list[Action]:
         """Every legal reply but offers."""
-        return [*map(_listed, self._text.rpartition(b"\nlegal ")[2].splitlines()[1:])]
+        return [*read_legal(self._text.rpartition(LEGAL)[2])]
 
     def _words(self, line: int) -> list[bytes]:
         return self._text.split(b"\n", line + 1)[line].split()

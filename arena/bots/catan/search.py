@@ -11,7 +11,7 @@ from arena.bots.catan.evaluation import Evaluation
 from arena.bots.catan.weights import Weights, weights_of
 from arena.errors import UsageError
 from arena.games.catan.board import PIPS
-from arena.games.catan.codes import ACCEPT, CONFIRM, REJECT, ROLL
+from arena.games.catan.codes import ACCEPT, CONFIRM, END_TURN, REJECT, ROLL
 from arena.games.catan.game import Game
 from arena.games.catan.legal import Moves, list_legal
 from arena.games.catan.piles import KINDS, count, size
@@ -28,6 +28,9 @@ _BEYOND: Final = 1e300
 _BEAM: Final = 4
 # A share of the value right after a move. Of two ways to one position, it prefers the better start.
 _HASTE: Final = 1e-4
+# How much of what the next turn brings is counted. Lines that stay within this turn never get to see it,
+# so at full weight a deep search stalls with pointless moves.
+_NEXT_TURN: Final = 0.01
 # An opponent this near the goal gets no trade.
 _TOO_CLOSE: Final = 3
 
@@ -171,6 +174,9 @@ class _Search:
                 value = self._branch(code, dice_for(total), level, below, -_BEYOND, _BEYOND)
                 expected += float(PIPS[total]) * value
             return expected / 36.0
+        if code == END_TURN and below > 0:
+            now = self._value(level)
+            return now + _NEXT_TURN * (self._branch(code, BY_CHANCE, level, below, -_BEYOND, _BEYOND) - now)
         pile = chance_pile(self.levels[level].state, code)
         if not pile:
             return self._branch(code, BY_CHANCE, level, below, alpha, beta)

@@ -11,25 +11,25 @@ from arena.games.registry import unknown
 
 
 class Weights(Struct, frozen=True):
-    """Each is the worth of one unit of its feature. A pip is one card in 36 rolls."""
+    """Each is the worth of one unit of its feature. A pip is one card in 36 rolls. Tuned by self-play."""
 
     points: float = 10.0  # with victory point cards
-    production: float = 1.0  # own pips, less those under the robber
-    ore_and_wheat: float = 0.15  # the pips of those two, again
-    variety: float = 2.0  # resources produced
-    ports: float = 0.1  # pips, times the cards that ports save on their resource
-    site: float = 0.4  # the pips of the best node that can be settled now
-    next_site: float = 0.2  # the same, one road further
-    room: float = 0.2  # such nodes, of both kinds
-    hand: float = 0.3  # resource cards
-    overflow: float = -0.4  # those over the discard limit
-    city_progress: float = 0.5  # cards held towards a city
-    settlement_progress: float = 0.5  # cards held towards a settlement that has a site
-    cards: float = 2.0  # unplayed development cards, but for points
-    knights: float = 2.2  # played
-    road_length: float = 0.3
-    enemy_points: float = -3.0  # the leading opponent's
-    enemy_production: float = -0.6  # the opponents' mean pips, less those under the robber
+    production: float = 1.2  # own pips, less those under the robber
+    ore_and_wheat: float = 0.13  # the pips of those two, again
+    variety: float = 4.4  # resources produced
+    ports: float = 0.06  # pips, times the cards that ports save on their resource
+    site: float = 0.25  # the pips of the best node that can be settled now
+    next_site: float = 0.11  # the same, one road further
+    room: float = 0.1  # such nodes, of both kinds
+    hand: float = 0.4  # resource cards
+    overflow: float = -0.45  # those over the discard limit
+    city_progress: float = 0.42  # cards held towards a city
+    settlement_progress: float = 0.95  # cards held towards a settlement that has a site
+    cards: float = 2.2  # unplayed development cards, but for points
+    knights: float = 3.2  # played
+    road_length: float = 0.7
+    enemy_points: float = -1.6  # the leading opponent's
+    enemy_production: float = -0.4  # the opponents' mean pips, less those under the robber
 
 
 def weights_of(given: Weights | Mapping[str, Any] | None) -> Weights:

@@ -50,6 +50,7 @@ from arena_protocol.catan import CARDS, RESOURCES
 
 Json = dict[str, Any]
 
+_SEATS: Final = ["0", "1", "2", "3"]
 _HALF_WIDTH: Final = 0.8660254
 _NOTABLE: Final = ("SETTLEMENT", "CITY", "MONOPOLY", "CONFIRM", "EJECTED")
 _AWARDS: Final = (("longest_road", "Longest Road"), ("largest_army", "Largest Army"))
@@ -68,6 +69,9 @@ class Scenes:
         self._moves = Moves()
         self._pieces: Json = {}
         self._pieces_placed: i64 = -1
+        # A part that has not changed is the same object again, which is quick to leave out of a patch.
+        self._piles: dict[int, Json] = {}
+        self._players: dict[int, Json] = {}
         self._shown: Json = {}  # the latest scene, and the one before it, without the board
         self._before: Json = {}
         self._shown_at: i64 = -1
@@ -91,17 +95,17 @@ class Scenes:
     def _scene(self, since: i64) -> Json:
         game, state = self._game, self._state
         scene: Json = {
+            **self._placed(),
             "turn": state.turn,
             "scores": [seat.score() if state.phase == OVER else seat.points for seat in state.seats],
             "robber": state.robber,
             "current": state.current,
             "dice": game.dice or (),
-            "bank": game.bank,
+            "bank": self._named(state.bank, True),
             "deck": game.deck_size,
-            "players": {str(seat.index): _player(state, seat) for seat in state.seats},
-            "private": {str(seat.index): self._private(seat, since) for seat in state.seats},
+            "players": {_SEATS[seat.index]: self._player(seat) for seat in state.seats},
+            "private": {_SEATS[seat.index]: self._private(seat, since) for seat in state.seats},
         }
-        scene.update(self._placed())
         offer = game.open_offer
         if offer is not None:
             accepted = members(state.accepted)
@@ -117,6 +121,24 @@ class Scenes:
             scene["winner"] = state.winner
             scene["events"].append({"seat": state.winner, "text": "won", "notable": True})
         return scene
+
+    def _named(self, pile: i64, resources: bool) -> Json:
+        key = pile if resources else ~pile
+        named = self._piles.get(key)
+        if named is None:
+            named = self._piles[key] = by_name(pile, RESOURCES if resources else CARDS)
+        return named
+
+    def _player(self, seat: Seat) -> Json:
+        state = self._state
+        # With the pieces as they are, these numbers decide the rest.
+        key = self._pieces_placed << 8 | size(seat.hand)
+        key = (key << 8 | size(seat.cards)) << 8 | size(seat.played)
+        key = ((key << 4 | state.ejected) << 3 | state.army_holder + 1) << 2 | seat.index
+        player = self._players.get(key)
+        if player is None:
+            player = self._players[key] = _player(state, seat)
+        return player
 
     def _awards(self, players: Json) -> list[Json]:
         return [
@@ -144,8 +166,8 @@ class Scenes:
     def _private(self, seat: Seat, since: i64) -> Json:
         state = self._state
         private: Json = {
-            "hand": by_name(seat.hand, RESOURCES),
-            "cards": by_name(seat.cards, CARDS),
+            "hand": self._named(seat.hand, True),
+            "cards": self._named(seat.cards, False),
             "points": seat.score(),
             "events": _secrets(state, seat.index, since),
         }

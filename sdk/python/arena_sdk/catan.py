@@ -11,7 +11,19 @@ import io
 import re
 import sys
 
-from arena_protocol.catan import CARDS, RESOURCES, Action, Event, Frame, Port, Seat, Tile, read_setup
+from arena_protocol.catan import (
+    CARDS,
+    LEGAL,
+    RESOURCES,
+    Action,
+    Event,
+    Frame,
+    Port,
+    Seat,
+    Tile,
+    read_legal,
+    read_setup,
+)
 from arena_sdk.framed import FramedGame
 
 TYPE_CHECKING = False  # importing typing would double a bot's start-up time
@@ -81,11 +93,9 @@ class Game(FramedGame, Frame):
         """Wait until this seat has a choice. At the end this exits or, under `matches`, returns False."""
         # A frame nearly always arrives whole, and taking it so is several times quicker than by lines.
         waiting = self._input.peek()
-        count, _, text = waiting.partition(b"\n")
-        if not text.startswith(b"turn") or text.count(b"\n") != int(count) or text[-1:] != b"\n":
+        if not read_legal(waiting.partition(LEGAL)[2]):
             return super().next_turn()
-        self._input.read(len(waiting))
-        self._text = text
+        self._text = text = self._input.read(len(waiting)).partition(b"\n")[2]
         self._unplaced.append(text)
         return True
 

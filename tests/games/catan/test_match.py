@@ -201,6 +201,7 @@ def test_a_scene_lets_a_person_click_every_action():
         match.advance({seats[0]: match.choose(seats[0])})
         scene = patched(scene, json.loads(match.changes()))
         assert scene == json.loads(match.scene())
+        assert scene["players"] == json.loads(match.game.scene())["players"]
         texts += [event["text"] for event in scene["events"]]
     assert scene["winner"] == match.game.winner and texts[-1] == "won"
     assert len(scene["roads"]) == sum(len(match.game.roads(seat)) for seat in range(4))
