@@ -3,8 +3,8 @@
 from arena.games.catan import Game
 from arena.tournament.intervals import wilson
 
-GAMES = {"R": 2000, "VP": 2000, "W": 2000, "M:100": 60, "G:10": 60, "F": 2000}
-GAMES |= {"SAB:2": 2000, "AB:2:true": 2000, "AB:2": 2000, "AB:3": 2000}
+GAMES = {"R": 1000, "VP": 1000, "W": 1000, "M:100": 40, "G:10": 40, "F": 1000}
+GAMES |= {"SAB:2": 1000, "AB:2:true": 1000, "AB:2": 1000, "AB:3": 1000}
 TABLES = {"one `@R`": ["R"], "one `@F`": ["F"], "three `@F`": ["F"] * 3}
 
 

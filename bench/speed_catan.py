@@ -1,4 +1,4 @@
-"""Catan against Catanatron and fastcatan, on one core, in games a second of CPU time."""
+"""Catan against Catanatron and fastcatan, on one core, in games a second."""
 
 import argparse
 import itertools
@@ -17,6 +17,10 @@ from arena.games.catan import Action, Game, Player, View
 from bench import catan_peers
 from bench.catan_peers import rate
 from bench.table import Row
+
+# The goal is twice fastcatan. A C++ loop over one of its games is twice as fast as its batched step, which
+# is the fastest way to call it from Python.
+FASTCATAN_TARGET = 4
 
 RANDOM_BOT = """\
 import random
@@ -66,7 +70,7 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
     rates = peer_rates(peers.peer_python)
 
     def row(title: str, ours: float, key: str, target: float | None, unit: str = "games/s") -> Row:
-        peer = "fastcatan" if key == "fastcatan" else "Catanatron"
+        peer = "fastcatan's batched step" if key == "fastcatan" else "Catanatron"
         return Row(f"Catan, {title}", unit, ours, rates.get(key), peer, target)
 
     for way, ours in (
@@ -74,11 +78,11 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
         ("`arena run`", command_rate("@R", 50_000, "--no-replay")),
     ):
         yield row(f"four `@R`, {way}", ours, "random", 200)
-        yield row(f"four `@R`, {way}", ours, "fastcatan", 2)
+        yield row(f"four `@R`, {way}", ours, "fastcatan", FASTCATAN_TARGET)
     yield row("four `@R`, `arena run` with records", command_rate("@R", 300), "random", None)
     yield row("four random `Player`s in plain Python", library_rate([PlainRandom()] * 4), "random", None)
     bot = shlex.join([sys.executable, "-c", RANDOM_BOT])
-    yield row("four random subprocesses, Python SDK", command_rate(bot, 400, "--no-replay"), "random", 2)
+    yield row("four random subprocesses, Python SDK", command_rate(bot, 800, "--no-replay"), "random", 2)
     halfway = Game([Random()] * 4, 1, player_trades=False)
     for _ in range(500):
         halfway.step()

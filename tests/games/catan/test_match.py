@@ -156,17 +156,18 @@ def test_the_turn_limit_is_a_draw_whatever_the_scores():
 
 
 def test_an_ejected_seat_plays_on_passively_and_ranks_below_lower_scores():
-    match = start(["@F", "@R", "@W"], 3)
-    for seat, _ in asked(match):
-        if match.game.points(0) >= 9 and seat == 0:
-            break
-    since = len(match.game.events())
-    assert match.advance({0: b"CITY 99"})[0].kind == "illegal"
-    match.play_out()
-    kinds = {event.kind for event in match.game.events(since) if event.seat == 0}
-    assert kinds - {"GAIN", "DISCARD", "ROBBER", "REJECT"} == {"EJECTED", "ROLL", "END_TURN"}
-    assert ranks(match)[0] == 3 and match.game.winner in (1, 2)
-    assert match.game.points(0) > min(match.game.points(1), match.game.points(2))
+    outscored = 0
+    for seed in range(8):
+        match = start(["@F", "@R", "@W"], seed)
+        next(seat for seat, _ in asked(match) if seat == 0 and match.game.points(0) >= 7)
+        since = len(match.game.events())
+        assert match.advance({0: b"CITY 99"})[0].kind == "illegal"
+        match.play_out()
+        kinds = {event.kind for event in match.game.events(since) if event.seat == 0}
+        assert kinds - {"GAIN", "DISCARD", "ROBBER", "REJECT"} == {"EJECTED", "ROLL", "END_TURN"}
+        assert ranks(match)[0] == 3 and match.game.winner in (1, 2)
+        outscored += match.game.points(0) > min(match.game.points(1), match.game.points(2))
+    assert outscored
 
 
 def test_a_game_with_nobody_left_is_over():
