@@ -4,17 +4,20 @@ import logging
 import os
 import signal
 import socket
-from typing import cast
+from typing import Any, cast
 
 import trio
+from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
-from hypercorn.trio import serve as hypercorn_serve
-from hypercorn.typing import Framework
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
 from starlette.types import ASGIApp
 
 from arena.errors import UsageError
 
 LOOPBACK = "127.0.0.1"
+
+_log = logging.getLogger("arena.web")
 
 
 def listen(port: int = 0, host: str = LOOPBACK) -> socket.socket:
@@ -41,14 +44,30 @@ async def stop_signal() -> None:
 
 
 async def serve(app: ASGIApp, listener: socket.socket) -> None:
-    """Serve until cancelled. The server takes over the socket."""
-    config = Config()
-    config.bind = [f"fd://{listener.detach()}"]
-    config.backlog = 512
+    """Serve until cancelled. The server takes over the socket.
+
+    Connections are accepted here because Hypercorn's own loop ends at an error in any one of them, such as
+    a malformed upgrade to HTTP/2, and waits without end for a client that does not read its answer.
+    """
+    config, context, wrapped = Config(), WorkerContext(None), ASGIWrapper(cast(Any, app))
     config.include_server_header = False
-    config.errorlog = logging.getLogger("arena.web")
-    config.graceful_timeout = 0
-    await hypercorn_serve(cast(Framework, app), config, mode="asgi")
+    config.errorlog = _log
+
+    async def converse(stream: Any) -> None:
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(_close_when_cancelled, stream)
+                await TCPServer(wrapped, config, context, {}, stream)
+                nursery.cancel_scope.cancel()
+        except Exception:
+            _log.debug("a connection was dropped", exc_info=True)
+
+    await trio.serve_listeners(converse, [trio.SocketListener(trio.socket.from_stdlib_socket(listener))])
+
+
+async def _close_when_cancelled(stream: trio.SocketStream) -> None:
+    with stream.socket:
+        await trio.sleep_forever()
 
 
 async def serve_until_signal(app: ASGIApp, listener: socket.socket) -> None:

@@ -1,4 +1,4 @@
-// The viewer's entry: shows each feed, and starts afresh with each match of a series.
+// The viewer's entry: shows each feed, and starts afresh with each new match: the next of a series, or a replayed one.
 
 import { Refusal, showFailure } from "arena/dom.js";
 import { Shell, showDamage } from "arena/shell.js";
@@ -7,7 +7,8 @@ import { feeds } from "arena/source.js";
 let shell = null;
 
 function take(feed) {
-  if (shell && shell.feed.series?.number === feed.series?.number) return shell.take(feed);
+  const continues = shell?.timeline.last === (feed.start ?? 0);
+  if (continues && shell.feed.series?.number === feed.series?.number) return shell.take(feed);
   const speed = shell?.playback.speed ?? 1;
   shell?.close();
   if (shell) history.replaceState(null, "", location.pathname + location.search);

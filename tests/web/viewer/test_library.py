@@ -3,6 +3,8 @@
 import os
 import shutil
 import signal
+from contextlib import suppress
+from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -72,6 +74,12 @@ def test_other_hosts_and_origins_are_refused(server):
 def test_the_server_listens_on_loopback_only(server):
     sockets = psutil.Process(server[1].pid).net_connections()
     assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
+
+
+def test_a_malformed_request_costs_only_its_own_connection(server):
+    with suppress(HTTPException, OSError):
+        fetch(server[0], "list", headers={"Upgrade": "h2c", "HTTP2-Settings": "x"})
+    assert fetch(server[0], "list").status == 200
 
 
 def test_a_bad_page_number_is_refused(server):
