@@ -23,7 +23,7 @@ def _heading(position: Position) -> str:
         ending = "a draw" if position.winner is None else f"seat {position.winner} won"
         return f"After {position.turn} turns: {ending}"
     dice = f", last roll {sum(position.dice)}" if position.dice else ""
-    return f"Turn {position.turn}{dice}: seat {position.actor} to answer {position.prompt}"
+    return f"Turn {position.turn}{dice}: seat {position.actor} to move ({position.prompt})"
 
 
 def _seat(position: Position, seat: int, secrets: Secrets) -> list[str]:

@@ -4,13 +4,14 @@ The events of each frame are played on a state of the seat's own, in which a car
 the kind UNSEEN. A `View` shows none of those, so the player cannot tell this state from the true one.
 """
 
+import sys
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, BinaryIO
 
 import msgspec
 from librt.random import Random
 
-from arena.errors import UsageError
 from arena.games.catan.board import lay_out
 from arena.games.catan.codes import action_of, code_of
 from arena.games.catan.options import Options
@@ -28,8 +29,6 @@ class Mirror:
     """One seat's copy of a match, from its opening and its frames."""
 
     def __init__(self, player: Any, config: dict[str, Any], players: int, seat: int, setup: list[bytes]):
-        if config.get("game") != "catan":
-            raise UsageError("this bot plays Catan: pass --game catan")
         tiles, ports = read_setup(setup)
         board = lay_out([t.resource for t in tiles], [t.number for t in tiles], [p.resource for p in ports])
         rules = Rules(players, msgspec.convert(config["options"], Options))
@@ -66,8 +65,10 @@ def _outcome(event: Event) -> int:
 
 def _serve(player: Any, name: str, readline: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
     try:
-        while True:
-            mirror = Mirror(player, *framing.read_opening(readline))
+        while config := readline():
+            if b'"catan"' not in config:  # another game's setup could not even be read
+                sys.exit("this bot needs --game catan")
+            mirror = Mirror(player, *framing.read_opening(chain([config], iter(readline, None)).__next__))
             send(name.encode())
             while (lines := framing.read_block(readline))[0] != framing.END:
                 send(mirror.reply(lines))

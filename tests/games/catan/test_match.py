@@ -4,7 +4,9 @@ import json
 import pickle
 import re
 import shlex
+import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -125,6 +127,24 @@ def test_a_player_is_a_bot_in_one_line_and_its_prints_do_no_harm(tmp_path, monke
     remote = play([shlex.join([sys.executable, "-c", code]), "arena bot AB:2", "@R"], 6)
     assert replies(remote) == replies(play([Trader(), "@AB:2", "@R"], 6))
     assert remote.result.players[0].name == "Chatty" and list(tmp_path.glob("bot-0-*.log"))
+
+
+def test_a_served_player_says_when_it_is_seated_in_another_game():
+    code = "from arena.bots.catan import Random; Random().serve()"
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=b'{"MAX":1}\n2 0\n0 8 16\n', capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (1, b"this bot needs --game catan\n")
+
+
+def test_a_seed_gives_the_game_that_it_gave_under_this_rules_version():
+    """Stored records are verified by playing them again. If this changes, so must `rules_version`."""
+    match = start([Trader()] * 3, 11)
+    match.play_out()
+    assert (GAME.rules_version, zlib.crc32(match.opening(0).split(b"\n", 1)[1] + match.closing(0))) == (
+        1,
+        4172029416,
+    )
 
 
 def test_the_starter_beats_random():
