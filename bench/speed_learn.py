@@ -23,13 +23,13 @@ import arena  # noqa: F401 (registers the environments)
 from bench import learn_peers
 from bench.table import Row
 
-GAMES_AT_ONCE = 64
+GAMES_AT_ONCE = 128
 ENVIRONMENT = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 # The format, whether with tensors, our games, Catanatron's games, and the target.
 DATASETS = [
-    ("parquet", False, 1500, 6, 100),
-    ("parquet", True, 700, 2, 100),
-    ("csv", False, 300, 4, 30),
+    ("parquet", False, 4000, 24, 100),
+    ("parquet", True, 1000, 2, 100),
+    ("csv", False, 500, 4, 30),
     ("csv", True, 80, 1, 30),
 ]
 

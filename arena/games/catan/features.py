@@ -120,6 +120,9 @@ class Lens:
         actions.sort()
         return actions
 
+    def marks(self, action: i64) -> bool:
+        return 0 <= action < ACTION_COUNT and self.buffer[self.start + self.layout.mask + action] == 1
+
     def code(self, action: i64) -> i64:
         if not 0 <= action < ACTION_COUNT:
             raise IllegalAction(f"an action is a number from 0 to {ACTION_COUNT - 1}, not {action}")
@@ -183,8 +186,9 @@ class Lens:
     def _put_pile(self, at: i64, pile: i64, kinds: i64) -> i64:
         if pile != self._piles[at - self.start]:
             self._piles[at - self.start] = pile
+            buffer = self.buffer
             for kind in range(kinds):
-                self.buffer[at + kind] = u8(count(pile, kind))
+                buffer[at + kind] = u8(count(pile, kind))
         return at + kinds
 
     def _draw_pieces(self, seat: Seat, place: i64) -> None:
@@ -225,8 +229,9 @@ class Lens:
             self.buffer[self.start + self.layout.tensor + cell * self.layout.channels + channel] = u8(value)
 
     def _clear_mask(self) -> None:
+        buffer, valid, mask = self.buffer, self.valid, self.start + self.layout.mask
         for index in range(self.valid_count):
-            self.buffer[self.start + self.layout.mask + self.valid[index]] = 0
+            buffer[mask + valid[index]] = 0
         self.valid_count = 0
 
     def _fill_mask(self, state: State, moves: Moves) -> None:

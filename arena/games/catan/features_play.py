@@ -18,7 +18,7 @@ from arena.games.catan.state import OVER, State
 from arena.games.catan.table import Table
 from arena.games.catan.view import View
 
-PLY_FIELDS: Final = ("seat", "turn", "code", "action", "forced", "plies_left")
+PLY_FIELDS: Final = ("seat", "turn", "ply", "code", "action", "forced", "plies_left")
 
 
 @final
@@ -52,7 +52,7 @@ def check_all(sittings: list[Sitting], actions: vec[i64]) -> None:
     """Finished games take any action."""
     for index in range(len(actions)):
         sitting = sittings[index]
-        if sitting.table.state.phase != OVER:
+        if not sitting.lens.marks(actions[index]) and sitting.table.state.phase != OVER:
             try:
                 sitting.check(actions[index])
             except IllegalAction as error:
@@ -89,44 +89,61 @@ def look(lens: Lens, view: View) -> None:
 
 @final
 class Replay:
-    """Plays a finished game's log on a new state with the same board."""
+    """Plays a finished game's log on its first position, once for each seat.
 
-    def __init__(self, layout: Layout, state: State, log: vec[i64]) -> None:
-        self.state = state
+    A seat's observations differ little from one to the next, so in that order they compress best.
+    """
+
+    def __init__(self, layout: Layout, first: State, log: vec[i64]) -> None:
+        self._first = first
         self._log = log
-        self._read: i64 = 0
         self._moves = Moves()
-        self._lenses = [Lens(layout, vec[u8](bytes(layout.size)), 0) for _ in range(layout.players)]
-        for seat in range(layout.players):
-            self._lenses[seat].begin(state, seat)
+        self._lens = Lens(layout, vec[u8](bytes(layout.size)), 0)
+        self._state = first
+        self._read: i64 = 0
+        self._ply: i64 = 0
         self._left = vec[i64]([0] * layout.players)
+        self.plies_left: i64 = 0
         for entry in log:
             if code_in(entry) != GAIN and code_in(entry) != EJECTED:
                 self._left[seat_in(entry)] += 1
+                self.plies_left += 1
+        self._begin(0)
 
     def take(self, most: i64) -> tuple[vec[u8], vec[i64]]:
         """The next plies: the actor's observation before each, and the `PLY_FIELDS` of each."""
-        state, most = self.state, min(most, len(self._log) - self._read)
-        observations = vec[u8](capacity=most * len(self._lenses[0].buffer))
-        plies = vec[i64](capacity=most * len(PLY_FIELDS))
-        while most and self._read < len(self._log):
+        lens, count = self._lens, min(most, self.plies_left)
+        observations = vec[u8](capacity=count * len(lens.buffer))
+        plies = vec[i64](capacity=count * len(PLY_FIELDS))
+        self.plies_left -= count
+        while count:
+            while not self._left[lens.seat]:
+                self._begin(lens.seat + 1)
             entry = self._log[self._read]
             self._read += 1
-            seat, code = seat_in(entry), code_in(entry)
+            code = code_in(entry)
             if code == EJECTED:
-                eject(state, seat)
+                eject(self._state, seat_in(entry))
             elif code != GAIN:
-                plies = self._observe(seat, code, plies)
-                observations = extend(observations, self._lenses[seat].buffer)
-                apply(state, code, outcome_in(entry, EVERYONE))
-                most -= 1
+                if seat_in(entry) == lens.seat:
+                    plies = self._observe(code, plies)
+                    observations = extend(observations, lens.buffer)
+                    count -= 1
+                apply(self._state, code, outcome_in(entry, EVERYONE))
+                self._ply += 1
         return observations, plies
 
-    def _observe(self, seat: i64, code: i64, plies: vec[i64]) -> vec[i64]:
-        state, lens = self.state, self._lenses[seat]
+    def _begin(self, seat: i64) -> None:
+        self._state = State(self._first.rules, self._first.board, self._first.copy_rng)
+        self._read = 0
+        self._ply = 0
+        self._lens.begin(self._state, seat)
+
+    def _observe(self, code: i64, plies: vec[i64]) -> vec[i64]:
+        state, lens, seat = self._state, self._lens, self._lens.seat
         list_legal(state, self._moves)
         lens.update(state, self._moves)
         self._left[seat] -= 1
         forced = state.ejected >> seat & 1 == 1 or (self._moves.count == 1 and not offers_left(state))
-        plies = append(append(append(plies, seat), state.turn), code)
+        plies = append(append(append(append(plies, seat), state.turn), self._ply), code)
         return append(append(append(plies, lens.action(code)), 1 if forced else 0), self._left[seat])

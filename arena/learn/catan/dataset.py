@@ -62,12 +62,11 @@ class CatanRows(Rows):
             returns(player.rank for player in result.players),
             np.array([player.score for player in result.players], np.float32),
         )
-        done = 0
-        while len((taken := replay.take(CHUNK_BYTES // layout.size))[0]):
-            seen = np.frombuffer(memoryview(taken[0]), np.uint8).reshape(-1, layout.size)
-            seat, turn, code, action, forced, left = (
-                np.frombuffer(memoryview(taken[1]), np.int64).reshape(-1, len(PLY_FIELDS)).T
-            )
+        while replay.plies_left:
+            observations, plies = replay.take(CHUNK_BYTES // layout.size)
+            seen = np.frombuffer(memoryview(observations), np.uint8).reshape(-1, layout.size)
+            fields = np.frombuffer(memoryview(plies), np.int64).reshape(-1, len(PLY_FIELDS))
+            seat, turn, ply, code, action, forced, left = fields.T
             kinds, texts = _described(code)
             yield {
                 "features": seen[:, : layout.tensor],
@@ -82,10 +81,9 @@ class CatanRows(Rows):
                 "DISCOUNTED_VICTORY_POINTS_RETURN": discounted(points[seat], left),
                 "TRUNCATED": np.full(len(seen), bool(moves[-1])),
                 "TURN": turn.astype(np.int32),
-                "PLY": np.arange(done, done + len(seen), dtype=np.int32),
+                "PLY": ply.astype(np.int32),
                 "SEAT": seat.astype(np.int32),
             }
-            done += len(seen)
 
 
 def _described(codes: NDArray[np.int64]) -> tuple[Texts, Texts]:

@@ -16,7 +16,7 @@ from arena.learn.datasets.sink import Sink
 ROW_GROUP_BYTES = 64 << 20
 # The writer keeps each row group's description in memory until the file is closed.
 MAX_ROW_GROUPS = 16
-_BATCH_ROWS = 8192
+_BATCH_ROWS = 1 << 16
 _GAMES_KEY = b"arena.games"
 
 

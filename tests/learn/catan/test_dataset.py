@@ -25,6 +25,8 @@ def rows_of(folder, bots, **options):
 
 def test_a_row_is_what_the_actor_saw_before_its_ply(tmp_path):
     table = rows_of(tmp_path, [Trader(), "@W", Trader()], turn_limit=80)
+    assert table.equals(table.sort_by([("SEAT", "ascending"), ("PLY", "ascending")]))
+    table = table.sort_by("PLY")
     rows = table.to_pandas()
     features = rows.filter(regex="^F_").to_numpy()
     boards, masks = arrays(table, "BT"), arrays(table, "LEGAL")

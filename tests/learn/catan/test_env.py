@@ -111,9 +111,9 @@ def test_a_subprocess_enemy_plays_the_same_games():
 
 
 def test_an_enemy_that_fails_is_reported():
-    with make(enemies=["echo name; exit 3"], turn_limit=8, init_timeout=None) as env:
-        with pytest.warns(RuntimeWarning, match="ejected"):
-            assert episode(env, 1)[-1][3]
+    env = make(enemies=["echo name; exit 3"], turn_limit=8, init_timeout=None, turn_timeout=None)
+    with env, pytest.warns(RuntimeWarning, match="ejected"):
+        assert episode(env, 1)[-1][3]
     with pytest.raises(UsageError, match="cannot start"), make(enemies=["no-such-program-here"]) as env:
         env.reset()
 

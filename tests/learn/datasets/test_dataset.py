@@ -183,8 +183,8 @@ from arena.learn.datasets import Dataset
 calls = iter(range(int(sys.argv[3])))
 os.fsync = lambda _: next(calls, None) is None and os._exit(9)
 with Dataset(sys.argv[1], sys.argv[2]) as data:
-    extractors = [data.extractor("graphwar")]
-    arena.run_batch(["@dot", "@random"], "graphwar", games=4, seed=1, jobs=1, turn_limit=8, extractors=extractors)
+    keywords = {"games": 4, "seed": 1, "jobs": 1, "turn_limit": 8}
+    arena.run_batch(["@dot", "@random"], "graphwar", extractors=[data.extractor("graphwar")], **keywords)
 """
 
 
