@@ -100,6 +100,10 @@ class Daemon:
             visitor.close()
         with self.process:
             self.process.terminate()
+            try:
+                self.process.wait(120)
+            finally:
+                self.process.kill()
 
     def visit(self, token: str | None = None) -> Visitor:
         self._visitors.append(Visitor(self.url, token))

@@ -138,11 +138,9 @@ def main() -> None:
                 organiser.read(f"/api/tournaments/{id}")["state"] == "finished" for id in promises.tournaments
             )
         assert "ERROR" not in daemon.errors.read_text(), daemon.errors.read_text()
-        print(
-            f"{kills} kills lost none of {len(promises.uploads)} uploads, {len(promises.queued)} queued matches, "
-            f"{len(promises.tournaments)} tournaments and {len(promises.results)} results seen. Each of "
-            f"{_check_books(folder)} matches is stored once. None of {processes} processes outlived its daemon."
-        )
+        counts = {name: len(promised) for name, promised in vars(promises).items()}
+        print(f"kills: {kills}; acknowledged, and none lost: {counts}")
+        print(f"matches, each stored once: {_check_books(folder)}; processes, none left: {processes}")
 
 
 main()

@@ -107,9 +107,8 @@ def main() -> None:
         logged = daemon.errors.read_text().splitlines()[1:]
     fifths = [statistics.median(memory[n * len(memory) // 5 : (n + 1) * len(memory) // 5]) for n in range(5)]
     print(f"answers by status: {dict(statuses)}; events heard: {sum(each.result() for each in listeners)}")
-    print(
-        f"reads: median {1000 * statistics.median(times):.1f} ms, p95 {1000 * statistics.quantiles(times, n=20)[-1]:.1f} ms"
-    )
+    ms = [1000 * each for each in statistics.quantiles(times, n=20)]
+    print(f"reads: median {ms[9]:.1f} ms, 95th percentile {ms[18]:.1f} ms")
     print(
         f"matches: {matches}, unscored: {unscored}, faults: {faults}, lines logged: {len(logged)}",
         *logged[:20],

@@ -66,8 +66,10 @@ async def serve(app: ASGIApp, listener: socket.socket) -> None:
 
 
 async def _close_when_cancelled(stream: trio.SocketStream) -> None:
-    with stream.socket:
+    try:
         await trio.sleep_forever()
+    finally:
+        stream.socket.close()  # unlike `with`, this wakes a task that waits to send
 
 
 async def serve_until_signal(app: ASGIApp, listener: socket.socket) -> None:

@@ -27,6 +27,7 @@ _SWITCHES = {
     "--no-logs": "write logs only for ejected players",
     "--no-compression": "write the replay as plain JSON",
     "--results-as-json": "print the results as JSON, and no log lines",
+    "--sandbox": "confine every bot; see arena doctor",
     "--strict": "end the game at the first warning",
     "--print-constants": "print the constants and exit",
 }

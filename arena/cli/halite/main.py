@@ -84,7 +84,7 @@ def _play(flags: argparse.Namespace, options: Options) -> int:
     bots = [Bot(command, shell=not command.startswith("@")) for command in flags.bots]
     seed = draw_seed(GAME.seed_bits) if flags.seed is None else flags.seed
     stderr = Stderr()
-    with Referee(game, clock, Limits(flags.memory), keep_bots=False, tap=stderr) as referee:
+    with Referee(game, clock, Limits(flags.memory, flags.sandbox), keep_bots=False, tap=stderr) as referee:
         played = referee.play(bots, seed, options, record=False)
     report = Report(flags, console, matches[0], played, stderr)
     results = report.publish(round(1000 * (time.perf_counter() - started)))

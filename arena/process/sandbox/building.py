@@ -23,7 +23,7 @@ BUILD_MEMORY_MB = 2048
 MAX_PRODUCT_BYTES = 256 << 20
 MAX_DEPTH = 32
 
-_SCRIPT = 'sh -c "$1" >&2 && tar --create --format=posix --file=- .'
+_SCRIPT = 'sh -c "$1" >&2 && tar --create --format=posix --one-file-system --file=- .'
 
 
 def build_confined(command: str, folder: str, env: dict[str, str], limits: Limits) -> tuple[int | None, str]:

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from arena.process.launch import SHELL, Launch, words_of
@@ -76,22 +76,36 @@ def lay_out(
     launch: Launch, table: Collection[Launch], added: tuple[str, ...], *, build: bool = False
 ) -> Layout:
     named = _named_files(launch)
-    environments = [prefix for path in named if (prefix := _environment_of(path))]
-    runtimes = find_runtimes((*added, *environments), compilers=build)
+    environments = tuple(prefix for path in named if (prefix := _environment_of(path)))
+    runtimes = find_runtimes(added, environments, compilers=build)
     argv = [_installed(launch.argv[0], runtimes), *launch.argv[1:]]
-    named = [
-        path for path in named if not runtimes.show(path) and (path != launch.argv[0] or path == argv[0])
-    ]
     contents, folder = Contents(), launch.folder
     if folder and not is_common_ground(folder) and not runtimes.show(folder):
-        neighbours = _neighbours(launch, table)
-        rivals = {path for other in neighbours for path in (other.folder or "", *_named_files(other))}
-        contents = Survey(folder, rivals - set(named), runtimes.readable, copy=build).contents()
-    for path in named:
-        if path not in contents.files and not any(is_within(path, shared) for shared in contents.shared):
-            contents.links = [link for link in contents.links if not is_within(path, link[0])]
-            contents.add_file(path, os.stat(path))
+        contents = Survey(folder, _rivals(launch, table, folder), runtimes.readable, copy=build).contents()
+    replaced = None if argv[0] == launch.argv[0] else launch.argv[0]
+    _add_named(contents, [path for path in named if path != replaced and not runtimes.show(path)])
     return Layout(argv, runtimes, contents)
+
+
+def _add_named(contents: Contents, named: list[str]) -> None:
+    """The first is the program. A link among the others is the bot's own, and may lead to anything."""
+    for path in named:
+        is_shown = path in contents.files or any(is_within(path, shared) for shared in contents.shared)
+        links = [link for link in contents.links if is_within(path, link[0])]
+        if not is_shown and (path == named[0] or not links):
+            contents.links = [link for link in contents.links if link not in links]
+            contents.add_file(path, os.stat(path))
+
+
+def _rivals(launch: Launch, table: Collection[Launch], folder: str) -> set[str]:
+    """The other bots' files and folders, but for any that this one is started from too."""
+    own = [*_named_files(launch), *(os.path.normpath(os.path.join(folder, word)) for word in _words(launch))]
+    theirs = {path for other in _neighbours(launch, table) for path in (other.folder, *_named_files(other))}
+    return {path for path in theirs if path and not any(is_within(mine, path) for mine in own)}
+
+
+def _words(launch: Launch) -> Sequence[str]:
+    return words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
 
 
 def _environment_of(program: str) -> str | None:
@@ -110,8 +124,7 @@ def _named_files(launch: Launch) -> list[str]:
     """Those in a command that the user typed. A bot.toml is the bot's own word, and opens nothing to it."""
     if launch.folder == launch.cwd and os.path.exists(f"{launch.cwd}/bot.toml"):
         return []
-    words = words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
-    paths = (os.path.normpath(os.path.join(launch.cwd, word)) for word in words)
+    paths = (os.path.normpath(os.path.join(launch.cwd, word)) for word in _words(launch))
     return list(dict.fromkeys(filter(os.path.isfile, paths)))
 
 

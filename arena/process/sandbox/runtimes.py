@@ -43,31 +43,37 @@ def package_folder(name: str) -> str:
 
 
 @cache
-def find_runtimes(added: tuple[str, ...] = (), *, compilers: bool = False) -> Runtimes:
+def find_runtimes(
+    added: tuple[str, ...], environments: tuple[str, ...] = (), *, compilers: bool = False
+) -> Runtimes:
     """The system's programs, Arena's own Python, and the toolchains on PATH, after those that were `added`.
 
-    A version manager's shims need the user's home, so a bot's PATH leads straight to the installations.
+    `environments` are the virtual ones that a command names. A version manager's shims need the user's home,
+    so a bot's PATH leads straight to the installations.
     """
     readable = [path for pattern in _SYSTEM for path in glob(pattern)]
     for folder in added:
         readable += [folder, *_python_behind(folder)]
-    readable += [*_parts(sys.prefix), *_parts(sys.base_prefix), *_python_behind(sys.prefix)]
+    for prefix in (*environments, sys.prefix, sys.base_prefix):
+        readable += [*_parts(prefix), *_python_behind(prefix)]
     readable += map(package_folder, ("arena", *SDK_PACKAGES))
     prefixes = [*added, sys.prefix]
     toolchains = [(_prefix_of("node"), _PARTS), (_prefix_of("java"), _JAVA_PARTS)]
     if compilers:
         toolchains.append((_rust_prefix(), _PARTS))
-    for prefix, parts in toolchains:
-        if prefix and prefix not in ("/usr", "/usr/local"):
-            readable += _parts(prefix, parts)
-            prefixes.append(prefix)
+    for home, parts in toolchains:
+        if home and home not in ("/usr", "/usr/local"):
+            readable += _parts(home, parts)
+            prefixes.append(home)
     path = [folder for prefix in prefixes if os.path.isdir(folder := os.path.join(prefix, "bin"))]
     return Runtimes(_outermost(readable), list(dict.fromkeys([*path, *_SYSTEM_PATH])))
 
 
 def _parts(prefix: str, names: Iterable[str] = _PARTS) -> Iterator[str]:
     """Never a prefix as a whole: it may be the user's home, or a project with an environment at its top."""
-    return (path for name in names if os.path.exists(path := os.path.join(prefix, name)))
+    for path in (os.path.join(prefix, name) for name in names):
+        if os.path.exists(path) and is_within(os.path.realpath(path), os.path.realpath(prefix)):
+            yield path
 
 
 def _python_behind(environment: str) -> Iterator[str]:

@@ -70,6 +70,23 @@ def test_a_manifest_cannot_name_its_way_to_a_file(mechanism, tmp_path):
     assert played.result.players[0].fault and "cat: " in played.record.stderr[0]
 
 
+def test_a_link_that_the_command_names_opens_nothing(mechanism, tmp_path):
+    fill(tmp_path, "diary", "bot/own")
+    (tmp_path / "bot/weights").symlink_to(tmp_path / "diary")
+    bot = script(
+        tmp_path / "bot", start="for name in sys.argv[1:]: print(open(name).read(), file=sys.stderr)"
+    )
+    played = play([Bot(f"{bot} own weights", folder=str(tmp_path / "bot")), "@thrifty"], limits=CONFINED)
+    assert played.record.stderr[0].startswith("text\nTraceback")
+
+
+def test_a_bot_keeps_a_script_that_its_rival_is_started_from_too(tmp_path):
+    command = script(tmp_path)
+    (tmp_path / "bot.toml").write_text("run = 'python3 bot0.py'")
+    played = play([tmp_path, command], limits=CONFINED)
+    assert [player.fault for player in played.result.players] == [None, None]
+
+
 def test_a_large_subfolder_is_shown_whole(mechanism, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     fill(tmp_path, *(f"book/{number}" for number in range(300)))
@@ -121,6 +138,7 @@ def test_a_machine_that_cannot_confine_runs_no_bot(cli, tmp_path, without_namesp
     env = {**without_namespaces, support.CHOICE_VARIABLE: "bubblewrap"}
     done = cli("run", "--sandbox", "touch ran", "touch ran", env=env)
     assert done.returncode == 2 and "cannot confine" in done.stderr and "namespaces" in done.stderr
+    assert "cannot confine" in cli("--sandbox", "touch ran", program="halite", env=env).stderr
     assert not (tmp_path / "ran").exists()
     assert cli("doctor", env=env).returncode == 1
 

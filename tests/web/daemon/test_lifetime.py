@@ -2,13 +2,14 @@
 
 import json
 import os
+import socket
 import subprocess
 from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from bench.contest import Daemon, eventually, shell_bot
+from bench.contest import Daemon, eventually, shell_bot, zipped
 from tests.match.bots import is_running
 
 # It stalls where it has seat 1, which it never has in its trial.
@@ -42,6 +43,23 @@ def test_a_restart_loses_nothing_and_no_bot_survives(serve, stop, status):
     queue = [(match["number"], match["state"]) for match in ada.read("/api/queue")["matches"]]
     assert queue == [(2, "playing"), (3, "queued")]
     assert [version["status"] for version in ada.read("/api/bots/ada")["versions"]] == ["pending", "ready"]
+
+
+def test_no_client_can_stop_the_daemon_or_keep_it_from_stopping(serve):
+    daemon = serve()
+    organiser, archive = daemon.organiser, zipped({"bot.toml": "run = 'true'", "noise": os.urandom(12 << 20)})
+    assert organiser.upload("large", archive).status_code == 202
+    address = (organiser.base_url.host, organiser.base_url.port)
+    head = f"HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {organiser.token}\r\n"
+    with socket.create_connection(address, 120) as garbled, socket.create_connection(address, 120) as deaf:
+        garbled.sendall(f"GET / {head}Upgrade: h2c\r\nHTTP2-Settings: x\r\n\r\n".encode())
+        while garbled.recv(4096):
+            pass
+        deaf.sendall(f"GET /api/bots/large/versions/1/source {head}\r\n".encode())
+        assert deaf.recv(12) == b"HTTP/1.1 200"
+        organiser.submit("small", shell_bot())  # meanwhile the deaf client's buffers fill
+        daemon.process.terminate()
+        assert daemon.process.wait(90) == 0
 
 
 @pytest.mark.slow

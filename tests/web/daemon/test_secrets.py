@@ -13,7 +13,8 @@ TELLTALE = """
 read config; read seats
 echo PRIVATE-STDERR >&2; echo '@arena {"text": "PRIVATE-NOTE"}' >&2
 case "$config" in
-*'"turn_limit":10'[,}]* | *'"MAX_TURNS":10'[,}]*) { echo "$config"; echo "$seats"; cat; } | arena bot random ;;
+*'"turn_limit":10'[,}]* | *'"MAX_TURNS":10'[,}]*)
+    { echo "$config"; echo "$seats"; cat; } | arena bot random ;;
 *) echo telltale; [ "$seats" = "2 0" ] && echo PRIVATE-REPLY; cat > /dev/null ;;
 esac
 """
