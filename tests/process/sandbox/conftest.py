@@ -74,14 +74,13 @@ class Person:
 
 @pytest.fixture(scope="session")
 def library():
-    """A copy of the process layer that any user can read, which the checkout may not be."""
+    """A copy of Arena that any user can read, which the checkout may not be."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for package in (msgspec, arena_sdk, arena_protocol):
             shutil.copytree(Path(package.__file__).parent, folder / package.__name__)
-        shutil.copytree(ROOT / "arena/process", folder / "arena/process")
-        for path in (ROOT / "arena").glob("*.py"):
-            shutil.copy2(path, folder / "arena")
+        heavy = shutil.ignore_patterns("*.so", "*.safetensors", "bots", "games", "kits", "web")
+        shutil.copytree(ROOT / "arena", folder / "arena", ignore=heavy)
         shutil.copy(Path(__file__).with_name("drive.py"), folder)
         subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
         yield folder
