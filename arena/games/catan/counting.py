@@ -210,7 +210,7 @@ class Counter:
         least = sorted(self.weights)[-self.limit]
         kept: i64 = 0
         for world in range(len(self.weights)):
-            if self.weights[world] >= least:
+            if self.weights[world] >= least and kept < 2 * self.limit:  # many may tie
                 self._keep(world, kept)
                 kept += 1
         self._truncate(kept)

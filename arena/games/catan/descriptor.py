@@ -52,6 +52,7 @@ GAME = Game(
     starters="arena.kits:starter_bots/catan",
     extensions={
         "player": "arena.games.catan:Player",
+        "public_stop": "arena.games.catan.stops:is_public",
         "train": "arena.learn.catan.champion_training:train",
         "dataset": "arena.learn.catan.dataset:CatanRows",
         "environment": "arena.learn.catan.env:CatanEnv",

@@ -89,9 +89,12 @@ class Moves:
         self.count += 1
 
     def add_each(self, first: i64, mask: i64) -> None:
+        codes, index = self.codes, self.count
         while mask:
-            self.add(first + lowest(mask))
+            codes[index] = first + lowest(mask)
+            index += 1
             mask &= mask - 1
+        self.count = index
 
     def at_random(self, rng: Random) -> i64:
         self._drawn = rng.randrange(self.count)

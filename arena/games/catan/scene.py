@@ -116,7 +116,8 @@ class Scenes:
                 "accepted": accepted,
             }
         scene["events"] = [_public_event(state, state.log[index]) for index in range(since, state.logged)]
-        scene["events"] += self._awards(scene["players"])
+        # Right after the choice: at the end, an award would show where the forced moves stopped.
+        scene["events"][1:1] = self._awards(scene["players"])
         if state.winner != NOBODY:
             scene["winner"] = state.winner
             scene["events"].append({"seat": state.winner, "text": "won", "notable": True})
