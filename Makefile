@@ -17,8 +17,9 @@ build: $(GROUPS:%=build/%.stamp)
 # A stale shared library would hide an edited source file.
 .SECONDEXPANSION:
 build/%.stamp: $$(call sources,$$*) | .venv/installed
+	mkdir -p build && touch $@.started
 	ARENA_COMPILE=$* $(BIN)/python setup.py --quiet build_ext --inplace
-	mkdir -p build && touch $@
+	mv $@.started $@
 
 demo: build
 	$(BIN)/arena run "$(BIN)/python starter_bots/halite/python/bot.py" @miner

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from arena.errors import UsageError as UsageError
     from arena.games.record import Record as Record
     from arena.games.record import Result as Result
+    from arena.learn.datasets import Dataset as Dataset
     from arena.match.bots import Bot as Bot
     from arena.match.records import load as load
     from arena.match.single import run as run
@@ -43,6 +44,7 @@ _HOMES = {
     "load": "arena.match.records",
     "run": "arena.match.single",
     "verify": "arena.match.verify",
+    "Dataset": "arena.learn.datasets",
     "view": "arena.web.viewer",
     "run_batch": "arena.tournament.batch",
     "Hook": "arena.tournament.hooks",
