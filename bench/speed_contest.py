@@ -48,7 +48,7 @@ def _start_ms(launcher: Launcher, launch: Launch) -> float:
 
 
 def _sandbox(folder: Path) -> Row:
-    """`cat` stands for the bot, in the folder of the Python starter."""
+    """`cat` stands for the bot, in the folder of the Python starter. The trial of the sandbox is left out."""
     free, confined = (Launch(("/bin/cat",), str(folder), {}, str(folder), walls) for walls in (False, True))
     with Launcher(Limits()) as launcher:
         name = launcher.mechanism().name

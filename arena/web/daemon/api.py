@@ -180,14 +180,14 @@ async def upload(call: Call, name: BotName) -> m.Version:
     The first upload creates the bot. A version is `pending` until it has been built and tried.
     """
     service = call.service
-    with call.contest.db.transaction():
-        bots.check_upload(call.contest, call.caller, name)
 
     def accept(archive: bytes) -> m.Version:
+        bots.check_upload(service.writer, call.caller, name)
         with tempfile.TemporaryDirectory(dir=call.contest.site.incoming) as trial:
             archives.unpack(archive, Path(trial, "bot"))
         return bots.add_upload(service.writer, call.caller, name, archive)
 
+    # It is read even if it will be refused: a client that is still sending would not hear why.
     with service.throttle.holding(call.client, "uploads", limits.PENDING_BUILDS_AN_ENTRANT):
         return await trio.to_thread.run_sync(accept, await call.read_body(limits.UPLOAD_BYTES))
 

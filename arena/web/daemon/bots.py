@@ -114,7 +114,7 @@ def build_report(contest: Contest, version: Row) -> BuildReport:
 
 
 def check_upload(contest: Contest, caller: Caller, name: str) -> None:
-    """Refuse what can be refused before the archive is read."""
+    """Refuse what can be refused before the archive is opened."""
     db = contest.db
     bot = db.row("SELECT * FROM bots WHERE name = ?", name)
     if bot and bot["owner"] != caller.person:

@@ -54,12 +54,15 @@ def history_chart(series: Mapping[str, Sequence[RatingPoint]], *, bands: bool) -
     every = [point for points in series.values() for point in points]
     if not every:
         return None
-    across = Scale(point.time.timestamp() for point in every)
+    # Evenly spaced, so that a pause or a night takes no room.
+    times = sorted({point.time for point in every})
+    spread = Scale((0, len(times) - 1))
+    across = {time: spread(place) for place, time in enumerate(times)}
     up = interval_scale(p.rating for p in every) if bands else Scale(p.rating.value for p in every)
 
     def trace(points: Sequence[RatingPoint], end: str) -> str:
         heights = (100 - up(getattr(point.rating, end)) for point in points)
-        return " ".join(f"{across(p.time.timestamp())},{y:.2f}" for p, y in zip(points, heights, strict=True))
+        return " ".join(f"{across[p.time]},{y:.2f}" for p, y in zip(points, heights, strict=True))
 
     lines = [
         Line(
@@ -70,5 +73,4 @@ def history_chart(series: Mapping[str, Sequence[RatingPoint]], *, bands: bool) -
         for label, points in series.items()
         if points
     ]
-    times = [point.time for point in every]
-    return Chart(lines, [(round(100 - up(tick), 2), tick) for tick in up.ticks()], min(times), max(times))
+    return Chart(lines, [(round(100 - up(tick), 2), tick) for tick in up.ticks()], times[0], times[-1])

@@ -82,7 +82,7 @@ class Client:
                 f"{excerpt(name)} cannot name a bot: give --name, with up to 30 letters, digits, _, . and -"
             ) from None
         archive = pack(folder)
-        # A server that refuses an upload may hang up before it is all sent, and so before it has said why.
+        # At a bad token the server hangs up while an upload is still being sent, so its reason is lost.
         self._ask("/api/me", Identity)
         return self._ask(f"/api/bots/{name}/versions", Version, archive)
 
