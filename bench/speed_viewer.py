@@ -29,33 +29,38 @@ window.drawn = () => new Promise((resolve) => {
   });
   observer.observe(document, { subtree: true, attributeFilter: ["data-position"] });
 });
-window.firstPicture = drawn();
+window.jump = async (position) => {
+  const slider = document.querySelector(".scrubber input");
+  const [started, done] = [performance.now(), drawn()];
+  slider.value = position ?? slider.max;
+  slider.dispatchEvent(new Event("input"));
+  return (await done) - started;
+};
+// The first picture, and a jump to the last turn with no pause after it.
+window.opening = drawn().then(async (firstPicture) => [firstPicture, await jump()]);
 """
 
 _JUMP = """async (position) => {
   await new Promise((resolve) => setTimeout(resolve, 40));
-  const slider = document.querySelector(".scrubber input");
-  const [started, done] = [performance.now(), drawn()];
-  slider.value = position;
-  slider.dispatchEvent(new Event("input"));
-  return (await done) - started;
+  return jump(position);
 }"""
 
 
-def _opened(browser: Browser, url: str) -> tuple[Page, float]:
+def _opened(browser: Browser, url: str) -> Page:
     page = browser.new_page(viewport={"width": 1280, "height": 800})
     page.add_init_script(_STOPWATCH)
     page.goto(url)
-    return page, page.evaluate("firstPicture")
+    return page
 
 
-def _first_picture(browser: Browser, url: str) -> float:
+def _opening(browser: Browser, url: str) -> tuple[float, float]:
+    """To the first picture, and from there to the last turn: medians of five fresh pages."""
     times = []
     for _ in range(5):
-        page, milliseconds = _opened(browser, url)
-        page.close()
-        times.append(milliseconds)
-    return median(times)
+        with _opened(browser, url) as page:
+            times.append(page.evaluate("opening"))
+    first_pictures, jumps = zip(*times, strict=True)
+    return median(first_pictures), median(jumps)
 
 
 def _row(title: str, milliseconds: float, budget: float) -> Row:
@@ -72,11 +77,13 @@ def rows(peers: Namespace) -> Iterable[Row]:
         exported = folder / "match.html"
         exported.write_bytes(export_html(arena.load(result.replay)))
         with chromium() as browser, serving("view", result.replay, cwd=folder) as (url, _):
-            yield _row("request to first picture", _first_picture(browser, url), 1000)
-            yield _row("exported file to first picture", _first_picture(browser, exported.as_uri()), 1000)
-            page, _ = _opened(browser, url)
-            page.wait_for_timeout(500)  # a person's first move; the page prepares its keyframes meanwhile
-            turns = [result.turns, *random.Random(1).sample(range(1, result.turns), 99)]
+            for source, address in (("request", url), ("exported file", exported.as_uri())):
+                first_picture, jump = _opening(browser, address)
+                yield _row(f"{source} to first picture", first_picture, 1000)
+                yield _row(f"{source}, then at once to the last turn", jump, 50)
+            page = _opened(browser, url)
+            page.evaluate("opening")
+            turns = random.Random(1).sample(range(1, result.turns), 100)
             times = [page.evaluate(_JUMP, turn) for turn in turns]
             yield _row("to a random turn, median of 100", median(times), 50)
             yield _row("to a random turn, slowest of 100", max(times), 50)

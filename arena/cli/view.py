@@ -58,17 +58,16 @@ def command(
 
     app = library_app(path, flog or ())
     listener = listen(browser.port)
-    _show([url_of(listener)], browser, err=False)
+    _show(url_of(listener), url_of(listener), browser, err=False)
     trio.run(serve_until_signal, app, listener)
 
 
-def _show(urls: list[str], browser: BrowserOptions, *, err: bool) -> None:
+def _show(printed: str, opened: str, browser: BrowserOptions, *, err: bool) -> None:
     from arena.web.viewer.browser import open_browser
 
-    for url in urls:
-        echo(f"Viewer at {url} (Ctrl-C stops it)", err=err)
-        if not browser.no_open:
-            open_browser(url)
+    echo(f"Viewer at {printed} (Ctrl-C stops it)", err=err)
+    if not browser.no_open:
+        open_browser(opened)
 
 
 def watch(
@@ -80,11 +79,13 @@ def watch(
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C."""
     from arena.web.server import listen, url_of
+    from arena.web.viewer.audience import ticket_for
     from arena.web.viewer.live import LiveView
     from arena.web.viewer.series import fixtures
 
     def announce() -> None:
-        _show([url, *(f"{url}?person={n + 1}" for n in range(1, len(live.people)))], view, err=True)
+        for key in live.page_keys():
+            _show(f"{url}?key={key}", f"{url}?ticket={ticket_for(key)}", view, err=True)
 
     listener = listen(view.port)
     url = url_of(listener)

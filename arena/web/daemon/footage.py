@@ -82,7 +82,9 @@ class Footage:
             if is_late:
                 raise Refusal(409, f"match {number} has not begun, or is on a cluster: look again later")
             await trio.sleep(_LOOK_SECONDS)
-        start = seen.steps if seen.attempt == access.attempts else 0
+        start = 0
+        if seen.attempt == access.attempts:  # the page has a spectator's steps, which are numbered apart
+            start, access = seen.steps, access._replace(own=set(), revealed=False)
         return await self._in_turn(lambda: msgspec.json.encode(_rest(_stored(access), start)))
 
 
@@ -108,5 +110,5 @@ def _live(spool: Path, seen: Cursor) -> tuple[bytes, bool]:
     if (found := read_spool(spool, seen)) is None:
         return b"", False
     record, cursor = found
-    feed = Feed(redacted(record), cursor.steps - len(record.steps), True, cursor=str(cursor))
+    feed = Feed(record, cursor.steps - len(record.steps), True, cursor=str(cursor))
     return msgspec.json.encode(feed), cursor != seen

@@ -1,7 +1,7 @@
 """A match in progress, as a file that its worker writes and the daemon reads.
 
-The lines are the attempt's number, the record without steps, and then each step. Deleting the file
-cancels the match.
+The lines are the attempt's number, the record without steps, and then each step. It holds only what a
+spectator may see, since a cursor counts its bytes. Deleting the file cancels the match.
 """
 
 import os
@@ -15,6 +15,8 @@ from arena.games.interface import Match
 from arena.games.record import Record, Step
 from arena.match.watchers import Observer
 from arena.tournament.tasks import Fixture
+from arena.web.viewer.feed import redacted
+from arena.web.viewer.witness import Witness
 
 
 class Spooler(Observer):
@@ -23,10 +25,11 @@ class Spooler(Observer):
         self._attempt = fixture.attempt
 
     def started(self, match: Match, record: Record) -> None:
-        self._write(os.O_TRUNC, self._attempt, record)
+        self._witness = Witness(record)
+        self._write(os.O_TRUNC, self._attempt, redacted(record))
 
     def stepped(self, match: Match, step: Step) -> None:
-        self._write(os.O_APPEND, step)
+        self._write(os.O_APPEND, *self._witness.see(step))
 
     def _write(self, mode: int, *values: object) -> None:
         try:

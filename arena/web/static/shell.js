@@ -56,7 +56,6 @@ export class Shell {
       this.#highlights.push(...entries.filter((entry) => entry.notable));
     }
     this.transport.mark(this.#highlights);
-    this.#prepareWhenIdle();
     this.refresh();
   }
 
@@ -223,7 +222,9 @@ export class Shell {
   }
 
   async #copyLink() {
-    const link = linkTo(this.timeline, this.playback.position);
+    const address = new URL(linkTo(this.timeline, this.playback.position));
+    address.searchParams.delete("key"); // it would give away the seat, or every seat's secrets
+    const link = address.href;
     // Browsers offer no clipboard to a page that came over plain HTTP from another machine.
     const copied = await navigator.clipboard?.writeText(link).then(
       () => true,
@@ -234,10 +235,6 @@ export class Shell {
 
   #next() {
     if (this.playback.atEnd) sendWatched(this.feed.series.number).catch((error) => this.tell(error.message));
-  }
-
-  #prepareWhenIdle() {
-    this.#later("prepare", 0, () => this.timeline.prepare() && this.#prepareWhenIdle());
   }
 
   #later(name, milliseconds, action) {

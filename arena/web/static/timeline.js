@@ -57,20 +57,13 @@ export class Timeline {
     for (const step of steps) {
       this.steps.push(step);
       this.outline.push(outlined(this.outline.at(-1), step.changes));
+      // At once rather than when idle: a person's first jump may be to the end.
+      if (this.last % KEYFRAME_STEPS === 0) this.#keyframes.push(this.scene(this.last));
     }
   }
 
-  /** Prepare one more keyframe, so that a later jump is quick. False if there is none to prepare. */
-  prepare() {
-    const end = this.#keyframes.length * KEYFRAME_STEPS;
-    if (end > this.last) return false;
-    this.#keyframes.push(patched(this.#keyframes.at(-1), this.#patches(end - KEYFRAME_STEPS, end)));
-    return true;
-  }
-
   scene(position) {
-    const keyframe = Math.floor(position / KEYFRAME_STEPS);
-    while (this.#keyframes.length <= keyframe && this.prepare());
+    const keyframe = Math.min(Math.floor(position / KEYFRAME_STEPS), this.#keyframes.length - 1);
     return patched(this.#keyframes[keyframe], this.#patches(keyframe * KEYFRAME_STEPS, position));
   }
 

@@ -12,13 +12,12 @@ LONGEST_WAIT = 25
 
 
 class Broadcast:
-    """Holds the latest match of a series. Use it from one trio thread."""
+    """Holds the latest match of a series, from the first `begin` on. Use it from one trio thread."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self) -> None:
         self._matches = 0
         self._version = 0
         self._changed = trio.Event()
-        self.begin(record)
 
     def begin(self, record: Record, *, more: bool = False) -> None:
         """With `more`, pages stay on after this match's end, for the next."""

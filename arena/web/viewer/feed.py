@@ -3,14 +3,12 @@
 import os
 from collections.abc import Collection
 
-import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.files import read_bytes
-from arena.games.interface import Fault
-from arena.games.record import Record, Reply, Step
-from arena.games.scene import Scene
+from arena.games.record import Record
+from arena.web.viewer.witness import Witness, public_stop, replies_for, scene_for, without_text
 
 HIDDEN_SEED = -1
 MAX_FLOG_BYTES = 128 << 20
@@ -77,49 +75,30 @@ class Feed(Struct, omit_defaults=True):
 def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = False) -> Record:
     """A record for the owner of some seats, without the others' commands, stderr, notes and fault text.
 
-    Unless it is `revealed`, the seed goes too, as do the others' secrets and replies.
+    Unless it is `revealed`, the seed goes too, and the steps are those that a `Witness` shows. That takes
+    them all, from the first.
     """
     players = [
         replace(player, log=None)
         if player.seat in own
-        else replace(player, command="", log=None, fault=_without_text(player.fault))
+        else replace(player, command="", log=None, fault=without_text(player.fault))
         for player in record.result.players
     ]
-    seed = record.result.seed if revealed else HIDDEN_SEED
+    if revealed:
+        seed, scene = record.result.seed, record.scene
+        steps = [
+            replace(step, replies=replies_for(own, step.replies, revealed=True)) for step in record.steps
+        ]
+    else:
+        seed, scene, witness = HIDDEN_SEED, scene_for(own, record.scene), Witness(record, own)
+        steps = [shown for step in record.steps for shown in witness.see(step)] + witness.flush()
+        if public_stop(record.result.game):
+            players = [player if player.seat in own else replace(player, time_ms=None) for player in players]
     return replace(
         record,
         result=replace(record.result, seed=seed, replay=None, players=players),
-        greetings=_replies_for(own, record.greetings, revealed),
-        scene=record.scene if revealed else _scene_for(own, record.scene),
-        steps=[
-            Step(
-                step.turn,
-                _replies_for(own, step.replies, revealed),
-                step.changes if revealed else _scene_for(own, step.changes),
-            )
-            for step in record.steps
-        ],
+        greetings=replies_for(own, record.greetings, revealed=revealed),
+        scene=scene,
+        steps=steps,
         stderr=[text if seat in own else "" for seat, text in enumerate(record.stderr)],
     )
-
-
-def _without_text(fault: Fault | None) -> Fault | None:
-    return fault and replace(fault, detail="")
-
-
-def _replies_for(own: Collection[int], replies: list[Reply], revealed: bool) -> list[Reply]:
-    def public(reply: Reply) -> Reply:
-        # An unreadable or illegal line is the text of a fault.
-        text = reply.text if revealed and reply.fault is None else None
-        return Reply(reply.seat, text, reply.ms, _without_text(reply.fault))
-
-    return [reply if reply.seat in own else public(reply) for reply in replies]
-
-
-def _scene_for(own: Collection[int], scene: Raw) -> Raw:
-    parts = msgspec.json.decode(scene, type=dict[str, Raw])
-    if "private" not in parts:
-        return scene
-    private: Scene = msgspec.json.decode(parts["private"]) or {}
-    kept = {str(seat): private[str(seat)] for seat in own if str(seat) in private}
-    return Raw(msgspec.json.encode({**parts, "private": kept}))

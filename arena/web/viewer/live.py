@@ -1,5 +1,6 @@
 """The referee's side of a live view: an observer that feeds the server, and seats for people."""
 
+import secrets
 import socket
 import subprocess
 import sys
@@ -19,10 +20,13 @@ from arena.match.watchers import Observer
 from arena.web.viewer.messages import Asked, Finished, Message, Started, Stepped, Verdict
 from arena.web.viewer.series import Fixture, Scorebook, builtin_named
 
+_KEY_BYTES = 16
+
 
 class Person(Correspondent):
     def __init__(self, view: "LiveView") -> None:
         self._view = view
+        self.key = secrets.token_urlsafe(_KEY_BYTES)
 
     def reply(self, match: Match, seat: int) -> bytes:
         return self._view.ask(match, seat)
@@ -32,7 +36,8 @@ class LiveView(Observer):
     """Serves on `listener` until it is closed. `announce` is called once, when the first match has begun."""
 
     def __init__(self, listener: socket.socket, announce: Callable[[], None]) -> None:
-        self.people: list[Person] = []
+        self._people: list[Person] = []
+        self._host = secrets.token_urlsafe(_KEY_BYTES)
         self._announce: Callable[[], None] | None = announce
         self._fixture = Fixture([])
         self._scorebook = Scorebook()
@@ -58,8 +63,12 @@ class LiveView(Observer):
     def seated(self, game: Game, bots: Sequence[BotLike]) -> list[BotLike]:
         """The bots, with a person at the browser in place of each interactive built-in."""
         seated = [Person(self) if _is_interactive(game, bot) else bot for bot in bots]
-        self.people = [bot for bot in seated if isinstance(bot, Person)]
+        self._people = [bot for bot in seated if isinstance(bot, Person)]
         return seated
+
+    def page_keys(self) -> list[str]:
+        """Each person's; where nobody plays, that of the page that shows everything."""
+        return [person.key for person in self._people] or [self._host]
 
     def expect(self, fixture: Fixture) -> None:
         """Say which match is observed next."""
@@ -67,8 +76,9 @@ class LiveView(Observer):
 
     def started(self, match: Match, record: Record) -> None:
         bots = self._fixture.bots
-        people = [bots.index(person) if person in bots else None for person in self.people]
-        self._send(Started(record, people, self._scorebook.open(self._fixture, record.result)))
+        people = {person.key: bots.index(person) if person in bots else None for person in self._people}
+        series = self._scorebook.open(self._fixture, record.result)
+        self._send(Started(record, people, None if people else self._host, series))
         if self._announce:
             self._announce()
             self._announce = None

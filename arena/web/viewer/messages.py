@@ -7,10 +7,14 @@ from arena.web.viewer.feed import Series
 
 
 class Started(Struct, tag=True):
-    """`people` has the seat of each person, or None for one who sits this match out."""
+    """`people` has, by key, the seat of each person, or None for one who sits this match out.
+
+    Where nobody plays, `host` is the key to the page that shows everything.
+    """
 
     record: Record
-    people: list[int | None]
+    people: dict[str, int | None]
+    host: str | None
     series: Series | None
 
 

@@ -14,46 +14,56 @@ import trio
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.web.guard import guarded
 from arena.web.server import serve
-from arena.web.viewer.broadcast import Broadcast
-from arena.web.viewer.feed import redacted
+from arena.web.viewer.audience import Outlook, ticket_for
 from arena.web.viewer.messages import WATCHED, Asked, Finished, Message, Started, Stepped, Verdict
 from arena.web.viewer.page import viewer_page
 from arena.web.viewer.responses import json_response, number_in, page_response
 
 MAX_REPLY_BYTES = 16 << 10
+_SPECTATOR = ""
+_SPENT = (
+    "This address works once, and has been used. Open the one that arena printed. If you have not had this "
+    "match open, another program may have: start again with --no-open."
+)
 _DECODER = msgspec.json.Decoder(Message)
 
 
 class Relay:
     def __init__(self, referee: Connection, first: Started) -> None:
         self._referee = referee
-        self._broadcast = Broadcast(first.record)
-        self._asked: int | None = None
+        keys = [first.host] if first.host else list(first.people)
+        self._outlooks = {key: Outlook(sees_all=key == first.host) for key in (_SPECTATOR, *keys)}
+        self._tickets = {ticket_for(key): key for key in keys}
+        self._has_people = bool(first.people)
         self._is_judging = False
         self._awaits_watching = False
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
         self.take(first)
 
     def take(self, message: Message) -> None:
+        outlooks = self._outlooks.values()
         match message:
-            case Started(record, people, series):
-                self._people, self._series = people, series
-                self._broadcast.begin(record, more=bool(series and series.more))
+            case Started(record, people, _, series):
+                self._series, self._game = series, record.result.game
+                for key, outlook in self._outlooks.items():
+                    outlook.begin(record, people.get(key), more=bool(series and series.more))
             case Stepped(step):
-                self._broadcast.add(step)
+                for outlook in outlooks:
+                    outlook.add(step)
             case Finished(record, series):
                 self._series, self._awaits_watching = series, bool(series and series.more)
-                self._broadcast.finish(record)
+                for outlook in outlooks:
+                    outlook.finish(record)
             case Asked(seat):
-                self._asked = seat
-                self._broadcast.notify()
+                self._asked = next(outlook for outlook in outlooks if outlook.seat == seat)
+                self._asked.ask()
             case Verdict(objection):
-                self._asked = None if objection is None else self._asked
+                self._asked.asked = objection is not None
                 self._is_judging = False
                 self._send_verdict.send_nowait(objection)
 
@@ -65,34 +75,36 @@ class Relay:
             Route("/watched", self._watched, methods=["POST"]),
         ]
 
-    def _seat(self, request: Request) -> int | None:
-        """With people at the table, every page is one of theirs: the first's unless it says otherwise."""
-        person = number_in(request, "person") or 1
-        if self._people and person > len(self._people):
-            raise HTTPException(404, f"There is no person {person} at this table.")
-        return self._people[person - 1] if self._people else None
+    def _outlook(self, request: Request) -> Outlook:
+        outlook = self._outlooks.get(request.query_params.get("key", _SPECTATOR))
+        if outlook is None:
+            raise HTTPException(403, "This key is not from this run. Open the address that arena printed.")
+        return outlook
 
-    async def _page(self, _: Request) -> Response:
-        return page_response(viewer_page(self._broadcast.record.result.game))
+    async def _page(self, request: Request) -> Response:
+        if (ticket := request.query_params.get("ticket")) is not None:
+            if ticket not in self._tickets:
+                raise HTTPException(403, _SPENT)
+            return RedirectResponse(f"/?key={self._tickets.pop(ticket)}")
+        self._outlook(request)
+        return page_response(viewer_page(self._game))
 
     async def _feed(self, request: Request) -> Response:
-        feed = await self._broadcast.feed(request.query_params.get("after", ""))
-        feed.autoplay, feed.series, feed.seat = True, self._series, self._seat(request)
-        if self._people:
-            own = [] if feed.seat is None else [feed.seat]
-            feed.record, feed.asked = redacted(feed.record, own), self._asked in own
+        outlook = self._outlook(request)
+        feed = await outlook.broadcast.feed(request.query_params.get("after", ""))
+        feed.autoplay, feed.series, feed.seat, feed.asked = True, self._series, outlook.seat, outlook.asked
         return json_response(feed)
 
     async def _reply(self, request: Request) -> Response:
-        text = b""
+        outlook, text = self._outlook(request), b""
         async for chunk in request.stream():
             text += chunk
             if len(text) > MAX_REPLY_BYTES:
                 return json_response(f"A reply is at most {MAX_REPLY_BYTES >> 10} KiB.")
-        if self._asked is None or self._asked != self._seat(request):
+        if not outlook.asked:
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
-        if self._is_judging or number_in(request, "position") != len(self._broadcast.record.steps):
+        if self._is_judging or number_in(request, "position") != len(outlook.broadcast.record.steps):
             return json_response("The game has moved on.")
         self._is_judging = True
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
@@ -100,6 +112,8 @@ class Relay:
         return json_response(await self._verdicts.receive())
 
     async def _watched(self, request: Request) -> Response:
+        if self._outlook(request) is self._outlooks[_SPECTATOR] and self._has_people:
+            return json_response(None)  # the people at the table set the pace
         if self._awaits_watching and self._series and self._series.number == number_in(request, "number"):
             self._awaits_watching = False
             self._referee.send_bytes(WATCHED)

@@ -15,7 +15,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 def fetch(url, path="", *, method="GET", body=None, headers=None):
-    """The answer, with its bytes as `body`. The path is sent exactly as it is given."""
+    """The answer, with its bytes as `body`. The path is sent as it is given, with the address's key."""
+    if key := urlsplit(url).query:
+        path += f"&{key}" if "?" in path else f"?{key}"
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_MS / 1000)
     try:
         connection.request(method, f"/{path}", body, headers or {})
@@ -32,12 +34,12 @@ def fetch_json(url, path, **request):
     return json.loads(answer.body)
 
 
-def follow(url, until, query=""):
+def follow(url, until):
     """Poll as a page does. Returns the first feed that satisfies `until`, with all of its match's steps."""
-    feed = fetch_json(url, f"feed?{query}")
+    feed = fetch_json(url, "feed")
     while not until(feed):
         known = feed["record"]
-        feed = fetch_json(url, f"feed?{query}&after={feed['cursor']}")
+        feed = fetch_json(url, f"feed?after={feed['cursor']}")
         if feed.get("start"):
             feed["record"] |= {"scene": known["scene"], "steps": known["steps"] + feed["record"]["steps"]}
     return feed

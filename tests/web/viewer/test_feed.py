@@ -11,12 +11,29 @@ from arena.web.viewer.feed import HIDDEN_SEED, redacted
 from tests.web.viewer.helpers import scenes_of
 
 
+def own_part(scene, seat):
+    return scene.get("private", {}).get(str(seat), {"events": []})
+
+
+def events_in(scenes, seat):
+    public = [event for scene in scenes for event in scene["events"]]
+    return public, [event for scene in scenes for event in own_part(scene, seat)["events"]]
+
+
+def without_events(scene, seat):
+    return scene | {"events": [], "private": own_part(scene, seat) | {"events": []}}
+
+
 @pytest.mark.parametrize("seat", [0, 2, None])
 def test_a_redacted_record_shows_what_the_seat_saw(records, seat):
     record = arena.load(records["catan"])
     cut = redacted(record, [] if seat is None else [seat])
-    for whole, part in zip(scenes_of(record), scenes_of(cut), strict=True):
-        assert part == {"private": {}, **seen_by(seat, whole)}
+    whole, part = [seen_by(seat, scene) for scene in scenes_of(record)], scenes_of(cut)
+    assert len(whole) / 3 < len(part) < len(whole)
+    assert events_in(part, seat) == events_in(whole, seat)
+    remaining = (without_events(scene, seat) for scene in whole)
+    assert all(without_events(scene, seat) in remaining for scene in part)
+    assert without_events(part[-1], seat) == without_events(whole[-1], seat)
     assert {reply.seat for step in cut.steps for reply in step.replies if reply.text} == {seat} - {None}
     assert cut.result.seed == HIDDEN_SEED
 
@@ -42,7 +59,8 @@ def test_a_broadcast_sends_each_step_once_and_starts_over_with_the_next_match(re
     record = arena.load(records["graphwar"])
 
     async def watch():
-        broadcast = Broadcast(replace(record, steps=record.steps[:2]))
+        broadcast = Broadcast()
+        broadcast.begin(replace(record, steps=record.steps[:2]))
         first = await broadcast.feed()
         assert (first.live, first.start, len(first.record.steps)) == (True, 0, 2)
         assert (await broadcast.feed(first.cursor)).record.steps == []

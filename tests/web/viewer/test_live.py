@@ -1,11 +1,14 @@
 """`arena run --view`, through HTTP."""
 
 import json
+import re
 
 import msgspec
 import psutil
+import pytest
 
 import arena
+from arena.web.viewer.audience import ticket_for
 from bench.browsing import serving
 from tests.web.viewer.helpers import fetch, fetch_json, follow
 
@@ -18,8 +21,8 @@ def is_asked(feed):
     return feed.get("asked")
 
 
-def reply(url, feed, text, query="", **request):
-    path = f"reply?position={len(feed['record']['steps'])}&{query}"
+def reply(url, feed, text, **request):
+    path = f"reply?position={len(feed['record']['steps'])}"
     return fetch_json(url, path, method="POST", body=text.encode(), **request)
 
 
@@ -37,17 +40,39 @@ def test_the_feed_is_the_match_that_is_saved(tmp_path):
 
 
 def test_a_person_is_sent_only_their_own_view(tmp_path):
-    with serving("run", "--game", "catan", "@W", "@human", "@H", "--view", cwd=tmp_path) as (url, _):
+    with serving("run", "--game", "catan", "@W", "@human", "@H", "--view", cwd=tmp_path) as (url, process):
+        second = re.search(r"http\S+", process.stdout.readline())[0]
         feed = follow(url, is_asked)
         record = feed["record"]
         scenes = [record["scene"], *(step["changes"] for step in record["steps"])]
         assert {seat for scene in scenes for seat in scene.get("private", {})} == {"1"}
         assert (feed["seat"], record["result"]["seed"]) == (1, -1)
-        assert fetch_json(url, "feed?person=2")["seat"] == 2
-        assert fetch(url, "feed?person=3").status == 404
+        assert fetch_json(second, "feed")["seat"] == 2
         move = scenes[-1]["private"]["1"]["prompt"]["legal"][0]["reply"]
-        assert reply(url, feed, move, "person=2") == "It is not your move."
+        assert reply(second, feed, move) == "It is not your move."
         assert reply(url, feed, move) is None
+
+
+@pytest.mark.parametrize("second", ["@human", "@W"])
+def test_the_plain_address_is_a_spectators(tmp_path, second):
+    with serving("run", "--game", "catan", "@W", second, "--view", cwd=tmp_path) as (url, _):
+        plain, own = url.partition("?")[0], follow(url, lambda feed: is_asked(feed) or is_over(feed))
+        feed = fetch_json(plain, "feed")
+        assert '"hand"' in json.dumps(own)
+        assert '"hand"' not in json.dumps(feed)
+        assert feed["record"]["steps"] and feed["record"]["result"]["seed"] == -1
+        assert not feed.keys() & {"seat", "asked"}
+        assert reply(plain, own, "SETTLEMENT 1") == "It is not your move."
+        for path, method in (("", "GET"), ("feed", "GET"), ("reply", "POST"), ("watched", "POST")):
+            assert fetch(url[:-1], path, method=method).status == 403
+
+
+def test_the_browser_is_started_with_a_ticket_that_works_once(tmp_path):
+    with serving("run", "--game", "graphwar", "@human", "@dot", "--view", cwd=tmp_path) as (url, _):
+        plain, key = url.split("?key=")
+        assert fetch(plain, f"?ticket={ticket_for(key)}").headers["Location"] == f"/?key={key}"
+        assert fetch(plain, f"?ticket={ticket_for(key)}").status == 403
+        assert fetch(url).status == 200
 
 
 def test_a_bad_reply_can_be_tried_again_and_a_late_one_is_dropped(tmp_path):

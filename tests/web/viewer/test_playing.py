@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 import arena
 from arena.games.record import restart
 from arena.web.server import listen, url_of
+from arena.web.viewer.audience import ticket_for
 from arena.web.viewer.feed import Feed
 from arena.web.viewer.page import viewer_page
 from bench.browsing import serving
@@ -30,6 +31,10 @@ NEXT_QUESTION = """(answered) => {
   const hand = all(".hand .chip").map((chip) => [chip.title, Number(chip.textContent)]);
   return { position, over, targets: labels(".target"), moves: labels(".moves button"), hand };
 }"""
+
+
+COPY_TO_BODY = """if (navigator.clipboard)
+  navigator.clipboard.writeText = async (text) => (document.body.dataset.copied = text);"""
 
 
 class Clicker:
@@ -177,6 +182,22 @@ def test_a_formula_is_typed_refused_corrected_and_fired(page, tmp_path):
         expect(page.get_by_text("Fire", exact=True)).to_be_disabled()
         page.get_by_text("Your move: go to now").click()
         expect(page.get_by_text("Fire", exact=True)).to_be_enabled()
+        page.goto("about:blank")
+
+
+def test_a_spectator_follows_a_person_and_a_copied_link_is_a_spectators(page, tmp_path):
+    with serving("run", "--game", "catan", "@W", "@human", "--view", cwd=tmp_path) as (url, _):
+        plain, key = url.split("?key=")
+        page.add_init_script(COPY_TO_BODY)
+        page.goto(f"{plain}?ticket={ticket_for(key)}")
+        expect(page).to_have_url(url)
+        expect(page.locator(".status")).to_have_text("Your move")
+        page.get_by_label("Copy a link").click()
+        expect(page.locator("body")).to_have_attribute("data-copied", re.compile(f"^{plain}#"))
+        page.goto(plain)
+        expect(page.locator(".road")).to_have_count(1)
+        expect(page.locator(".status")).to_have_text("Live")
+        expect(page.locator(".player .chips, .target")).to_have_count(0)
         page.goto("about:blank")
 
 

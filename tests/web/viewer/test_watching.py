@@ -9,13 +9,15 @@ from math import dist
 import msgspec
 import pytest
 from msgspec.structs import replace
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 import arena
 from arena.games.catan import Game
 from arena.games.record import restart
 from bench.browsing import serving
-from tests.web.viewer.helpers import MARKUP, expect_position, open_tab, scenes_of, scrub
+from tests.web.viewer.helpers import MARKUP, PATIENCE_MS, expect_position, open_tab, scenes_of, scrub
 
 pytestmark = pytest.mark.slow
 
@@ -151,6 +153,28 @@ def test_the_map_wraps_as_it_is_panned_and_zoomed(page, show, records):
     expect(page.locator(".game-panel")).to_contain_text("Cell 28, 16")
 
 
+def test_two_fingers_zoom_the_map(page, show, records):
+    show(records["halite"])
+    expect_position(page, 0)
+    box, screen = page.locator("canvas").bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    cell = (min(box["width"], box["height"]) - 16) / 32
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 2})
+
+    def touch(kind, *offsets):
+        points = [{"x": x + offset, "y": y, "id": finger} for finger, offset in enumerate(offsets)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", -50, 50)
+    for reach in (100, 150, 200):
+        touch("touchMove", -reach, reach)
+    touch("touchEnd")
+    expect(page.locator(".game-panel")).to_contain_text("halite left")  # a pinch picks no cell
+    page.mouse.click(x + 10 * cell, y + 2 * cell)  # at four times the size, 2.5 and 0.5 cells
+    expect(page.locator(".game-panel")).to_contain_text("Cell 18, 16")
+    assert page.evaluate("visualViewport.scale") == 1
+
+
 ENTRY = json.dumps({"t": 3, "x": 16, "y": 16, "msg": f'}} "] {MARKUP}', "color": "#ff00ff"})
 
 
@@ -180,6 +204,17 @@ def test_an_f_log_is_added_in_the_page_and_a_bad_one_is_explained(page, show, re
     (tmp_path / "bad.json").write_text('[{"t": 1}]')
     picker.set_input_files(tmp_path / "bad.json")
     expect(page.locator(".toast")).to_contain_text("bad.json is not an f-log: entry 1 lacks a number")
+
+
+def test_an_f_log_is_dropped_on_the_page(page, show, records, tmp_path):
+    show(records["halite"], "#turn=2")
+    expect_position(page, 2)
+    (tmp_path / "dropped.json").write_text(f"[{ENTRY},")
+    mouse = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(tmp_path / "dropped.json")], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    expect(open_tab(page, "Bots").locator(".reply", has_text="f-log")).to_contain_text(MARKUP)
 
 
 def test_catan_is_shown_as_each_seat_saw_it(page, show, records):
@@ -213,8 +248,15 @@ def test_a_game_from_the_catan_library_opens(page, show):
     expect(page.locator(".road")).to_have_count(len(game.roads(0)) + len(game.roads(1)))
 
 
-def test_the_notebooks_frame_works_in_its_sandbox(page, records):
-    page.set_content(arena.view(records["halite"], open=False)._repr_html_())
+def test_a_notebook_shows_the_view_inline(page, records, tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    code = f"""import arena, arena.web.viewer.standalone as standalone
+del standalone.open_browser  # a notebook must not need it
+arena.view({records["halite"]!r})"""
+    notebook = new_notebook(cells=[new_code_cell(code)])
+    NotebookClient(notebook, startup_timeout=PATIENCE_MS // 1000).execute(cwd=tmp_path)
+    [shown] = [output for output in notebook.cells[0].outputs if output.output_type == "execute_result"]
+    page.set_content(shown.data["text/html"])
     frame = page.frame_locator("iframe")
     frame.get_by_label("Light or dark").click()
     frame.get_by_label("Last position").click()

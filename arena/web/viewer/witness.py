@@ -1,0 +1,117 @@
+"""A match as the owner of some seats may see it, while its secrets hold."""
+
+from collections.abc import Callable, Collection, Sequence
+from pkgutil import resolve_name
+
+import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
+
+from arena.games.interface import Fault
+from arena.games.record import Record, Reply, Step
+from arena.games.registry import find_game, game_names
+from arena.games.scene import Scene, patched
+
+PublicStop = Callable[[Scene, Sequence[Reply]], bool]
+
+
+class Witness:
+    """Turns a match's steps, in order, into those that may be shown. `own` is empty for a spectator.
+
+    In a game with a `public_stop` extension, it can be a secret that a seat was asked at all. The steps on
+    both sides of such a stop are shown as one, and the other seats' times are left out. Steps are let out
+    only at stops that were sure to come, so that their batches tell nothing either.
+    """
+
+    def __init__(self, record: Record, own: Collection[int] = ()) -> None:
+        self._own = own
+        self._is_public = public_stop(record.result.game)
+        self._scene: Scene = msgspec.json.decode(record.scene) if self._is_public else {}
+        self._shown = _cut(own, self._scene)
+        self._ready: list[Step] = []
+        self._held: list[tuple[Step, Scene]] = []  # each with the visible part of the scene after it
+
+    def see(self, step: Step) -> list[Step]:
+        """What can be shown now that this step has been played."""
+        if self._is_public is None:
+            return [Step(step.turn, replies_for(self._own, step.replies), scene_for(self._own, step.changes))]
+        is_own = any(reply.seat in self._own for reply in step.replies)
+        if is_own or self._is_public(self._scene, step.replies):
+            self._merge_held()
+        self._scene = patched(self._scene, msgspec.json.decode(step.changes))
+        self._held.append((step, _cut(self._own, self._scene)))
+        return self.flush() if self._is_public(self._scene, ()) else []
+
+    def flush(self) -> list[Step]:
+        """What was held back. Call it only when an own seat is asked, or the match is over."""
+        self._merge_held()
+        ready, self._ready = self._ready, []
+        return ready
+
+    def _merge_held(self) -> None:
+        if not self._held:
+            return
+        steps, scenes = zip(*self._held, strict=True)
+        before, self._shown, self._held = self._shown, _joined(scenes), []
+        replies = [
+            reply if reply.seat in self._own else replace(reply, ms=0)
+            for step in steps
+            for reply in replies_for(self._own, step.replies)
+            if reply.seat in self._own or reply.fault
+        ]
+        # Worked out afresh and sorted, the patch keeps no trace of the steps that it stands for.
+        changes = msgspec.json.encode(_difference(before, self._shown), order="sorted")
+        self._ready.append(Step(steps[0].turn, replies, Raw(changes)))
+
+
+def public_stop(game: str) -> PublicStop | None:
+    name = find_game(game).extensions.get("public_stop") if game in game_names() else None
+    return resolve_name(name) if name else None
+
+
+def without_text(fault: Fault | None) -> Fault | None:
+    return fault and replace(fault, detail="")
+
+
+def replies_for(own: Collection[int], replies: list[Reply], *, revealed: bool = False) -> list[Reply]:
+    def public(reply: Reply) -> Reply:
+        # An unreadable or illegal line is the text of a fault.
+        text = reply.text if revealed and reply.fault is None else None
+        return Reply(reply.seat, text, reply.ms, without_text(reply.fault))
+
+    return [reply if reply.seat in own else public(reply) for reply in replies]
+
+
+def scene_for(own: Collection[int], scene: Raw) -> Raw:
+    """A scene or a patch without the other seats' secrets."""
+    parts: Scene = msgspec.json.decode(scene, type=dict[str, Raw])
+    if "private" not in parts:
+        return scene
+    parts["private"] = msgspec.json.decode(parts["private"]) or {}
+    return Raw(msgspec.json.encode(_cut(own, parts)))
+
+
+def _cut(own: Collection[int], scene: Scene) -> Scene:
+    private = scene.get("private", {})
+    return {**scene, "private": {str(seat): private[str(seat)] for seat in own if str(seat) in private}}
+
+
+def _joined(scenes: Sequence[Scene]) -> Scene:
+    """The last scene, with the events of them all."""
+
+    def join(parts: Sequence[Scene]) -> Scene:
+        return {**parts[-1], "events": [event for part in parts for event in part.get("events", ())]}
+
+    private = {
+        seat: join([scene["private"].get(seat, {}) for scene in scenes]) for seat in scenes[-1]["private"]
+    }
+    return {**join(scenes), "private": private}
+
+
+def _difference(old: Scene, new: Scene) -> Scene:
+    patch: Scene = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        if (before := old.get(key)) is not value and before != value:
+            is_nested = isinstance(before, dict) and isinstance(value, dict)
+            patch[key] = _difference(old[key], value) if is_nested else value
+    return patch
