@@ -14,14 +14,16 @@ from arena.text import printable
 def command(
     folder: Annotated[Path, Argument(metavar="DIR", help="A bot's folder, with its bot.toml.")],
     server: Annotated[str, Option(metavar="URL", envvar="ARENA_SERVER", help="The contest's address.")],
-    token: Annotated[str, Option(metavar="TEXT", envvar="ARENA_TOKEN", help="From the organiser.")],
+    token: Annotated[
+        str, Option(metavar="TEXT", envvar="ARENA_TOKEN", help="From the organiser. Or set ARENA_TOKEN.")
+    ],
     name: Annotated[str | None, Option(metavar="TEXT", help="Default: the name in bot.toml.")] = None,
     no_wait: Annotated[bool, Option("--no-wait", help="Do not wait for the build.")] = False,
     json: Json = False,
 ) -> None:
     """Upload a bot to a contest, and show the log of its build. The status is 1 if that failed.
 
-    Example: ARENA_TOKEN=arena_3f9c... arena submit mybot --server http://127.0.0.1:8377
+    Example: arena submit mybot --server http://127.0.0.1:8377 --token arena_3f9c...
     """
     from arena.web.daemon.client import Client
     from arena.web.daemon.models import BuildReport
