@@ -68,7 +68,10 @@ def _imitate(player: Player, board: Board) -> Board:
 
 
 class Foresight:
-    """One turn's search. Who can reach whom is worked out once, though later craters could change it."""
+    """One turn's search. Who can reach whom is worked out once, though later craters could change it.
+
+    Each rival counts twice as much as the one before, so put last the one that is most often a threat.
+    """
 
     def __init__(self, rivals: Sequence[Player]) -> None:
         self._models: list[Model] = [self._marksman, *(partial(_imitate, rival) for rival in rivals)]
@@ -76,7 +79,9 @@ class Foresight:
 
     def worth(self, board: Board, target: Cylinder) -> float:
         depth = DEEP_SEARCH_UP_TO if max(len(board.team), len(board.enemies)) <= DEEP_SEARCH_UP_TO else 1
-        return sum(self._after(board, target, model, depth) for model in self._models)
+        return sum(
+            2**rank * self._after(board, target, model, depth) for rank, model in enumerate(self._models)
+        )
 
     def _after(self, board: Board, target: Cylinder | None, model: Model, depth: int) -> float:
         """A win is worth 10 and a loss -10, and beyond that each soldier of lead is worth 1."""

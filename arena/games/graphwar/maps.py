@@ -16,7 +16,7 @@ PLAY: Final = 0
 TRAINING: Final = 1
 SELECTION: Final = 2
 
-MAX_JUMP: Final = 7.0
+MAX_JUMP: Final = 4.5
 OBSTACLES_MEAN: Final = 25.0
 OBSTACLES_DEVIATION: Final = 3.0
 RADIUS_MEAN: Final = 2.0

@@ -2,7 +2,7 @@
 
 Beside the common keys of `arena.games.scene`:
 
-board      {"width": 50, "height": 30, "mode": "y" | "y'" | "y''", "max_jump": 7 (0: no 3D shots),
+board      {"width": 50, "height": 30, "mode": "y" | "y'" | "y''", "max_jump": 4.5 (0: no 3D shots),
             "soldier_radius": 0.45, "soldier_height": 1, "turn_limit": 100}; centred on (0, 0)
 obstacles  [[x, y, radius, height], ...]; heights are 1 to 8, and cylinders may overlap or overhang the edge
 craters    [[x, y, radius], ...]: holes through every obstacle, from top to bottom

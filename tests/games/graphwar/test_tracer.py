@@ -139,7 +139,7 @@ def _dug_board(seed):
     EXPRESSIONS,
     st.integers(0, 999),
     st.sampled_from([0.02, 0.3, 2.0]),
-    st.sampled_from([(0, 1), (7, 25), (4, 9)]),
+    st.sampled_from([(0, 1), (4.5, 25), (3, 9)]),
 )
 def test_the_tracer_agrees_with_a_much_finer_slow_one(expression, seed, size, jump):
     position, slope = _dug_board(seed), seed % 9 / 10 - 0.4
