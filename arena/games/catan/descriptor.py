@@ -32,7 +32,7 @@ GAME = Game(
             "champion",
             "The strongest: searches sampled hidden cards with a value learned by self-play",
             "arena.bots.catan.champion.player:create",
-            arguments="[BUDGET=20000][:WEIGHTS]",
+            arguments="[BUDGET=40000][:WEIGHTS]",
         ),
         _builtin("human", "H", "You, at the terminal"),
     ),

@@ -68,7 +68,7 @@ def _play(network: Network, seed: int, iteration: int, games: int, pieces: range
     early = 10 / (10 + iteration)
     selfplay = SelfPlay(network, 0.04 + 0.3 * early, seed)
     selfplay.play([_new_game(TABLES[pieces[0]], derive_seed(seed, f"game {game}")) for game in range(games)])
-    targets = np.asarray(selfplay.targets(0.6 + 0.35 * early), np.float32).reshape(-1, 4)
+    targets = np.asarray(selfplay.targets(0.68 + 0.2 * early), np.float32).reshape(-1, 4)
     record = selfplay.record
     slots = np.asarray(record.slots).reshape(-1, 4)[: record.count]
     open_games = (slots >= 0).any(axis=1)
@@ -124,7 +124,7 @@ class Learner:
         rate = 2e-3 / (1 + iteration / 30)
         batches = max(1, len(samples.slots) // _BATCH)
         errors = [
-            self._descend(samples, batch, rate, 1 / (1 + min(10 * iteration, 300)))
+            self._descend(samples, batch, rate, 1 / (1 + min(8 * iteration, 3000)))
             for _ in range(_EPOCHS)
             for batch in np.array_split(rng.permutation(len(samples.slots)), batches)
         ]

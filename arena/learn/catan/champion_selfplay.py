@@ -12,7 +12,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.judge import Judge
-from arena.bots.catan.champion.lockstep import Lockstep
+from arena.bots.catan.champion.lockstep import Lane, Lockstep
 from arena.bots.catan.champion.network import Network
 from arena.bots.catan.champion.plans import Planner
 from arena.games.catan.board import PIPS
@@ -51,7 +51,7 @@ class SelfPlay:
                 rolls = append(rolls, self._add_rolls(states[index], scratch))
             going = [game for game in going if games[game].phase != OVER]
             self._rolls.weigh()
-            self._lockstep.play(states, turn)
+            self._lockstep.play(vec[Lane]([Lane(state, 0, vec[i64]()) for state in states]), turn)
             for index in range(len(states)):
                 for seat in range(i64(4)):
                     self._luck = append(self._luck, self._luck_of(states[index], rolls[index], seat))

@@ -24,10 +24,10 @@ from arena.games.catan.descriptor import GAME
 from arena.games.registry import unknown
 from arena.learn.catan.champion_learner import STATE_SHAPES, TABLES, Learner, first_state
 from arena.learn.requests import Training
-from arena.learn.workers import Workers, hire, interruption
+from arena.learn.workers import Workers, alone, hire, interruption
 
 # These made the shipped weights.
-ITERATIONS = 200
+ITERATIONS = 192
 GAMES = 256
 
 _MOST_GAMES = 65_536
@@ -56,7 +56,7 @@ class History(Struct):
 
 
 def train(request: Training) -> Iterator[dict[str, Any]]:
-    """After Ctrl-C the iteration is finished and the summary yielded, and then KeyboardInterrupt is raised."""
+    """Ctrl-C finishes the iteration. The summary is yielded, and then KeyboardInterrupt is raised."""
     if request.bot not in ("champion", "all"):
         raise unknown("bot that learns called", request.bot, ["champion"])
     games = _games(request.settings)
@@ -64,7 +64,7 @@ def train(request: Training) -> Iterator[dict[str, Any]]:
     until = request.iterations or (math.inf if open_ended else ITERATIONS)
     deadline = monotonic() + (request.seconds or math.inf)
     request.directory.mkdir(parents=True, exist_ok=True)
-    with interruption() as stop:
+    with alone(request.directory, "champion"), interruption() as stop:
         learner, history = _resume(request, games) if request.resume else _begin(request, games)
         with hire(min(request.jobs, len(TABLES))) as workers, threadpool_limits(1):
             while history.latest().iteration < until and monotonic() < deadline and not stop.is_set():

@@ -31,7 +31,8 @@ from arena.games.catan.state import Seat, State
 LAYOUT: Final = (
     "table 1, points 2, awards 3, cards 1, robber 1, hand 4, shortfalls 2, production 4, roads 2, sites 5"
 )
-WORDS: Final[i64] = 14 + SURVEY_WORDS
+_OWN_WORDS: Final = 14
+WORDS: Final[i64] = _OWN_WORDS + SURVEY_WORDS
 INPUTS: Final = 8 * WORDS
 
 _EACH: Final = 0x01_01_01_01_01
@@ -62,14 +63,15 @@ class Rows:
         words[first + 6] = _cards(state, seat)
         words[first + 7] = _robber(state, seat)
         self._hand(state, seat, first + 8)
-        for index in range(i64(SURVEY_WORDS)):
-            words[first + WORDS - SURVEY_WORDS + index] = self.survey.words[SURVEY_WORDS * seat.index + index]
-        digest: i64 = 0
-        for index in range(first, first + WORDS):
+        digest = self.survey.digests[seat.index]
+        for index in range(first, first + _OWN_WORDS):
             digest = mix(digest, words[index])
         known = self._buckets[digest & _BUCKETS - 1]
         if known < self.count and self._digests[known] == digest:
             return known
+        surveyed = self.survey.words
+        for index in range(i64(SURVEY_WORDS)):
+            words[first + _OWN_WORDS + index] = surveyed[SURVEY_WORDS * seat.index + index]
         self._buckets[digest & _BUCKETS - 1] = self.count
         self._digests[self.count] = digest
         self.count += 1

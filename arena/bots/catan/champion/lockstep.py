@@ -13,7 +13,8 @@ from mypy_extensions import i64
 from arena.bots.catan.champion.plans import Planner
 from arena.games.catan.codes import END_TURN, KNIGHT, ROLL
 from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.rules import BY_CHANCE, apply
+from arena.games.catan.piles import draw
+from arena.games.catan.rules import BY_CHANCE, apply, chance_pile
 from arena.games.catan.state import OVER, ROLLING, State
 
 _POSITIONS_A_SEARCH: Final = 100
@@ -22,56 +23,87 @@ _ROWS_A_BATCH: Final = 600
 
 
 @final
+class Lane:
+    """A game, with its next rolls as far as they are fixed.
+
+    `luck` adds up how much better than their mean the cards drawn and stolen were for `seat`.
+    """
+
+    def __init__(self, state: State, seat: i64, dice: vec[i64]) -> None:
+        self.state = state
+        self.seat = seat
+        self.luck = 0.0
+        self._dice = dice
+        self._rolls: i64 = 0
+
+    def next_dice(self) -> i64:
+        self._rolls += 1
+        return self._dice[self._rolls - 1] if self._rolls <= len(self._dice) else i64(BY_CHANCE)
+
+    def follow(self, planner: Planner, plan: i64) -> None:
+        state = self.state
+        for code in planner.codes(plan) or [END_TURN]:
+            outcome: i64 = BY_CHANCE
+            pile = chance_pile(state, code)
+            if pile:
+                outcome = draw(pile, state.card_rng)
+                self.luck += planner.luck(plan, outcome, self.seat)
+            apply(state, code, outcome)
+
+
+@final
 class Lockstep:
+    """`noise` is as in `Planner.roughly_best`."""
+
     def __init__(self, planner: Planner, noise: float, rng: Random) -> None:
         self._planner = planner
         self._noise = noise
         self._rng = rng
         self._moves = Moves()
 
-    def play(self, states: vec[State], last_turn: i64) -> None:
+    def play(self, lanes: vec[Lane], last_turn: i64) -> None:
         """Until each game is over or past that turn."""
         planner = self._planner
-        while len(states):
-            unfinished, waiting, firsts = vec[State](), vec[State](), vec[i64]()
-            planner.clear()
-            for state in states:
-                if self._skip_to_choice(state, last_turn):
-                    unfinished = append(unfinished, state)
-                    waiting = append(waiting, state)
+        planner.clear()
+        while len(lanes):
+            unfinished, waiting, firsts = vec[Lane](), vec[Lane](), vec[i64]()
+            for lane in lanes:
+                if self._skip_to_choice(lane, last_turn):
+                    unfinished = append(unfinished, lane)
+                    waiting = append(waiting, lane)
                     firsts = append(firsts, planner.count)
-                    planner.search(state, _POSITIONS_A_SEARCH)
+                    planner.search(lane.state, _POSITIONS_A_SEARCH)
                     if planner.judge.rows.count >= _ROWS_A_BATCH:
                         self._choose(waiting, firsts)
-                        waiting, firsts = vec[State](), vec[i64]()
+                        waiting, firsts = vec[Lane](), vec[i64]()
             if len(waiting):
                 self._choose(waiting, firsts)
-            states = unfinished
+            lanes = unfinished
 
-    def _skip_to_choice(self, state: State, last_turn: i64) -> bool:
-        moves = self._moves
+    def _skip_to_choice(self, lane: Lane, last_turn: i64) -> bool:
+        state, moves = lane.state, self._moves
         while state.phase != OVER and state.turn <= last_turn:
             list_legal(state, moves)
             if state.phase == ROLLING:
-                apply(state, before_the_roll(state, moves), BY_CHANCE)
+                code = before_the_roll(state, moves)
+                apply(state, code, lane.next_dice() if code == ROLL else i64(BY_CHANCE))
             elif moves.count == 1 or state.ejected >> state.actor & 1:
                 apply(state, moves.codes[0], BY_CHANCE)
             else:
                 return True
         return False
 
-    def _choose(self, states: vec[State], firsts: vec[i64]) -> None:
+    def _choose(self, lanes: vec[Lane], firsts: vec[i64]) -> None:
         planner = self._planner
         planner.judge.weigh()
-        for index in range(len(states)):
-            state = states[index]
+        for index in range(len(lanes)):
+            actor = lanes[index].state.actor
             end = firsts[index + 1] if index + 1 < len(firsts) else planner.count
             if self._noise:
-                plan = planner.roughly_best(firsts[index], end, state.actor, self._noise, self._rng)
+                plan = planner.roughly_best(firsts[index], end, actor, self._noise, self._rng)
             else:
-                plan = planner.best(firsts[index], end, state.actor)
-            for code in planner.codes(plan) or [END_TURN]:
-                apply(state, code, BY_CHANCE)
+                plan = planner.best(firsts[index], end, actor)
+            lanes[index].follow(planner, plan)
         planner.clear()
 
 

@@ -12,8 +12,9 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.judge import Judge
-from arena.bots.catan.champion.packing import mix
-from arena.games.catan.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile
+from arena.bots.catan.champion.packing import flag, mix
+from arena.games.catan.board import PIPS
+from arena.games.catan.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile, robber_victim
 from arena.games.catan.legal import Moves, list_legal
 from arena.games.catan.piles import KINDS, count, size
 from arena.games.catan.rules import BY_CHANCE, apply, card_played_by, chance_pile
@@ -24,7 +25,6 @@ from arena.games.catan.state import (
     ROBBING,
     SETUP_ROAD,
     SETUP_SETTLEMENT,
-    SHARES,
     State,
 )
 
@@ -75,6 +75,28 @@ class Planner:
                 self._expand(node, step)
             index += 1
 
+    def add_line(self, root: State, codes: list[int]) -> None:
+        """Add one plan, given by its moves."""
+        self._node_count = 0
+        node = self._spare(root)
+        self._keep(_NO_STEP, 0)
+        step: i64 = _NO_STEP
+        for code in codes:
+            step = self._add_step(step, code)
+            if chance_pile(node, code):
+                self.judge.rows.survey.forget()
+                self._gamble(node, step, code)
+                return
+            apply(node, code, BY_CHANCE)
+        self._add_plan(step, self.judge.add(node), 0)
+
+    def luck(self, plan: i64, drawn: i64, seat: i64) -> float:
+        """How much better than its mean a plan turns out with this kind of card."""
+        position, pile = self._plans[3 * plan + 1], self._plans[3 * plan + 2]
+        for kind in range(drawn):
+            position += flag(count(pile, kind) > 0)
+        return self.judge.chance(position, seat) - self.value(plan, seat)
+
     def value(self, plan: i64, seat: i64) -> float:
         position, pile = self._plans[3 * plan + 1], self._plans[3 * plan + 2]
         if not pile:
@@ -119,7 +141,7 @@ class Planner:
         moves = self._moves
         list_legal(node, moves)
         if node.phase == ROBBING:
-            _drop_harmless_robberies(node, moves)
+            _drop_weak_robberies(node, moves)
         elif node.phase == SETUP_SETTLEMENT:
             _drop_poor_sites(node, moves)
         for index in range(moves.count):
@@ -191,15 +213,30 @@ def _goes_on(root: State, node: State) -> bool:
     return node.phase in (PLAYING, FREE_ROAD, SETUP_ROAD)
 
 
-def _drop_harmless_robberies(state: State, moves: Moves) -> None:
-    """Those that touch no opponent, unless they are all there is."""
+def _drop_weak_robberies(state: State, moves: Moves) -> None:
+    """Those that do under half the harm of the best one with the same victim."""
+    most = vec[i64]([1, 0, 0, 0, 0])  # with no victim, a move must at least do harm
+    for index in range(moves.count):
+        code = moves.codes[index]
+        most[robber_victim(code) + 1] = max(most[robber_victim(code) + 1], _harm(state, code))
     kept: i64 = 0
     for index in range(moves.count):
         code = moves.codes[index]
-        if state.claims[SHARES + robber_tile(code)] & ~(255 << 8 * state.actor):
+        if 2 * _harm(state, code) >= most[robber_victim(code) + 1]:
             moves.codes[kept] = code
             kept += 1
-    moves.count = kept or moves.count
+    if kept:
+        moves.count = kept
+
+
+def _harm(state: State, code: i64) -> i64:
+    """The pips blocked: the victim's count twice, and the actor's own three times against it."""
+    tile, victim = robber_tile(code), robber_victim(code)
+    shares: i64 = 0
+    for seat in state.seats:
+        weight = 1 + flag(seat.index == victim) - 4 * flag(seat.index == state.actor)
+        shares += weight * state.shares(tile, seat.index)
+    return max(shares, i64(0)) * PIPS[state.board.numbers[tile]]
 
 
 def _drop_poor_sites(state: State, moves: Moves) -> None:

@@ -20,7 +20,7 @@ from arena.games.catan.rules import BY_CHANCE, apply
 from arena.games.catan.state import ANSWERING, CONFIRMING, ROLLING, State
 from arena.games.catan.view import View
 
-BUDGET = 20_000
+BUDGET = 40_000
 MOST_BUDGET = 1_000_000
 
 _thread_pools = cache(ThreadpoolController)

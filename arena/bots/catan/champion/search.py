@@ -2,7 +2,7 @@
 """Choosing a plan without seeing the hidden cards.
 
 The plans are valued in several guesses at those cards. The few that come close to the best then race: each
-is played on for a round or two in the same guesses and with the same dice, until the others fall behind.
+is played on for four turns in the same guesses and with the same dice, until the others fall behind.
 """
 
 import math
@@ -12,33 +12,32 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.lockstep import Lockstep
+from arena.bots.catan.champion.dice import SAMPLES_A_HEAT, fair_dice
+from arena.bots.catan.champion.lockstep import Lane, Lockstep
 from arena.bots.catan.champion.plans import Planner
 from arena.games.catan.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
 from arena.games.catan.legal import Moves, list_legal
 from arena.games.catan.rules import BY_CHANCE, apply, card_played_by
-from arena.games.catan.state import PLAYING, SETUP_SETTLEMENT, State
+from arena.games.catan.state import PLAYING, SETUP_SETTLEMENT
 from arena.games.catan.view import View
 
 _SEEDS: Final = 1 << 61
 # A budget below this is too small for a race to tell anything.
 _LEAST_RACE: Final = 2000
-_SAMPLES_A_HEAT: Final = 6
 # A starting settlement matters more than any later choice, and has more close rivals.
 _OPENING_BUDGETS: Final = 6
-
-
-@final
-class Settings:
-    def __init__(self) -> None:
-        self.rounds: i64 = 1
-        self.prior_samples = 6.0
-        self.margin = 0.25
-        self.runners: i64 = 6
-        self.sigmas = 2.0
-
-
-SETTINGS: Final = Settings()
+_OPENING_WIDTHS: Final = 3
+# Who races: so many plans, within so much of the best in log odds.
+_RUNNERS: Final = 6
+_MARGIN: Final = 0.25
+# The network's own opinion of a plan counts as much as so many rollouts.
+_PRIOR_SAMPLES: Final = 7.0
+# Longer rollouts cost more noise than they bring news.
+_TURNS: Final = 4
+# The standard errors by which a plan must trail to drop out.
+_SIGMAS: Final = 1.7
+# The error put into the placements of a rollout, which would else be the same in every sample.
+_SETUP_NOISE: Final = 0.2
 
 
 @final
@@ -55,10 +54,10 @@ class Candidate:
         return self.total / self.worlds
 
     def estimate(self) -> float:
-        total = SETTINGS.prior_samples * self.prior()
+        total = _PRIOR_SAMPLES * self.prior()
         for sample in self.samples:
             total += sample
-        return total / (SETTINGS.prior_samples + float(len(self.samples)))
+        return total / (_PRIOR_SAMPLES + float(len(self.samples)))
 
     def trails(self, leader: "Candidate") -> bool:
         """Whether the gap is too wide to be luck. Both have run in the same heats."""
@@ -68,7 +67,7 @@ class Candidate:
             gaps += gap
             squares += gap * gap
         error = math.sqrt(max(squares - gaps * gaps / samples, 0.0)) / (samples - 1.0)
-        return leader.estimate() - self.estimate() >= SETTINGS.sigmas * error
+        return leader.estimate() - self.estimate() >= _SIGMAS * error
 
 
 @final
@@ -79,22 +78,23 @@ class Search:
         self._view = view
         self._planner = planner
         self._world = view.deal()
+        self._dice: list[list[int]] = []
         self._opening = self._world.phase == SETUP_SETTLEMENT
         self._budget = budget * _OPENING_BUDGETS if self._opening else budget
 
     def best_plan(self) -> list[int]:
-        runners = self.close_candidates()
+        runners = self._close_candidates()
         if len(runners) > 1 and self._budget >= _LEAST_RACE:
             runners = self._race(runners)
         return runners[0].codes
 
-    def close_candidates(self) -> list[Candidate]:
+    def _close_candidates(self) -> list[Candidate]:
         """The best first."""
         ranked = sorted(self._candidates(), key=Candidate.prior, reverse=True)
         best = ranked[0].prior()
-        width: i64 = 2 if self._opening else 1
-        least = best - float(width) * SETTINGS.margin * best * (1.0 - best)
-        close = ranked[:1] + [each for each in ranked[1 : width * SETTINGS.runners] if each.prior() > least]
+        width: i64 = _OPENING_WIDTHS if self._opening else 1
+        least = best - float(width) * _MARGIN * best * (1.0 - best)
+        close = ranked[:1] + [each for each in ranked[1 : width * _RUNNERS] if each.prior() > least]
         for candidate in close:
             self._end_turn_after(candidate)
         return close
@@ -139,35 +139,42 @@ class Search:
         judge, starters = self._planner.judge, len(runners)
         end = judge.work + self._budget
         while len(runners) > 1 and judge.work < end:
-            self.heat(runners)
+            self._heat(runners)
             runners.sort(key=Candidate.estimate, reverse=True)
             places = 2 + (starters - 2) * max(end - judge.work, i64(0)) // self._budget
             runners = runners[:1] + [each for each in runners[1 : places + 1] if not each.trails(runners[0])]
         return runners
 
-    def heat(self, runners: list[Candidate]) -> None:
-        view, world, judge = self._view, self._world, self._planner.judge
-        states = vec[State]()
-        for _ in range(_SAMPLES_A_HEAT):
+    def _heat(self, runners: list[Candidate]) -> None:
+        view, planner, players = self._view, self._planner, self._world.rules.players
+        lanes = self._start(runners)
+        Lockstep(planner, _SETUP_NOISE, view.rng).play(lanes, 2 * players)
+        Lockstep(planner, 0.0, view.rng).play(lanes, max(self._world.turn, 2 * players) + _TURNS)
+        for lane in lanes:
+            planner.judge.add(lane.state)
+        planner.judge.weigh()
+        for index in range(len(lanes)):
+            runner = runners[index % len(runners)]
+            runner.samples = append(
+                runner.samples, planner.judge.chance(index, view.seat) - lanes[index].luck
+            )
+
+    def _start(self, runners: list[Candidate]) -> vec[Lane]:
+        """A game after each runner's plan, for each sample of a heat."""
+        view, world, planner = self._view, self._world, self._planner
+        if not self._dice:
+            self._dice = fair_dice(_TURNS + 1, view.rng)
+        planner.clear()
+        lanes = vec[Lane]()
+        for _ in range(SAMPLES_A_HEAT):
             view.deal_into(world)
-            luck = view.rng.randrange(_SEEDS)
+            dice, cards = vec[i64](self._dice.pop()), view.rng.randrange(_SEEDS)
             for runner in runners:
                 state = world.copy()
-                state.dice_rng, state.card_rng = Random(luck), Random(luck + 1)
-                for code in runner.codes:
-                    apply(state, code, BY_CHANCE)
-                states = append(states, state)
-        players = world.rules.players
-        # Noise varies the others' placements, which would else be the same in every sample.
-        lockstep = Lockstep(self._planner, 0.2 if self._opening else 0.0, view.rng)
-        lockstep.play(states, 2 * players)
-        Lockstep(self._planner, 0.0, view.rng).play(
-            states, max(world.turn, 2 * players) + SETTINGS.rounds * players
-        )
-        judge.clear()
-        for state in states:
-            judge.add(state)
-        judge.weigh()
-        for index in range(len(states)):
-            runner = runners[index % len(runners)]
-            runner.samples = append(runner.samples, judge.chance(index, view.seat))
+                state.card_rng = Random(cards)
+                planner.add_line(state, runner.codes)
+                lanes = append(lanes, Lane(state, view.seat, dice))
+        planner.judge.weigh()
+        for plan in range(len(lanes)):
+            lanes[plan].follow(planner, plan)
+        return lanes

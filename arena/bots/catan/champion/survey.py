@@ -24,10 +24,11 @@ _RINGS: Final = 3
 
 @final
 class Survey:
-    """`words` has SURVEY_WORDS for each seat."""
+    """`words` has SURVEY_WORDS for each seat, and `digests` their hash."""
 
     def __init__(self) -> None:
         self.words = vec[i64]([0] * (4 * SURVEY_WORDS))
+        self.digests = vec[i64]([0] * 4)
         self._within = vec[i64]([0] * (4 * _RINGS))
         self._free_low: i64 = -1
         self._free_high: i64 = -1
@@ -41,15 +42,22 @@ class Survey:
         pieces: i64 = 0
         for seat in state.seats:
             pieces = mix(mix(pieces, seat.settlements), seat.cities)
-        if pieces == self._pieces and state.free_low == self._free_low and state.free_high == self._free_high:
+        built = pieces != self._pieces
+        if not built and state.free_low == self._free_low and state.free_high == self._free_high:
             return
         self._pieces, self._free_low, self._free_high = pieces, state.free_low, state.free_high
         for seat in state.seats:
             self._explore(state, seat)
         for seat in state.seats:
-            self._production(state, seat, SURVEY_WORDS * seat.index)
-            self._network(state, seat, SURVEY_WORDS * seat.index + 4)
-            self._sites(state, seat, SURVEY_WORDS * seat.index + 6)
+            first = SURVEY_WORDS * seat.index
+            if built:
+                self._production(state, seat, first)
+            self._network(state, seat, first + 4)
+            self._sites(state, seat, first + 6)
+            digest: i64 = 0
+            for index in range(first, first + SURVEY_WORDS):
+                digest = mix(digest, self.words[index])
+            self.digests[seat.index] = digest
 
     def _explore(self, state: State, seat: Seat) -> None:
         reached = seat.reach
@@ -197,7 +205,7 @@ def _port_gain(state: State, seat: Seat, node: i64) -> i64:
 
 
 def _city_sites(state: State, seat: Seat) -> i64:
-    """Three bytes: the pips of the best settlement, of the next best, and the seat's lesser of ore and wheat."""
+    """Three bytes: the pips of the best settlement and of the next best, and the lesser of ore and wheat."""
     best: i64 = 0
     second: i64 = 0
     left = seat.settlements
