@@ -51,7 +51,7 @@ def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
 
 def training_row(name: str, folder: str) -> Row:
     """The command's start-up is counted, and the iterations after the published rate was reached are not."""
-    iterations = "80" if name == "3d" else "20"
+    iterations = "200" if name == "3d" else "10"
     whole = seconds(partial(arena, "train", name, "--iterations", iterations, folder=folder))
     with Path(folder, "training", f"{name}.csv").open() as file:
         log = [(float(row["seconds"]), float(row["hit_rate"])) for row in csv.DictReader(file)]

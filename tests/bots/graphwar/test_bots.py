@@ -51,7 +51,7 @@ def test_the_maps_are_calibrated_on_dot():
 
 @pytest.mark.parametrize("name", GOALS)
 def test_each_bot_beats_its_published_figures(name):
-    hits, allies = rates(name)
+    hits, allies = rates(name, 4000 if name == "3d" else 1000)  # its margins are the narrowest
     assert hits > GOALS[name][0] and allies <= GOALS[name][1]
 
 
