@@ -1,5 +1,6 @@
 """Puts the daemon together, and runs it until a signal."""
 
+import gc
 import logging
 import os
 import resource
@@ -42,6 +43,7 @@ DATABASE_FILE = "contest.sqlite"
 # A read gives up the interpreter's lock at every query, and by default would wait 5 ms to get it back.
 _SWITCH_SECONDS = 0.0002
 _DESCRIPTORS = 8192
+_COLLECTION_THRESHOLD = 700
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,7 @@ def serve(
         )
         conductor = stack.enter_context(closing(Conductor(writer, lambda: _executor(hosting, writer))))
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        _allow_many_connections()
+        _tune_process()
         url, app = server.url_of(listener), application(service, _host_names(hosting))
         trio.run(
             _run, service, conductor, app, listener, lambda: on_ready(url, site.folder / people.TOKEN_FILE)
@@ -120,7 +121,11 @@ def _require_sandbox(site: Site) -> None:
             raise UsageError(f"bots may read {readable}, so the contest's folder must not be in it")
 
 
-def _allow_many_connections() -> None:
+def _tune_process() -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Unlike a match, each connection leaves cycles. Collecting is cheap once the modules are set aside.
+    gc.freeze()
+    gc.set_threshold(_COLLECTION_THRESHOLD)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _DESCRIPTORS)), hard))
 
