@@ -22,10 +22,15 @@ def register_with_gymnasium() -> None:
 def _register() -> None:
     import gymnasium
 
+    from arena.errors import ArenaError
     from arena.games.registry import find_game, game_names
 
     for name in game_names():
-        extensions, env_id = find_game(name).extensions, f"arena/{name.capitalize()}-v0"
+        try:
+            extensions = find_game(name).extensions
+        except ArenaError:  # a game that does not load must not take Gymnasium down with it
+            continue
+        env_id = f"arena/{name.capitalize()}-v0"
         if "environment" in extensions and env_id not in gymnasium.registry:
             vector = extensions.get("vector_environment")
             gymnasium.register(env_id, extensions["environment"], vector_entry_point=vector)
@@ -42,7 +47,8 @@ class _ImportWatcher:
 
             def execute_and_register(module: "ModuleType") -> None:
                 execute(module)
-                _register()
+                if module.__name__ == name:  # a zip file has one loader for all its modules
+                    _register()
 
             spec.loader.exec_module = execute_and_register  # type: ignore[method-assign]
         return spec

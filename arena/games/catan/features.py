@@ -4,7 +4,7 @@
 Every value is a byte. `features_names` has their order, which the code here follows.
 """
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, u8
@@ -60,9 +60,9 @@ class Layout:
 class Lens:
     """Keeps one seat's observation in `buffer`, from `start` on. Only changes on the board are redrawn."""
 
-    def __init__(self, layout: Layout, buffer: vec[u8], start: i64) -> None:
+    def __init__(self, layout: Layout, buffer: Any, start: i64) -> None:
         self.layout = layout
-        self.buffer = buffer
+        self.buffer: vec[u8] = buffer  # mypyc never frees an argument from Python that is declared a vec
         self.start = start
         self.seat: i64 = 0
         self.shows_offers = True

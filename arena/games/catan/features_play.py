@@ -1,7 +1,10 @@
 # compiled: catan
-"""Stepping games for a learner, and replaying finished ones for a dataset, without leaving compiled code."""
+"""Stepping games for a learner, and replaying finished ones for a dataset, without leaving compiled code.
 
-from typing import Final, final
+A `vec[i64]` from Python is declared `Any`: mypyc never frees an argument that is declared a vec.
+"""
+
+from typing import Any, Final, final
 
 from librt.random import Random
 from librt.strings import BytesWriter, write_i64_le
@@ -48,8 +51,9 @@ class Sitting:
         return table.state.phase == OVER
 
 
-def check_all(sittings: list[Sitting], actions: vec[i64]) -> None:
+def check_all(sittings: list[Sitting], numbers: Any) -> None:
     """Finished games take any action."""
+    actions: vec[i64] = numbers
     for index in range(len(actions)):
         sitting = sittings[index]
         if not sitting.lens.marks(actions[index]) and sitting.table.state.phase != OVER:
@@ -59,8 +63,9 @@ def check_all(sittings: list[Sitting], actions: vec[i64]) -> None:
                 raise IllegalAction(f"environment {index}: {error}") from None
 
 
-def play_all(sittings: list[Sitting], actions: vec[i64]) -> list[int]:
+def play_all(sittings: list[Sitting], numbers: Any) -> list[int]:
     """Step each unfinished game, once `check_all` has passed. Returns those that ended."""
+    actions: vec[i64] = numbers
     ended: list[int] = []
     for index in range(len(actions)):
         sitting = sittings[index]
@@ -94,9 +99,9 @@ class Replay:
     A seat's observations differ little from one to the next, so in that order they compress best.
     """
 
-    def __init__(self, layout: Layout, first: State, log: vec[i64]) -> None:
+    def __init__(self, layout: Layout, first: State, log: Any) -> None:
         self._first = first
-        self._log = log
+        self._log: vec[i64] = log
         self._moves = Moves()
         self._lens = Lens(layout, vec[u8](bytes(layout.size)), 0)
         self._state = first
@@ -104,7 +109,7 @@ class Replay:
         self._ply: i64 = 0
         self._left = vec[i64]([0] * layout.players)
         self.plies_left: i64 = 0
-        for entry in log:
+        for entry in self._log:
             if code_in(entry) != GAIN and code_in(entry) != EJECTED:
                 self._left[seat_in(entry)] += 1
                 self.plies_left += 1

@@ -5,7 +5,10 @@ import pytest
 import arena
 from arena.games.catan import Action, Game, Player
 from arena.learn.catan import ACTION_NAMES, Observer
+from arena.learn.catan.dataset import CatanRows
 from arena.learn.datasets import Dataset, arrays
+from arena.learn.datasets.rows import Episode
+from tests.learn.memory import growth
 
 
 class Trader(Player):
@@ -67,3 +70,18 @@ def test_an_ejected_seat_is_marked_and_its_later_plies_are_forced(tmp_path):
     rows = rows_of(tmp_path, [Cheat(), "@F"], vps_to_win=5).to_pandas()
     assert ((rows.BOT == "Cheat") == rows.EJECTED).all()
     assert rows.query("EJECTED and TURN > 10").FORCED.all() and not rows.query("EJECTED").FORCED.all()
+
+
+@pytest.mark.slow
+def test_the_interpreted_build_writes_the_same_rows(cli, interpreted_env, tmp_path):
+    command = ("run", "--game", "catan", "@W", "@R", "@R", "--games", 2, "-j", 1, "--seed", 1)
+    for folder, env in (("compiled", None), ("interpreted", interpreted_env)):
+        assert cli(*command, "--include-board-tensor", "-o", folder, env=env).returncode == 0
+    assert pq.read_table(tmp_path / "compiled").equals(pq.read_table(tmp_path / "interpreted"))
+
+
+def test_a_game_leaves_nothing_in_memory(tmp_path):
+    record = arena.load(arena.run(["@R", "@R"], game="catan", seed=1, replay_directory=tmp_path).replay)
+    rows = CatanRows(board_tensor=False)
+    episode = Episode(record.result, record.options, rows.stored(record))
+    assert growth(lambda: list(rows.chunks(episode)), 100) < 500

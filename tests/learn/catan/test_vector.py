@@ -5,6 +5,7 @@ import pytest
 from arena import UsageError
 from arena.games.catan import IllegalAction
 from arena.learn.catan.vector import CatanVectorEnv
+from tests.learn.memory import growth
 
 
 @pytest.mark.parametrize(
@@ -58,3 +59,9 @@ def test_gymnasiums_wrappers_take_it():
     envs.reset(seed=1)
     infos = [info for _ in range(12) for info in envs.step(envs.action_space.sample())[4]]
     assert any("episode" in info for info in infos) and all("action_mask" in info for info in infos)
+
+
+def test_a_step_leaves_nothing_in_memory():
+    envs = gymnasium.make_vec("arena/Catan-v0", 64, turn_limit=8)
+    envs.reset(seed=1)
+    assert growth(lambda: envs.step(envs.action_space.sample()), 400) < 200
