@@ -24,10 +24,13 @@ EIGHT = ["@dot", "@locus", *(f"@{name}" for name in FAMILIES)]
 SLOWEST = "99sin(1e5x)" + "+1/(9+x)^999" * 80
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
+
+
+cpu_seconds = partial(seconds, clock=time.thread_time)
 
 
 def arena(*arguments: str, folder: str) -> None:
@@ -39,13 +42,16 @@ def within(title: str, unit: str, ours: float, budget: float) -> Row:
 
 
 def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
-    typical = seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards])
-    yield Row("Graphwar: read and trace a shot", "µs", typical / len(boards) * 1e6)
-    slowest = seconds(partial(trace, Board([], [], boards[0].team[:1], [], "y''", 0.0), SLOWEST))
-    yield Row("Graphwar: the slowest shot that we could write", "ms", slowest * 1e3)
+    typical = cpu_seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards])
+    yield Row("Graphwar: read and trace a shot", "µs of CPU", typical / len(boards) * 1e6)
+    slowest = cpu_seconds(partial(trace, Board([], [], boards[0].team[:1], [], "y''", 0.0), SLOWEST))
+    yield Row("Graphwar: the slowest shot that we could write", "ms of CPU", slowest * 1e3)
     oracle = resolve(GAME, "@oracle").player
     yield within(
-        "@oracle's slowest shot", "ms", max(seconds(partial(oracle.choose, b)) for b in boards) * 1e3, 100
+        "@oracle's slowest shot",
+        "ms of CPU",
+        max(cpu_seconds(partial(oracle.choose, b)) for b in boards) * 1e3,
+        100,
     )
 
 

@@ -1,7 +1,7 @@
 # compiled: graphwar
 """A family of formulas, parsed once, with the aiming aid."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -26,11 +26,16 @@ class Gun:
         self.count: i64 = count
         self.width: i64 = count + JUMP_NUMBERS
         self.aid = aid
+        self.numbers = vec[float]()
         self.shot = Shot(Formula(f"{terms} + #{count}*x^2" if aid else terms, "y", count + 1))
 
-    def load(self, sight: Sight, numbers: vec[float], first: i64) -> Shot:
-        """The gun's one `Shot`, set from the numbers that start at `first`."""
-        shot, formula = self.shot, self.shot.formula
+    def stock(self, numbers: Any) -> None:
+        """Take a `vec[float]` of shots. It is `Any` because mypyc 2.5 leaks a vec that Python passes."""
+        self.numbers = numbers
+
+    def load(self, sight: Sight, which: i64) -> Shot:
+        """The gun's one `Shot`, set to a shot of the stock."""
+        shot, formula, numbers, first = self.shot, self.shot.formula, self.numbers, which * self.width
         for index in range(self.count):
             formula.parameters[index].fix(numbers[first + index])
         shot.height = numbers[first + self.count] * sight.board.max_jump

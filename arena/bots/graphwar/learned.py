@@ -32,7 +32,8 @@ class Gunner:
 
     def reply(self, sight: Sight, outputs: Array) -> str:
         numbers = self._family.numbers(lines_of([sight]), outputs[None, None])
-        shot = self._gun.load(sight, vec[float](numbers.ravel()), 0)
+        self._gun.stock(vec[float](numbers.ravel()))
+        shot = self._gun.load(sight, 0)
         function = self._template.format(*(parameter.value for parameter in shot.formula.parameters))
         jump = (round(shot.height, 3), round(shot.span, 3)) if shot.height else None
         return writing.curve(sight.board, function, jump)

@@ -27,9 +27,9 @@ def _selection(numbers: range) -> list[Sight]:
 def rewards(network: Network, sights: list[Sight], outputs: Array) -> Array:
     """From outputs[sight, shot, output], the reward[sight, shot]."""
     family = network.family
-    numbers = vec[float](family.numbers(lines_of(sights), outputs).ravel())
-    earned = volley(Gun(family.terms, network.aid), sights, numbers, family.ally_cost)
-    return np.asarray(earned).reshape(outputs.shape[:2])
+    gun = Gun(family.terms, network.aid)
+    gun.stock(vec[float](family.numbers(lines_of(sights), outputs).ravel()))
+    return np.asarray(volley(gun, sights, family.ally_cost)).reshape(outputs.shape[:2])
 
 
 def score_population(population: Network, seed: int, numbers: range) -> Array:

@@ -36,12 +36,12 @@ def _miss(sight: Sight, flight: Flight) -> float:
     return math.sqrt((sight.dx - x) * (sight.dx - x) + (sight.target.y - y) * (sight.target.y - y))
 
 
-def volley(gun: Gun, sights: list[Sight], numbers: vec[float], ally_cost: float) -> vec[float]:
-    """`numbers` holds the same count of shots for each sight in turn. Returns the reward of each."""
-    rewards = vec[float](capacity=len(numbers) // gun.width)
-    shots: i64 = len(numbers) // gun.width // len(sights)
+def volley(gun: Gun, sights: list[Sight], ally_cost: float) -> vec[float]:
+    """The gun's stock holds the same count of shots for each sight in turn. Returns the reward of each."""
+    rewards = vec[float](capacity=len(gun.numbers) // gun.width)
+    shots: i64 = len(gun.numbers) // gun.width // len(sights)
     for sight in sights:
         for _ in range(shots):
-            flight = fire(sight.board, gun.load(sight, numbers, len(rewards) * gun.width))
+            flight = fire(sight.board, gun.load(sight, len(rewards)))
             rewards = append(rewards, reward(sight, flight, ally_cost))
     return rewards

@@ -1,9 +1,11 @@
 import csv
+import gc
 import json
 import os
 import shutil
 import signal
 import subprocess
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,7 @@ from arena.bots.graphwar.families import FAMILIES
 from arena.bots.graphwar.learned import SHIPPED, Learned
 from arena.bots.graphwar.network import read_file
 from arena.errors import UsageError
-from arena.games.graphwar import maps, trace
+from arena.games.graphwar import maps, path_of, trace
 from arena.games.graphwar.features import Sight
 from arena.learn.graphwar import scoring
 from arena.learn.graphwar.training import train
@@ -133,3 +135,23 @@ def test_ctrl_c_keeps_the_best_and_draws_the_curves(cli, tmp_path):
     network = read_file(FAMILIES["fly"], tmp_path / "training/fly.safetensors")[0]
     assert (scoring.score_selection(network, range(scoring.SELECTION_MAPS)) > 0.5).mean() == best["hit_rate"]
     assert (tmp_path / "training/fly.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_shots_leave_no_memory_behind():
+    network = read_file(FAMILIES["fly"], SHIPPED / "fly.safetensors")[0]
+    bot, sights = Learned(network), scoring.situations(maps.TRAINING, 0, range(10))
+
+    def held():
+        for _ in range(20):
+            scoring.rewards(network, sights, np.zeros((10, 20, 6)))
+        for sight in sights * 100:
+            path_of(trace(sight.board, bot.choose(sight.board)))
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        before, after = held(), held()
+    finally:
+        tracemalloc.stop()
+    assert after - before < 30_000
