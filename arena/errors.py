@@ -1,5 +1,6 @@
 """Errors whose message is all that a user needs: the commands print them without a traceback."""
 
+import errno
 import importlib.util
 
 
@@ -13,6 +14,17 @@ class UsageError(ArenaError, ValueError):
     """A wrong call: a bad option, an unreadable file, a bot that cannot be started."""
 
     exit_status = 2
+
+
+def describe(error: ArenaError | OSError) -> str:
+    if isinstance(error, ArenaError) or not error.strerror:
+        return str(error)
+    hint = " (see ulimit -n)" if error.errno == errno.EMFILE else ""
+    return f"{error.filename}: {error.strerror}{hint}" if error.filename else error.strerror + hint
+
+
+def exit_status(error: ArenaError | OSError) -> int:
+    return error.exit_status if isinstance(error, ArenaError) else ArenaError.exit_status
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -18,12 +18,21 @@ def _draft(path: Path, data: bytes) -> Iterator[Path]:
     try:
         draft.write_bytes(data)
         yield draft
+    except OSError as error:  # it names the draft, or nothing
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
 
 def write_atomic(path: Path, data: bytes) -> None:
-    """Write a file, replacing any that is there. The folder is created."""
+    """Write a file, replacing any that is there. The folder is created.
+
+    A link is followed. A device or a pipe, such as /dev/stdout, is written to.
+    """
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)
+        return
+    path = path.resolve() if path.is_symlink() else path
     with _draft(path, data) as draft:
         draft.replace(path)
 

@@ -27,7 +27,7 @@ def command(
     """
     conforms = True
     for finding in check(find_game(game), bot, clock.clock, process.limits):
-        conforms = conforms and finding.problem is None
+        conforms = conforms and not finding.fails
         (print_json if json else _print_finding)(finding)
     if conforms and not json:
         typer.echo("\nThe bot conforms.")
@@ -38,8 +38,11 @@ def _print_finding(finding: Finding) -> None:
     if finding.problem is None:
         typer.echo(f"{typer.style('ok', fg='green')}      {finding.probe}")
         return
-    typer.echo(f"{typer.style('FAILED', fg='red', bold=True)}  {finding.probe}\n")
+    label, colour = ("warning", "yellow") if finding.warning else ("FAILED ", "red")
+    typer.echo(f"{typer.style(label, fg=colour, bold=True)} {finding.probe}\n")
     if stderr := finding.stderr.strip():
         typer.echo(textwrap.indent(printable(stderr, keep="\n\t"), "  stderr | ") + "\n")
     typer.echo(printable(f"{finding.problem}: {finding.evidence}."))
-    typer.echo(f"Fix: {finding.fix}")
+    typer.echo(
+        "This matters only if it is to play such a match.\n" if finding.warning else f"Fix: {finding.fix}"
+    )

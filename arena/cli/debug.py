@@ -46,6 +46,8 @@ def command(
     if str(output) == "-":
         sys.stdout.buffer.write(transcript.input())
     elif output:
+        if output.exists() and output.samefile(record):
+            raise UsageError(f"--output {output} is the record itself")
         write_atomic(output, transcript.input())
         remark(f"Wrote the input of seat {seat}. Run the bot alone with: BOT < {shlex.quote(str(output))}")
     if words:

@@ -1,129 +1,44 @@
-"""The `arena` command. Each subcommand's module is imported only when it is called."""
+"""Where `arena` and `halite` begin and end. The rest is imported inside, where Ctrl-C is caught."""
 
-import dataclasses
-import functools
-import gc
-import inspect
+import io
+import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import Annotated, Any, cast
+from importlib import import_module
 
-import typer
-from typer.core import TyperGroup
-
-import arena
-from arena.cli.output import complain, reopen_closed_streams
-from arena.errors import ArenaError
-
-COMMANDS = {
-    "run": "run:command",
-    "tournament": "tournament:command",
-    "compare": "compare:command",
-    "tune": "tune:command",
-    "new": "new:command",
-    "check": "check:command",
-    "debug": "debug:command",
-    "view": "view:command",
-    "verify": "records:verify",
-    "export": "records:export",
-    "games": "listing:games",
-    "bots": "listing:bots",
-    "bot": "listing:bot",
-    "train": "train:command",
-    "evaluate": "evaluate:command",
-    "serve": "serve:command",
-    "submit": "submit:command",
-    "doctor": "doctor:command",
-}
-
-
-def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
-    """A parameter whose type is a dataclass stands for that class's fields, so commands can share flags."""
-    parameters = inspect.signature(function, eval_str=True).parameters
-    groups = {
-        name: inspect.signature(parameter.annotation, eval_str=True).parameters
-        for name, parameter in parameters.items()
-        if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
-    }
-    flat = [
-        member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for name, parameter in parameters.items()
-        for member in (groups[name].values() if name in groups else [parameter])
-    ]
-
-    @functools.wraps(function)
-    def expanded(**values: Any) -> None:
-        for name, members in groups.items():
-            values[name] = parameters[name].annotation(**{member: values.pop(member) for member in members})
-        function(**values)
-
-    expanded.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-    return expanded
-
-
-class _LazyCommands(Mapping[str, Any]):
-    def __getitem__(self, name: str) -> Any:
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(name)(_with_groups_expanded(resolve_name(f"arena.cli.{COMMANDS[name]}")))
-        return typer.main.get_command(single)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(COMMANDS)
-
-    def __len__(self) -> int:
-        return len(COMMANDS)
-
-
-class _LazyGroup(TyperGroup):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**{**settings, "commands": cast(Any, _LazyCommands())})
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
-
-
-app = typer.Typer(
-    cls=_LazyGroup,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        compiled = any(Path(arena.__file__).parent.glob("compiled_*.so"))
-        print(f"arena {arena.__version__} ({'compiled' if compiled else 'interpreted'})")
-        raise typer.Exit
-
-
-@app.callback()
-def _arena(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Play bots against each other, each in a process of its own.
-
-    Example: arena run "./bot1" @miner
-    """
+_FAILED, _INTERRUPTED = 1, 130
 
 
 def main() -> None:
-    reopen_closed_streams()
-    # A match makes many objects and almost no cycles.
-    gc.set_threshold(50_000)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    start("arena.cli.app")
+
+
+def start(module: str) -> None:
+    """Call the module's `run` with the arguments, and exit with the status that it returns."""
+    status: str | int | None
     try:
-        app(prog_name="arena")
-    except ArenaError as error:
-        complain(str(error))
-        sys.exit(error.exit_status)
-    except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        sys.exit(ArenaError.exit_status)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _prepare_streams()
+        status = import_module(module).run(sys.argv[1:])
+    except SystemExit as ending:
+        status = ending.code
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(_INTERRUPTED))
+    try:
+        sys.stdout.flush()
+    except OSError as error:  # left to the interpreter, this is an "ignored exception" and status 120
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        silent = status == _FAILED or isinstance(error, BrokenPipeError)
+        status = _FAILED if silent else f"error: cannot write to stdout: {error.strerror}"
+    sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """With `>&-`, Python has no stdout, and the next file that is opened would take its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a bot's name need not fit the locale
+        sys.stdout.reconfigure(errors="backslashreplace")

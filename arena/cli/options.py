@@ -21,12 +21,12 @@ GameName = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on stdout.")]
 
 
-def key_values(pairs: list[str] | None) -> dict[str, str]:
+def key_values(pairs: list[str] | None, flag: str = "--set") -> dict[str, str]:
     values = {}
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
         if not equals:
-            raise UsageError(f"--set takes KEY=VALUE, not {pair!r}")
+            raise UsageError(f"{flag} takes KEY=VALUE, not {pair!r}")
         values[key.strip()] = value
     return values
 

@@ -1,6 +1,5 @@
 """Printing: results to stdout, everything else to stderr, and colour only on a terminal."""
 
-import os
 import sys
 from collections.abc import Collection, Sequence
 
@@ -10,13 +9,6 @@ import typer
 from arena.games.interface import Fault
 from arena.games.record import Result
 from arena.text import printable
-
-
-def reopen_closed_streams() -> None:
-    """With `>&-`, Python has no stdout, and the next file that is opened would take its number."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
 def complain(message: str) -> None:
@@ -35,12 +27,20 @@ def print_json(value: object) -> None:
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[int] = ()) -> None:
     """`right` lists the columns that are aligned to the right. Cells may hold text from a bot."""
     cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for index, row in enumerate(cells):
-        padded = (
-            cell.rjust(widths[n]) if n in right else cell.ljust(widths[n]) for n, cell in enumerate(row)
-        )
+        gaps = [" " * (width - _width(cell)) for width, cell in zip(widths, row, strict=True)]
+        padded = (gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row))
         typer.secho("  ".join(padded).rstrip(), bold=True if index == 0 else None)
+
+
+def _width(text: str) -> int:
+    """The columns that it takes in a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def describe_fault(fault: Fault) -> str:

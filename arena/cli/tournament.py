@@ -95,7 +95,9 @@ def _play(
         else:
             bots.append(argument)
     if pool.cycle:
-        option_sets = [key_values([pair for pair in each.split(",") if pair.strip()]) for each in pool.cycle]
+        option_sets = [
+            key_values([pair for pair in each.split(",") if pair.strip()], "--cycle") for each in pool.cycle
+        ]
     with stored_run("tournament", match, stored) as keywords:
         keywords |= {"format": pool.format, "seats": pool.seats, "rounds": pool.rounds, "games": pool.games}
         return run_tournament(bots, option_sets=option_sets, **keywords)

@@ -129,13 +129,17 @@ class Builtin(Struct, frozen=True):
 
 
 class Probe(Struct, frozen=True):
-    """A short match that `arena check` plays to reach an edge of the game."""
+    """A short match that `arena check` plays to reach an edge of the game.
+
+    An `unusual` one is legal, but a sound bot need not be built for it: a crash there is only a warning.
+    """
 
     title: str
     seats: int
     seat: int
     options: Mapping[str, Any] = {}
     seed: int = 1
+    unusual: bool = False
 
 
 class Game(Struct, frozen=True, kw_only=True):

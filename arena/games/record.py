@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 
+from arena.errors import UsageError
 from arena.games.interface import Clock, Fault, Match, Setup
 from arena.games.registry import find_game, parse_options
 
@@ -106,9 +107,15 @@ def replay_step(match: Match, step: Step) -> dict[int, Fault]:
     return dict(match.advance(answered))
 
 
+def require_in_step(match: Match, step: Step) -> None:
+    if [reply.seat for reply in step.replies] != list(match.to_move()):
+        raise UsageError(f"the record leaves the rules on turn {step.turn}; `arena verify` says how")
+
+
 def resimulate(match: Match, record: Record) -> Iterator[Step]:
     """Play a record on a match from `restart`. Each step is yielded just before it is played."""
     eject_silent(match, record.greetings)
     for step in record.steps:
+        require_in_step(match, step)
         yield step
         replay_step(match, step)

@@ -5,11 +5,13 @@ import re
 import shlex
 import shutil
 from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import UsageError
+from arena.files import write_new
 from arena.games.interface import Game
 from arena.games.registry import unknown
 
@@ -77,10 +79,10 @@ def write_starter(folder: Path, game: Game, language: str) -> None:
         _check_free(folder / path)
     if not os.path.lexists(folder / ".gitignore"):
         contents[Path(".gitignore")] = GITIGNORE.encode()
-    for path, data in contents.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        with open(folder / path, "xb") as file:
-            file.write(data)
+    with ExitStack() as undo:  # half a starter would be in the way of the next attempt
+        for path, data in contents.items():
+            undo.callback(write_new(folder / path, data).unlink)
+        undo.pop_all()
 
 
 def play_command(folder: Path, game: Game) -> str:

@@ -2,6 +2,8 @@
 
 from math import inf
 
+import msgspec
+
 from arena.games.interface import Clock, Fault, Standing
 from arena.games.record import PlayerResult, Reply, Timing
 from arena.match.bots import Entrant
@@ -14,7 +16,8 @@ from arena.text import excerpt, printable
 
 MAX_NAME_LENGTH = 30
 # A record keeps every reply, so a bot that pads each to a mebibyte must not fill the arena's memory.
-MAX_REPLY_BYTES_A_MATCH = 32 << 20
+# They are counted as the record holds them, where a control character takes six bytes.
+LONG_REPLY_BYTES, MAX_LONG_REPLY_BYTES_A_MATCH = 4 << 10, 32 << 20
 
 
 class Seat:
@@ -29,7 +32,7 @@ class Seat:
         self._tap = tap
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
         self.allowance = self._turn_timeout + clock.time_bank
-        self._replies = self._reply_bytes = 0
+        self._replies = self._long_reply_bytes = 0
         self._total = self._longest = 0.0
         self._last_text: str | None = None
 
@@ -66,13 +69,15 @@ class Seat:
         if isinstance(line, Failure):
             self.disturbed = answer.disturbed
             return self._reply(None, seconds, Fault(line.kind, turn, line.detail))
-        self._reply_bytes += len(line)
-        if self._reply_bytes > MAX_REPLY_BYTES_A_MATCH and self.child is not None:
-            return self._reply(None, seconds, Fault("protocol", turn, "its replies came to over 32 MiB"))
         try:
             self._last_text = line.decode()
         except UnicodeDecodeError:
             return self._reply(None, seconds, Fault("protocol", turn, f"not UTF-8: {excerpt(line)}"))
+        if len(line) > LONG_REPLY_BYTES and self.child is not None:
+            self._long_reply_bytes += len(msgspec.json.encode(self._last_text))
+            if self._long_reply_bytes > MAX_LONG_REPLY_BYTES_A_MATCH:
+                detail = "its replies of over 4 KiB came to over 32 MiB"
+                return self._reply(None, seconds, Fault("protocol", turn, detail))
         return self._reply(self._last_text, seconds, None)
 
     def _reply(self, text: str | None, seconds: float, fault: Fault | None) -> Reply:

@@ -9,7 +9,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.games.interface import Game, Match, Setup
-from arena.games.record import Record, Reply, Result, Step, eject_silent
+from arena.games.record import Record, Reply, Result, Step, eject_silent, require_in_step
 from arena.match.seat import Seat
 from arena.match.watchers import Observer, Tap
 from arena.process.exchange import Answer, ask, ask_all
@@ -114,14 +114,15 @@ class Table:
         return Answer(line, perf_counter() - started)
 
     def _recorded_replies(self, numbers: Sequence[int], turn: int) -> list[Reply]:
-        recorded = self._history.popleft().replies
+        recorded = self._history.popleft()
+        require_in_step(self.match, recorded)
         for reply in self._replies([number for number in numbers if self.seats[number].child], turn):
             if reply.fault:
                 raise UsageError(
                     f"{self.seats[reply.seat].entrant.command} failed on turn {turn}, "
                     f"while it was being sent the recorded turns: {reply.fault.detail}"
                 )
-        return [Reply(reply.seat, reply.text, reply.ms, reply.fault) for reply in recorded]
+        return [Reply(reply.seat, reply.text, reply.ms, reply.fault) for reply in recorded.replies]
 
     def blank_record(self, game: Game, setup: Setup) -> Record:
         return Record(

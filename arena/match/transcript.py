@@ -1,5 +1,7 @@
 """The bytes that one seat of a record received, and feeding them to a bot again."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
 from math import inf
 from pkgutil import resolve_name
@@ -10,6 +12,7 @@ from arena.errors import UsageError
 from arena.games.interface import Fault, Game
 from arena.games.record import Record, resimulate, restart
 from arena.match.bots import BotLike, resolve
+from arena.match.remarks import Remarks
 from arena.match.verify import require_same_rules
 from arena.process.child import Failure
 from arena.process.exchange import ask
@@ -41,17 +44,20 @@ def transcript_of(record: Record, seat: int) -> Transcript:
     match = restart(record)
     exchanges = [Exchange(0, match.opening(seat), record.greetings[seat].text)]
     for step in resimulate(match, record):
-        if [reply.seat for reply in step.replies] != list(match.to_move()):
-            raise UsageError(f"the record leaves the rules on turn {step.turn}; `arena verify` says how")
         exchanges += [Exchange(step.turn, match.frame(seat), r.text) for r in step.replies if r.seat == seat]
     return Transcript(exchanges, b"" if players[seat].fault else match.closing(seat))
 
 
 def subprocess_of(game: Game, bot: BotLike) -> Launch:
+    """A built-in runs as `arena bot`."""
     entrant = resolve(game, bot)
-    if entrant.launch is None:
-        raise UsageError(f'this takes a program; a built-in runs as one with "arena bot {entrant.name}"')
-    return entrant.launch
+    if entrant.launch is not None:
+        return entrant.launch
+    if not (entrant.command.startswith("@") and game.serve):
+        raise UsageError(f"{entrant.command} plays only inside the arena's process, and this takes a program")
+    return Launch(
+        (sys.executable, "-P", "-m", "arena", "bot", entrant.command, "--game", game.name), os.getcwd()
+    )
 
 
 def feed(
@@ -62,12 +68,20 @@ def feed(
     limit: float = inf,
 ) -> Iterator[tuple[Exchange, str | Fault]]:
     """Send a new process each message in turn. Yields its replies, up to and with its first fault."""
-    child = launcher.start(launch, on_stderr)
+    remarks = Remarks()
+
+    def hear(chunk: bytes) -> None:
+        remarks.feed(chunk)
+        on_stderr(chunk)
+
+    child = launcher.start(launch, hear)
     try:
         for exchange in transcript.exchanges:
             line = ask(child, exchange.sent, limit).line
             if isinstance(line, Failure):
-                cause = failure_to_start(launch, line, child.status, "") if exchange.turn == 0 else None
+                cause = (
+                    None if exchange.turn else failure_to_start(launch, line, child.status, remarks.text())
+                )
                 yield exchange, Fault("launch" if cause else line.kind, exchange.turn, cause or line.detail)
                 return
             yield exchange, line.decode(errors="replace")

@@ -14,6 +14,7 @@ from arena.process.child import Child, Failure
 from arena.process.stopwatch import Stopwatch, first_look
 
 _STALL_SECONDS = 0.005
+_FREEZE_SECONDS = 0.25
 
 
 class Answer(Struct, gc=False):
@@ -38,9 +39,9 @@ def ask(child: Child, frame: bytes, limit: float) -> Answer:
     else:
         line = None
     watch = Stopwatch(child.warden, started, limit)
-    _count_stall([watch], perf_counter() - watch.next_look)
     if isinstance(line, bytes):
-        return Answer(line, watch.stop(perf_counter()))
+        _count_stall([watch], (now := perf_counter()) - watch.next_look)
+        return Answer(line, watch.stop(now))
     return _collect({child: watch})[child]
 
 
@@ -54,10 +55,11 @@ def ask_all(questions: Sequence[tuple[Child, bytes, float]]) -> list[Answer]:
     return [answers[child] for child, _, _ in questions]
 
 
-def _count_stall(watches: Iterable[Stopwatch], overslept: float) -> None:
+def _count_stall(watches: Iterable[Stopwatch], overslept: float, sleep: float = 0.0) -> None:
+    """After a long stall the sleep counts too: the bots may have been frozen as well, from its start."""
     if overslept > _STALL_SECONDS:
         for watch in watches:
-            watch.stalled += overslept
+            watch.stalled += overslept + (sleep if overslept > _FREEZE_SECONDS else 0.0)
 
 
 def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
@@ -65,6 +67,9 @@ def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
     poll = select.poll()
     owners = {fd: child for child in waiting for fd in child.watch(poll)}
     now, wake = perf_counter(), 0.0
+    for watch in waiting.values():
+        if now > watch.next_look:  # the arena stalled while it was sending
+            _count_stall([watch], now - watch.next_look)
     if not any(child.has_news for child in waiting):
         wake = min((watch.next_look for watch in waiting.values()), default=0.0)
     while waiting:
@@ -72,7 +77,7 @@ def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
         # The poll comes before any verdict, so a line that is in is never called late.
         ready = poll.poll(sleep * 1000)
         now = perf_counter()
-        _count_stall(waiting.values(), now - before - sleep)
+        _count_stall(waiting.values(), now - before - sleep, sleep)
         stirred = []
         for fd, _ in ready:
             stirred.append(child := owners[fd])

@@ -4,6 +4,8 @@ import os
 import re
 import shlex
 import shutil
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,6 +17,10 @@ SHELL = "/bin/sh"
 SHELL_SYNTAX = re.compile(r"[;&|<>()$`\\*?\[~#{!\n]")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".jar", ".sh", ".rb", ".pl", ".lua", ".dll")
 NOT_EXECUTABLE, NOT_FOUND = 126, 127  # the statuses that POSIX gives a shell
+_NATIVE_MAGIC = (b"\x7fELF",) if sys.platform == "linux" else (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_NOT_THERE = re.compile(
+    r"(can't|cannot|could not) (open|find|cd)|no such file|no module named|unable to access", re.IGNORECASE
+)
 
 
 class Launch(Struct, frozen=True):
@@ -74,13 +80,42 @@ def failure_to_start(launch: Launch, failure: Failure, status: int | None, stder
     elif failure.kind != "crash":
         return None
     words = words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
-    last_words = stderr.strip().rpartition("\n")[2]
+    last_line = stderr.strip().rpartition("\n")[2]
+    last_words = excerpt(last_line, 300) if last_line else f"exit status {status}"
+    program = Path(launch.cwd, words[0]) if words and "=" not in words[0] else None
     if status in (NOT_EXECUTABLE, NOT_FOUND):
-        named = words and "/" in words[0] and "=" not in words[0]
-        cause = obstacle(Path(launch.cwd, words[0])) if named else None
-        return cause or (excerpt(last_words, 300) if last_words else f"exit status {status}")
-    if launch.argv[0] == SHELL and status == 2 and "syntax error" in last_words.lower():
-        return excerpt(last_words, 300)
-    script = words[1] if len(words) > 1 and words[1] != "-jar" else words[-1] if words else ""
-    missing = script.endswith(SCRIPT_SUFFIXES) and not os.path.exists(os.path.join(launch.cwd, script))
-    return f"{script} was not found" if missing and Path(script).name in stderr else None
+        if program and "/" in words[0]:
+            return obstacle(program) or _left_to_the_shell(program) or last_words
+        if program and os.path.exists(program) and not shutil.which(words[0]):
+            return obstacle(program) or f"{words[0]} was not found on PATH: write ./{words[0]}"
+        return last_words
+    if status == 2 and "syntax error" in last_line.lower():
+        if cause := program and _left_to_the_shell(program):
+            return cause
+        if launch.argv[0] == SHELL:
+            return last_words
+    return _missing_argument(words[1:], launch.cwd, stderr)
+
+
+def _left_to_the_shell(program: Path) -> str | None:
+    """What the kernel cannot execute is run as a shell script, and fails in words that do not say so."""
+    if not (os.path.isfile(program) and os.access(program, os.R_OK)):
+        return None
+    with program.open("rb") as file:
+        head = file.read(256)
+    if head.startswith((b"#!", *_NATIVE_MAGIC)):
+        return None
+    if b"\0" in head:
+        return f"{program} is not a program for this system: build it here"
+    return f"{program} has no #! line, and failed as a shell script: add one, or put its interpreter in front"
+
+
+def _missing_argument(words: Sequence[str], cwd: str, stderr: str) -> str | None:
+    """A script, module, class or folder that the command names, and that its interpreter could not find."""
+    complaints = "\n".join(filter(_NOT_THERE.search, stderr.splitlines()))
+    for word in words:
+        name = os.path.basename(word.rstrip("/;"))
+        named = name and re.search(rf"[ /'\"]{re.escape(name)}(['\":]| \(|$)", complaints, re.MULTILINE)
+        if named and not os.path.exists(os.path.join(cwd, word)):
+            return f"{word} was not found"
+    return None

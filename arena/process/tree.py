@@ -8,6 +8,8 @@ import os
 
 HAS_CHILD_LISTS = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+# Parts of the names of the kernel functions in which a thread waits for a pipe, a lock, a child or a signal.
+_IDLE_WAITS = (b"pipe_read", b"ep_poll", b"epoll", b"futex", b"do_wait", b"sigsuspend", b"sigtimedwait")
 
 
 def _read(path: str) -> bytes:
@@ -84,9 +86,25 @@ def scheduling(pid: int) -> dict[str, tuple[float, float, bool]]:
 
 
 def blocked_on_stdin(pid: int) -> bool:
-    """Whether a thread below a process sleeps in a read of its stdin while none runs. Only Linux tells."""
+    """Whether a thread below a process sleeps until stdin has more, and the others only wait for that one.
+
+    Only Linux tells. A `tee` in front of a bot that sleeps, or waits for a disk or a server, does not count.
+    """
     threads = scheduling(pid)
-    return not any(runnable for _, _, runnable in threads.values()) and any(
-        b"pipe_read" in _read(f"{thread}/wchan") and _read(f"{thread}/syscall").split()[1:2] == [b"0x0"]
-        for thread in threads
+    waits = {thread: _read(f"{thread}/wchan") for thread in threads}
+    idle = all(
+        not runnable and any(name in waits[thread] for name in _IDLE_WAITS)
+        for thread, (_, _, runnable) in threads.items()
     )
+    return idle and any(_awaits_stdin(thread, wait) for thread, wait in waits.items())
+
+
+def _awaits_stdin(thread: str, wait: bytes) -> bool:
+    arguments = [int(word, 16) for word in _read(f"{thread}/syscall").split()[1:5]]
+    if len(arguments) < 4:
+        return False
+    if b"pipe_read" in wait:
+        return arguments[0] == 0
+    # An event loop, such as Node's, with stdin in its set and no timer running.
+    untimed = b"poll" in wait and arguments[3] & 0xFFFFFFFF == 0xFFFFFFFF
+    return untimed and b"tfd: 0 " in b" ".join(_read(f"{thread}/fdinfo/{arguments[0]}").split())

@@ -1,6 +1,7 @@
 """One table, many times: each seed from every rotation of the seats."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
@@ -8,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, field, structs
 
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.games.record import Result
 from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed, draw_seed
@@ -88,20 +89,31 @@ class _Intake(Struct):
     extractors: Sequence[Extractor]
     on_result: Callable[[Result], None] | None
     lineups: deque[Sequence[int]] = field(default_factory=deque)
+    warned: bool = False
 
     def take(self, outcomes: list[Outcome]) -> None:
         for outcome in outcomes:
             lineup = self.lineups.popleft()
             if outcome.error:
                 raise outcome.error
-            if (outcome.record or outcome.logs) and self.shelf:
-                self.shelf.keep(outcome, lineup)
+            if outcome.record or outcome.logs:
+                self._keep(outcome, lineup)
             self.tally.add(outcome, lineup)
             if outcome.products:
                 for extractor, product in zip(self.extractors, outcome.products, strict=True):
                     extractor.consume(product)
             if self.on_result:
                 self.on_result(outcome.result)
+
+    def _keep(self, outcome: Outcome, lineup: Sequence[int]) -> None:
+        """A batch cannot be resumed, so it goes on without the files that it cannot write."""
+        try:
+            if self.shelf:
+                self.shelf.keep(outcome, lineup)
+        except ArenaError as error:
+            if not self.warned:
+                warnings.warn(f"{error}. The batch goes on without those files", stacklevel=2)
+            self.warned = True
 
     def summary(self) -> Summary:
         return structs.replace(

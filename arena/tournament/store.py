@@ -71,7 +71,11 @@ class Store:
                 raise UsageError(f"there is no database {self.path}")
             try:
                 self.connection = sqlite3.connect(
-                    self.path.absolute(), timeout=30, isolation_level=None, check_same_thread=False
+                    _uri(self.path, write),
+                    uri=True,
+                    timeout=30,
+                    isolation_level=None,
+                    check_same_thread=False,
                 )
                 stack.callback(self.connection.close)
                 self._prepare(write)
@@ -263,6 +267,13 @@ class Store:
         result = Result(game, seed, turns, self._restored(record), players)
         seated = tuple(json.loads(lineup))
         return Entry(number, seated, json.loads(options), result, unscored, attempts, metrics, size, finished)
+
+
+def _uri(path: Path, write: bool) -> str:
+    """In WAL mode even a reader makes two files beside the database, unless it is told that nobody writes."""
+    path = path.resolve()
+    at_rest = not write and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
+    return path.as_uri() + ("?immutable=1" if at_rest else "")
 
 
 @contextmanager

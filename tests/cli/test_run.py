@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import arena
-from arena.cli.main import COMMANDS
+from arena.cli.app import COMMANDS
 
 SMALL = ("--width", 8, "--height", 8, "--turn-limit", 15, "--seed", 7, "--turn-timeout", 60)
 
@@ -123,6 +123,13 @@ def test_debug_finds_the_first_difference_and_writes_the_input(cli, record, tmp_
     different = cli("debug", record, "--seat", 0, "--", "arena bot idle")
     assert different.returncode == 1 and "First difference on turn 1" in different.stdout
     assert cli("debug", record, "--seat", 2, "--", "cat").returncode == 2
+
+
+def test_debug_names_a_mistyped_script_and_spares_the_record(cli, record):
+    done = cli("debug", record, "--", "python", "missing.py")
+    assert done.returncode == 2 and "missing.py was not found" in done.stderr
+    assert cli("debug", record, "--output", record).returncode == 2
+    assert cli("debug", record, "--", "@miner").returncode == 0
 
 
 def test_new_bots_take_over_from_a_recorded_position(cli, record, tmp_path):

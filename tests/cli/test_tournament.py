@@ -85,3 +85,7 @@ def test_tune_prints_the_best_command(cli, tmp_path):
     sizes = ["--trials", 6, "--games", 2, "--confirm", 2]
     done = cli("tune", "sh buyer.sh {order}", "@idle", "--param", "order=g,nonsense", *sizes, *SMALL)
     assert "Best: sh buyer.sh g\nConfirmed in 2 matches on fresh seeds" in done.stdout
+
+
+def test_a_bad_option_set_names_its_flag(cli):
+    assert "--cycle takes KEY=VALUE" in cli("tournament", "@idle", "@random", "--cycle", "width").stderr

@@ -1,9 +1,11 @@
 """Bots for the example game Bids, each with one habit."""
 
+import resource
 import shlex
 import sys
 import textwrap
 import time
+from contextlib import contextmanager
 
 import psutil
 from arena_bids import GAME
@@ -60,3 +62,14 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
+
+
+@contextmanager
+def files_limited_to(size):
+    """Writes fail as on a full disk, also for root."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -1,16 +1,23 @@
 """Each diagnosis, with a bot that has that defect."""
 
+import shutil
+import sys
+
 import pytest
 from arena_bids import GAME
+from msgspec.structs import replace
 
 from arena.errors import UsageError
-from arena.games.interface import Clock
+from arena.games.interface import Clock, Probe
+from arena.games.registry import find_game
 from arena.match.check.defects import Defect
-from arena.match.check.examination import check
+from arena.match.check.examination import _start, check
 from arena.process.limits import Limits
 from tests.match.bots import script
 
 ROOMY = Clock(20, 20)
+ONE_PROBE = replace(GAME, probes=(Probe("short", 2, 0, {"turn_limit": 2}),))
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a thread waits for")
 
 
 @pytest.fixture(autouse=True)
@@ -36,8 +43,8 @@ DEFECTS = {
 }
 
 
-def problems(bot, clock=ROOMY):
-    return [finding.problem for finding in check(GAME, bot, clock, Limits(100)) if finding.problem]
+def problems(bot, clock=ROOMY, game=GAME):
+    return [finding.problem for finding in check(game, bot, clock, Limits(100)) if finding.problem]
 
 
 @pytest.mark.parametrize("defect", DEFECTS, ids=lambda defect: defect.name)
@@ -63,5 +70,64 @@ def test_a_sound_bot_passes_every_probe(tmp_path):
 
 
 def test_a_mistyped_command_is_a_wrong_call():
-    with pytest.raises(UsageError, match="not found"):
+    with pytest.raises(UsageError, match="cannot start ./no-such-bot: .*not found"):
         problems("./no-such-bot")
+
+
+@linux_only
+def test_reading_past_the_frame_is_not_taken_for_a_missing_flush(tmp_path):
+    start = "read = lambda: (sys.stdin.buffer.readline().decode(), sys.stdin.buffer.peek())[0]"
+    start += "\nread(), read(), [read() for _ in range(int(read()))]; say('name'); sys.stdin.buffer.read()"
+    assert problems(script(tmp_path, start=start)) == [Defect.READS_AHEAD.value[0]]
+
+
+@linux_only
+def test_a_setup_that_is_not_fully_read_explains_the_crash(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.match.check.subject.SETTLE_SECONDS", 20)
+    start = "[read() for _ in range(4 + 32)]; say('name'); int(read())"
+    found = problems(script(tmp_path, start=start), game=find_game("halite"))
+    assert found == [Defect.FRAME_NOT_READ.value[0]]
+
+
+def test_a_bot_that_sleeps_behind_a_pipe_is_not_stuck(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.match.check.subject.SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr("arena.match.check.subject._STUCK_SECONDS", 0.2)
+    assert problems("cat | " + script(tmp_path, start="time.sleep(1)"), game=ONE_PROBE) == []
+
+
+@linux_only
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_an_event_loop_that_waits_for_input_is_seen_to():
+    """With no clock, nothing else would end this."""
+    bot = """node -e 'process.stdin.on("data", () => {})'"""
+    assert problems(bot, Clock(None, None)) == [Defect.NO_NAME.value[0]]
+
+
+def test_the_time_bank_counts(tmp_path):
+    assert problems(script(tmp_path, turn="time.sleep(0.2)"), Clock(0.1, 20, 20), ONE_PROBE) == []
+
+
+def test_a_suspension_does_not_make_a_bot_slow(tmp_path, monkeypatch):
+    """An hour passes at every look at the clock."""
+    hours = iter(range(0, 10**9, 3600))
+    monkeypatch.setattr("arena.match.check.subject.monotonic", lambda: next(hours))
+    monkeypatch.setattr("arena.match.check.subject._LONGEST_TICK_SECONDS", 0.001)
+    assert problems(script(tmp_path), game=ONE_PROBE) == []
+
+
+@pytest.mark.parametrize(("turn", "fails"), [("assert turn < 4", False), ("turn < 4 or say(0)", True)])
+def test_on_an_unusual_setup_only_a_defect_of_the_wire_fails_a_bot(tmp_path, turn, fails):
+    unusual = Probe("long", 2, 0, {"turn_limit": 30}, unusual=True)
+    game = replace(GAME, probes=(*ONE_PROBE.probes, unusual))
+    findings = list(check(game, script(tmp_path, turn=turn), ROOMY))
+    assert [finding.probe for finding in findings if finding.problem] == ["long"]
+    assert any(finding.fails for finding in findings) == fails
+
+
+def test_halites_usual_probes_keep_to_the_contest_and_show_every_seat_and_a_dropoff():
+    halite = find_game("halite")
+    probes = [probe for probe in halite.probes if not probe.unusual]
+    states = [_start(halite, probe, ROOMY).state for probe in probes]
+    assert {probe.seat for probe in probes} == {0, 1, 2, 3}
+    assert all(len(state.seats) in (2, 4) and 32 <= state.width == state.height <= 64 for state in states)
+    assert any(len(seat.structures) > 1 for state in states for seat in state.seats)

@@ -10,7 +10,10 @@ from arena_bids import GAME
 from arena.games.interface import Clock
 from arena.games.registry import parse_options
 from arena.match.referee import Referee
+from arena.process import exchange
+from arena.process.child import Child
 from arena.process.limits import Limits
+from arena.process.stopwatch import Stopwatch
 from tests.match.bots import play, script
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports waits for a core")
@@ -72,3 +75,22 @@ def test_waiting_behind_its_own_processes_is_charged(tmp_path):
     limits = Limits(cpus=(min(os.sched_getaffinity(0)),))
     fault = play([script(tmp_path, turn=turn), "@thrifty"], Clock(0.3, 60), limits).result.players[0].fault
     assert (fault.kind, fault.turn) == ("timeout", 2)
+
+
+@pytest.mark.parametrize("others", [["@thrifty"], []], ids=["asked alone", "asked together"])
+def test_a_stall_just_before_a_frame_is_sent_is_not_charged(tmp_path, monkeypatch, others):
+    send = Child.send
+
+    def stalling(child, data):
+        time.sleep(0.7)
+        send(child, data)
+
+    monkeypatch.setattr(Child, "send", stalling)
+    bots = [script(tmp_path, turn="time.sleep(0.05)"), *(others or [script(tmp_path)])]
+    assert [player.fault for player in play(bots, Clock(0.6, 60), turns=1).result.players] == [None, None]
+
+
+def test_a_freeze_of_the_whole_machine_is_not_charged_from_the_start_of_the_sleep():
+    watch = Stopwatch(None, 0.0, 0.05)
+    exchange._count_stall([watch], overslept=3.0, sleep=0.045)
+    assert watch.elapsed(3.05) == pytest.approx(0.005)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import arena
 from arena.errors import UsageError
 from arena.games.interface import Clock
 from arena.process.limits import Limits
@@ -105,9 +106,17 @@ for _ in range(3):
     assert played.result.players[0].fault is None
 
 
-def test_replies_cannot_fill_the_arenas_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.match.seat.MAX_REPLY_BYTES_A_MATCH", 2)
-    assert_only_first_faulted(play([script(tmp_path), "@thrifty"]), "protocol", 3, "replies came to over")
+def test_padded_replies_cannot_fill_the_arenas_memory(monkeypatch):
+    """A vertical tab is white space to the game, and six bytes in the record."""
+    monkeypatch.setattr("arena.match.seat.MAX_LONG_REPLY_BYTES_A_MATCH", 70_000)
+    padder = r"""python -c 'print("name", *["\v" * 5000] * 5, sep="\n")'; cat >/dev/null"""
+    fault = arena.run([padder], turn_limit=5, turn_timeout=None, init_timeout=None).players[0].fault
+    assert (fault.kind, fault.turn) == ("protocol", 3) and "came to over" in fault.detail
+
+
+def test_ordinary_replies_never_add_up_to_a_fault(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.match.seat.MAX_LONG_REPLY_BYTES_A_MATCH", 2)
+    assert play([script(tmp_path), "@thrifty"]).result.players[0].fault is None
 
 
 def test_a_bot_that_floods_stderr_plays_on(tmp_path):
@@ -131,6 +140,13 @@ def test_a_bot_that_floods_stderr_plays_on(tmp_path):
         (None, 0, "./bot --flag", "not found"),
         (None, 0, "no-such-program-anywhere", "not found"),
         (None, 0, "python missing.py", "missing.py was not found"),
+        (None, 0, "python -u missing.py --fast", "missing.py was not found"),
+        (None, 0, "python -m missing", "missing was not found"),
+        (None, 0, "cd . && python missing", "missing was not found"),
+        (None, 0, "cd missing && ./bot", "missing was not found"),
+        (b"x = 1\nprint(x)\n", 0o755, "./bot", "no #! line"),
+        (b"MZ\x90\x00\x03(\x00\n", 0o755, "./bot", "not a program for this system"),
+        (b"#!/bin/sh\n", 0o755, "bot --flag", r"write \./bot"),
         (None, 0, "./bot 'unclosed", "yntax error"),
         (b"#!/bin/sh\n", 0o644, "./bot", "not executable"),
         (b"#!/bin/sh\n", 0o644, "./bot --flag", "not executable"),
@@ -151,3 +167,8 @@ def test_a_mistyped_command_names_its_cause(tmp_path, monkeypatch, content, mode
 
 def test_a_bot_that_cannot_start_may_simply_lose():
     assert_only_first_faulted(play(["./no-such-bot", "@thrifty"]), "launch", 0, "not found")
+
+
+def test_a_file_that_the_bot_itself_misses_is_a_crash(tmp_path):
+    bot = script(tmp_path, start="open('weights.bin')") + " 2 file"
+    assert_only_first_faulted(play([bot, "@thrifty"], must_start=True), "crash", 0, "status 1")

@@ -1,3 +1,5 @@
+import os
+import stat
 from pathlib import Path
 
 import msgspec
@@ -8,11 +10,14 @@ from hypothesis import strategies as st
 
 import arena
 from arena.errors import UsageError
-from arena.files import write_new
-from arena.games.record import Note, Reply
+from arena.files import write_atomic, write_new
+from arena.games.record import Note, Reply, resimulate, restart
+from arena.games.registry import find_game, parse_options
 from arena.games.scene import patched, seen_by
 from arena.match import records
+from arena.match.referee import Referee
 from arena.match.remarks import Remarks
+from tests.match.bots import files_limited_to
 
 STORED = Path(__file__).parent / "stored"
 
@@ -93,6 +98,33 @@ def test_files_never_overwrite_one_another(tmp_path):
     paths = [write_new(tmp_path / "new" / "match.arena", content) for content in (b"a", b"b", b"c")]
     assert [path.read_bytes() for path in paths] == [b"a", b"b", b"c"]
     assert sorted(tmp_path.glob("new/*")) == sorted(paths)
+
+
+def test_an_output_may_be_a_link_or_a_pipe(tmp_path):
+    (tmp_path / "link").symlink_to("target")
+    write_atomic(tmp_path / "link", b"a")
+    assert (tmp_path / "target").read_bytes() == b"a"
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomic(pipe, b"b")
+        assert reader.read() == b"b" and stat.S_ISFIFO(pipe.stat().st_mode)
+
+
+def test_a_failed_write_names_the_file_and_leaves_nothing(tmp_path):
+    with files_limited_to(10), pytest.raises(OSError) as failure:
+        write_atomic(tmp_path / "report.json", bytes(100))
+    assert failure.value.filename == str(tmp_path / "report.json")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_record_that_leaves_the_rules_is_not_played_on(data):
+    record = records.decode(data)
+    record.steps[2].replies.pop()
+    with pytest.raises(UsageError, match="leaves the rules on turn 3"):
+        list(resimulate(restart(record), record))
+    game = find_game("halite")
+    with Referee(game) as referee, pytest.raises(UsageError, match="leaves the rules on turn 3"):
+        referee.play(["@idle"] * 2, 1, parse_options(game, record.options), resume=(record, 9))
 
 
 def test_scenes_are_patched_and_hidden():

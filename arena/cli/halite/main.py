@@ -1,118 +1,14 @@
-"""The `halite` command. As in the official engine, a bot that cannot start loses and the status is 0."""
+"""The entry point of `halite`."""
 
-import argparse
 import gc
-import json
-import signal
-import sys
-import time
-from collections.abc import Callable, Sequence
-from typing import Any
 
-import msgspec
-
-from arena.cli.halite import flags as command_line
-from arena.cli.halite.console import ERROR, INFO, Console
-from arena.cli.halite.report import Report, Stderr
-from arena.errors import ArenaError, UsageError
-from arena.files import read_text
-from arena.games.halite.descriptor import GAME
-from arena.games.halite.hlt_export import TapedMatch
-from arena.games.halite.match import HaliteMatch
-from arena.games.halite.options import Options, constants_as_options, official_constants
-from arena.games.interface import Clock, Game, Match, Setup
-from arena.games.registry import parse_options, unknown
-from arena.games.seeds import draw_seed
-from arena.match.bots import Bot
-from arena.match.referee import Referee
-from arena.process.limits import Limits
-
-_INTERRUPTED = 130
-
-
-class _KeptMatch(Game, frozen=True, kw_only=True):
-    """Halite, for a caller that wants more from the match than the referee returns."""
-
-    begin: Callable[[Setup], Match]
-
-    def starter(self) -> Callable[[Setup], Match]:
-        return self.begin
-
-
-def _constants(path: str) -> dict[str, Any]:
-    try:
-        given = msgspec.json.decode(read_text(path), type=dict[str, Any])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise UsageError(f"{path} is not a JSON object of constants: {error}") from None
-    constants = {key.strip().upper(): value for key, value in given.items()}
-    known = official_constants(Options())
-    # The last three are in the line that a bot is sent, which people save as a constants file.
-    if strange := constants.keys() - {*known, "GAME_SEED", "MAP_WIDTH", "MAP_HEIGHT"}:
-        raise UsageError(f"{path}: {unknown('constant', min(strange), known)}")
-    return constants_as_options(constants)
-
-
-def _options(flags: argparse.Namespace) -> Options:
-    values = {} if flags.constants_file is None else _constants(flags.constants_file)
-    given = {
-        "width": flags.width,
-        "height": flags.height,
-        "turn_limit": flags.turn_limit,
-        "map_type": flags.map_type,
-        "map_players": flags.players,
-        "snapshot": flags.from_snapshot,
-        "strict_errors": flags.strict or None,
-    }
-    options: Options = parse_options(GAME, values | {k: v for k, v in given.items() if v is not None})
-    return options
-
-
-def _play(flags: argparse.Namespace, options: Options) -> int:
-    started = time.perf_counter()
-    console = Console(0 if flags.results_as_json else flags.verbosity or INFO)
-    matches: list[HaliteMatch] = []
-
-    def begin(setup: Setup) -> Match:
-        matches.append(HaliteMatch(setup) if flags.no_replay else TapedMatch(setup))
-        console.log(INFO, f"Map seed is {matches[0].start.seed}")
-        for seat, command in enumerate(flags.bots):
-            console.log(INFO, f"Launching with command {command}", seat)
-        return matches[0]
-
-    game = _KeptMatch(**msgspec.structs.asdict(GAME), begin=begin)
-    clock = Clock(None, None) if flags.no_timeout else Clock()
-    bots = [Bot(command, shell=not command.startswith("@")) for command in flags.bots]
-    seed = draw_seed(GAME.seed_bits) if flags.seed is None else flags.seed
-    stderr = Stderr()
-    with Referee(game, clock, Limits(flags.memory, flags.sandbox), keep_bots=False, tap=stderr) as referee:
-        played = referee.play(bots, seed, options, record=False)
-    report = Report(flags, console, matches[0], played, stderr)
-    results = report.publish(round(1000 * (time.perf_counter() - started)))
-    if flags.results_as_json:
-        print(json.dumps(results, indent=4, sort_keys=True), flush=True)
-    return ArenaError.exit_status if report.failed else 0
-
-
-def run(arguments: Sequence[str]) -> int:
-    """The exit status."""
-    try:
-        flags = command_line.parse(arguments)
-        options = _options(flags)
-        if flags.print_constants:
-            print(json.dumps(official_constants(options), separators=(",", ":")), flush=True)
-            return 0
-        return _play(flags, options)
-    except (ArenaError, OSError) as error:
-        Console(ERROR).log(ERROR, str(error))
-        return error.exit_status if isinstance(error, ArenaError) else ArenaError.exit_status
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+from arena.cli.main import start
 
 
 def main() -> None:
     # One match makes many objects and almost no cycles; frozen ones are not walked again at exit.
     gc.disable()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    try:
+        start("arena.cli.halite.app")
+    finally:
+        gc.freeze()

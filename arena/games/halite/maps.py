@@ -17,8 +17,11 @@ Shipyards = list[tuple[int, int]]
 def twister(seed: int) -> Random:
     """MT19937 under the classic `init_genrand`; `Random(seed)` fills its state in another way."""
     words = [seed]
-    for index in range(1, 624):
-        words.append((1812433253 * (words[-1] ^ (words[-1] >> 30)) + index) & 0xFFFFFFFF)
+    # Native integers: compiled code aborts if Ctrl-C arrives while it multiplies big ones.
+    word: i64 = seed
+    for index in range(i64(1), i64(624)):
+        word = (1812433253 * (word ^ (word >> 30)) + index) & 0xFFFFFFFF
+        words.append(word)
     generator = Random(0)
     generator.setstate((3, (*words, 624), None))
     return generator

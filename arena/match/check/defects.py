@@ -8,7 +8,8 @@ class Defect(Enum):
 
     UNFLUSHED = (
         "Its output is never flushed",
-        "Flush stdout after every line: print(..., flush=True), std::endl or System.out.flush().",
+        "Flush stdout after every line: print(..., flush=True), std::endl or System.out.flush(). "
+        "Read the input line by line, not all at once.",
     )
     NO_NEWLINE = ("A line has no newline", "End every line with \\n, and flush.")
     DEBUG_TEXT = (
@@ -26,6 +27,10 @@ class Defect(Enum):
     FRAME_NOT_READ = (
         "It does not read the whole frame",
         "Read every line of the setup and of each frame, also those that it does not use, before it replies.",
+    )
+    READS_AHEAD = (
+        "It reads past the end of the frame",
+        'Reply as soon as the last line is in. In C, scanf("%d\\n") waits for the next word: write "%d".',
     )
     EXTRA_LINES = (
         "It sends too many reply lines",

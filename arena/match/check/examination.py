@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import inf
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from arena.games.interface import Clock, Game, Match, Probe, Setup
 from arena.games.registry import parse_options
@@ -17,36 +17,50 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.text import excerpt
 
+# What comes of a setup that the bot was not built for, and says nothing of its use of the wire.
+_EXCUSABLE = (Defect.CRASH, Defect.SLOW_START, Defect.SLOW_TURN, Defect.MEMORY, Defect.ILLEGAL)
+
 
 class Finding(Struct, frozen=True):
-    """The outcome of one probe. With no `problem`, the bot passed it."""
+    """The outcome of one probe. With no `problem`, the bot passed it. A `warning` fails no bot."""
 
     probe: str
     problem: str | None = None
     evidence: str = ""
     fix: str = ""
     stderr: str = ""
+    warning: bool = False
+
+    @property
+    def fails(self) -> bool:
+        return self.problem is not None and not self.warning
 
 
 def check(game: Game, bot: BotLike, clock: Clock = Clock(), limits: Limits = Limits()) -> Iterator[Finding]:
     """One finding a probe, up to the first defect, which would hide any others."""
     build(bot, limits)
     launch, launcher = subprocess_of(game, bot), Launcher(limits)
+    command = resolve(game, bot).command
     probes = game.probes or (Probe("seat 0", game.seats[0], 0),)
     transcripts = []
     try:
         for probe in probes:
-            subject = Subject(launcher, launch, clock)
+            subject = Subject(launcher, command, launch, clock)
             try:
                 transcripts.append(_play(subject, _start(game, probe, clock), probe.seat))
             except Diagnosis as diagnosis:
-                yield _finding(probe.title, diagnosis, subject.remarks.text()[-2000:])
-                return
+                finding = _finding(probe.title, diagnosis, subject.remarks.text()[-2000:])
+                finding = structs.replace(finding, warning=probe.unusual and diagnosis.defect in _EXCUSABLE)
+            else:
+                finding = Finding(probe.title)
             finally:
                 launcher.stop([subject.child])
-            yield Finding(probe.title)
-        longest = max(transcripts, key=lambda transcript: len(transcript.exchanges))
-        yield _repeat(game, launcher, launch, longest, clock)
+            yield finding
+            if finding.fails:
+                return
+        if transcripts:
+            longest = max(transcripts, key=lambda transcript: len(transcript.exchanges))
+            yield _repeat(game, launcher, launch, longest, clock)
     finally:
         launcher.close()
 
@@ -85,7 +99,7 @@ def _is_move(match: Match, seat: int, line: bytes) -> bool:
 
 def _repeat(game: Game, launcher: Launcher, launch: Launch, transcript: Transcript, clock: Clock) -> Finding:
     title = "the same input twice"
-    limit = max(clock.init_timeout or inf, clock.turn_timeout or inf) + OVERTIME_SECONDS
+    limit = max(clock.init_timeout or inf, (clock.turn_timeout or inf) + clock.time_bank) + OVERTIME_SECONDS
     for exchange, reply in feed(launcher, launch, transcript, lambda _: None, limit):
         first = exchange.reply or ""
         if not isinstance(reply, str) or (exchange.turn and not same_move(game, first, reply)):

@@ -13,17 +13,23 @@ if TYPE_CHECKING:
 
 
 class Log(io.TextIOBase):
-    """`bot-SEAT-XXXXXXXX.log` in the current folder: made at the first write, and never shared."""
+    """`bot-SEAT-XXXXXXXX.log` in the current folder: made at the first write, and never shared.
+
+    What cannot be written there goes to stderr.
+    """
 
     def __init__(self) -> None:
         self.seat = 0
         self._file: io.TextIOWrapper | None = None
 
     def write(self, text: str) -> int:
-        if self._file is None:
-            name = f"bot-{self.seat}-{os.urandom(4).hex()}.log"
-            self._file = open(name, "x", buffering=1, encoding="utf-8")  # noqa: SIM115
-        return self._file.write(text)
+        try:
+            if self._file is None:
+                name = f"bot-{self.seat}-{os.urandom(4).hex()}.log"
+                self._file = open(name, "x", buffering=1, encoding="utf-8")  # noqa: SIM115
+            return self._file.write(text)
+        except OSError:
+            return sys.stderr.write(text)
 
 
 class Link:
@@ -95,5 +101,5 @@ class Bot:
 def _annotate(annotation: dict[str, object]) -> None:
     import json
 
-    sys.stderr.write(f"@arena {json.dumps(annotation)}\n")
+    sys.stderr.write(f"@arena {json.dumps(annotation, default=float)}\n")  # such as NumPy's numbers
     sys.stderr.flush()

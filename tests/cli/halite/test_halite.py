@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import zstandard
 
-from arena.cli.halite.main import run
+from arena.cli.halite.app import run
 
 SMALL = ["--width", "8", "--height", "8", "--turn-limit", "3", "-s", "5"]
 CHATTY = "echo chatty; echo thinking >&2; printf '\\n\\n\\n'; cat >/dev/null; true"
@@ -132,3 +132,10 @@ def test_every_recorded_case_matches(shared, interpreted_env, build):
     command = [sys.executable, shared / "halite/check_engine.py", "halite"]
     env = interpreted_env if build == "interpreted" else None
     assert subprocess.run(command, capture_output=True, env=env).stdout == b"107 of 107 cases match\n"
+
+
+@pytest.mark.parametrize(("value", "cause"), [("0.5,", "line 2"), ("NaN", "persistence")])
+def test_a_bad_constants_file_names_the_place(halite, tmp_path, value, cause):
+    (tmp_path / "constants.json").write_text(f'{{\n"PERSISTENCE": {value}}}')
+    status, _, errors = halite("--print-constants", "-c", "constants.json")
+    assert status == 2 and cause in errors

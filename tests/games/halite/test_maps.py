@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from hashlib import sha256
 
 import pytest
@@ -48,3 +50,19 @@ def test_constants_at_their_bounds_give_a_map(map_type):
         max_cell_production=0,
     )
     assert HaliteMatch(Setup(4, 1, options)).start.halite == [0] * 4
+
+
+def test_an_interrupt_while_seeding_is_an_exception_and_no_abort():
+    code = """
+import signal
+from arena.games.halite.maps import twister
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for _ in range(100):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.001)
+        while True:
+            twister(2**32 - 1)
+    except KeyboardInterrupt:
+        pass
+"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0

@@ -1,0 +1,126 @@
+"""The `arena` command. Each subcommand's module is imported only when it is called."""
+
+import dataclasses
+import functools
+import gc
+import inspect
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Annotated, Any, cast
+
+import typer
+from typer.core import TyperGroup
+
+import arena
+from arena.cli.output import complain, remark
+from arena.errors import ArenaError, describe, exit_status
+
+COMMANDS = {
+    "run": "run:command",
+    "tournament": "tournament:command",
+    "compare": "compare:command",
+    "tune": "tune:command",
+    "new": "new:command",
+    "check": "check:command",
+    "debug": "debug:command",
+    "view": "view:command",
+    "verify": "records:verify",
+    "export": "records:export",
+    "games": "listing:games",
+    "bots": "listing:bots",
+    "bot": "listing:bot",
+    "train": "train:command",
+    "evaluate": "evaluate:command",
+    "serve": "serve:command",
+    "submit": "submit:command",
+    "doctor": "doctor:command",
+}
+
+
+def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
+    """A parameter whose type is a dataclass stands for that class's fields, so commands can share flags."""
+    parameters = inspect.signature(function, eval_str=True).parameters
+    groups = {
+        name: inspect.signature(parameter.annotation, eval_str=True).parameters
+        for name, parameter in parameters.items()
+        if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
+    }
+    flat = [
+        member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, parameter in parameters.items()
+        for member in (groups[name].values() if name in groups else [parameter])
+    ]
+
+    @functools.wraps(function)
+    def expanded(**values: Any) -> None:
+        for name, members in groups.items():
+            values[name] = parameters[name].annotation(**{member: values.pop(member) for member in members})
+        function(**values)
+
+    expanded.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return expanded
+
+
+class _LazyCommands(Mapping[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(name)(_with_groups_expanded(resolve_name(f"arena.cli.{COMMANDS[name]}")))
+        return typer.main.get_command(single)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**{**settings, "commands": cast(Any, _LazyCommands())})
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+
+app = typer.Typer(
+    cls=_LazyGroup,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        compiled = any(Path(arena.__file__).parent.glob("compiled_*.so"))
+        print(f"arena {arena.__version__} ({'compiled' if compiled else 'interpreted'})")
+        raise typer.Exit
+
+
+@app.callback()
+def _arena(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Play bots against each other, each in a process of its own.
+
+    Example: arena run "./bot1" @miner
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """The exit status."""
+    # A match makes many objects and almost no cycles.
+    gc.set_threshold(50_000)
+    warnings.showwarning = lambda message, *_, **__: remark(f"warning: {message}")
+    try:
+        app(list(arguments), prog_name="arena")
+    except (ArenaError, OSError) as error:
+        complain(describe(error))
+        return exit_status(error)
+    return 0
