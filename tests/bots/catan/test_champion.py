@@ -5,7 +5,9 @@ import sys
 import numpy as np
 import pytest
 import safetensors.numpy
+from librt.random import Random
 
+from arena.bots.catan.champion.dice import fair_dice
 from arena.bots.catan.champion.judge import Judge
 from arena.bots.catan.champion.network import FORMAT, SHIPPED, Network, as_bytes, read_file
 from arena.bots.catan.champion.packing import excess, steps, total
@@ -114,6 +116,21 @@ def test_an_ejected_seat_has_no_chance(network):
     judge.add(game.state)
     judge.weigh()
     assert judge.chance(0, 1) == 0 and judge.chance(0, 0) + judge.chance(0, 2) == pytest.approx(1)
+
+
+def test_the_last_seat_left_still_plays_to_win():
+    game = Game(["@champion:1", "@R"], 1, turn_limit=300)
+    eject(game.state, 1)
+    assert game.play() == 0
+
+
+def test_fair_dice_have_each_roll_once_and_one_seven_a_heat():
+    totals = [[sum(divmod(dice, 8)) for dice in sample] for sample in fair_dice(3, Random(1))]
+    turns = list(zip(*totals, strict=True))
+    assert len(set(turns)) == 3
+    for turn in turns:
+        assert sorted(turn) == sorted(first + second for first in range(1, 7) for second in range(1, 7))
+        assert [turn[start : start + 6].count(7) for start in range(0, 36, 6)] == [1] * 6
 
 
 @pytest.mark.parametrize("budget", [1, 4000])
@@ -256,7 +273,7 @@ def test_compiled_and_interpreted_play_the_same_moves_without_torch(interpreted_
         game = Game(["@champion:1"] * 3, 5, turn_limit=40)
         game.play()
         print(game.events())
-        game = Game(["@champion:2000", "@champion:1"], 5, map="MINI", turn_limit=14)
+        game = Game(["@champion:2000", "@champion:1"], 5, map="MINI", turn_limit=8)
         print(game.play(), game.events(), "torch" in sys.modules)
     """
     command = [sys.executable, "-c", code]

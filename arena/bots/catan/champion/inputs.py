@@ -39,6 +39,8 @@ _EACH: Final = 0x01_01_01_01_01
 # A goal further than this from the leader's points looks no further.
 _FARTHEST: Final = 12
 _BUCKETS: Final = 1 << 13
+# The rolls until a card comes, by the pips that bring it. Trades put a cap on it.
+_ROLLS_FOR: Final = vec[i64]([72 // (2 * pips + 5) for pips in range(256)])
 
 
 @final
@@ -107,6 +109,7 @@ class Rows:
         words[first + 4] = steps(seat.road_length - max(road, 4) + 4, 7) | min(road, 12) << 56
 
     def _hand(self, state: State, seat: Seat, first: i64) -> None:
+        """The cards of each kind in steps, the risk of a 7, and how near each purchase is."""
         words, hand = self.words, seat.hand >> 8
         some, several, many = excess(hand, _EACH), excess(hand, 2 * _EACH), excess(hand, 3 * _EACH)
         over = size(seat.hand) - state.rules.discard_limit
@@ -184,10 +187,6 @@ def _shortfall(seat: Seat, cost: i64) -> i64:
     hand = seat.hand >> 8
     missing = total(excess(cost >> 8, hand)) - _trades(seat, excess(hand, cost >> 8))
     return steps(3 - missing + 2 * flag(count(seat.cards, PLENTY_CARD) > 0), 3)
-
-
-# The rolls until a card comes, by the pips that bring it. Trades put a cap on it.
-_ROLLS_FOR: Final = vec[i64]([72 // (2 * pips + 5) for pips in range(256)])
 
 
 def _wait(seat: Seat, cost: i64) -> i64:

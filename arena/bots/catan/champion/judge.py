@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from arena.bots.catan.champion.inputs import Rows
 from arena.bots.catan.champion.network import Network
+from arena.games.catan.bits import popcount
 from arena.games.catan.state import NOBODY, OVER, State
 
 # In place of a row's index.
@@ -49,11 +50,13 @@ class Judge:
             self.slots[slot] = CANNOT_WIN
         if state.phase != OVER:
             self.rows.survey.update(state)
+        # The last seat left still races the ejected ones: with a sure win, it would have no reason to build.
+        left = state.rules.players - popcount(state.ejected)
         for seat in state.seats:
             if state.phase == OVER:
                 if state.winner in (seat.index, NOBODY):
                     self.slots[first + seat.index] = HAS_WON
-            elif not state.ejected >> seat.index & 1:
+            elif left == 1 or not state.ejected >> seat.index & 1:
                 self.slots[first + seat.index] = self.rows.add(state, seat)
         self.count += 1
         self.work += 1

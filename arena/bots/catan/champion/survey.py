@@ -76,6 +76,7 @@ class Survey:
             self._within[_RINGS * seat.index + ring] = reached
 
     def _production(self, state: State, seat: Seat, first: i64) -> None:
+        """Each resource's pips, whole and capped, and what ports add to them."""
         pips = seat.production >> 8
         has = pips - excess(pips, _EACH)
         traded: i64 = 0
@@ -95,7 +96,7 @@ class Survey:
         self.words[first + 3] = traded | total(traded) << 40 | total(rates) << 48 | flag(rates != 0) << 56
 
     def _network(self, state: State, seat: Seat, first: i64) -> None:
-        """The pieces in stock, and what tells whether the longest road can grow."""
+        """The pieces in stock, and what tells whether the longest road can grow: open ends, and gaps."""
         tips: i64 = 0
         gaps: i64 = 0
         nodes: i64 = 0
