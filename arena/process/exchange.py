@@ -67,9 +67,9 @@ def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
     poll = select.poll()
     owners = {fd: child for child in waiting for fd in child.watch(poll)}
     now, wake = perf_counter(), 0.0
-    for watch in waiting.values():
-        if now > watch.next_look:  # the arena stalled while it was sending
-            _count_stall([watch], now - watch.next_look)
+    for each in waiting.values():
+        if now > each.next_look:  # the arena stalled while it was sending
+            _count_stall([each], now - each.next_look)
     if not any(child.has_news for child in waiting):
         wake = min((watch.next_look for watch in waiting.values()), default=0.0)
     while waiting:

@@ -82,6 +82,8 @@ def failure_to_start(launch: Launch, failure: Failure, status: int | None, stder
     words = words_of(launch.argv[2]) if launch.argv[:2] == (SHELL, "-c") else launch.argv
     last_line = stderr.strip().rpartition("\n")[2]
     last_words = excerpt(last_line, 300) if last_line else f"exit status {status}"
+    if last_line.startswith("sandbox: ") and status == NOT_FOUND:  # the name that the sandbox's shell has
+        last_words += "; the sandbox shows a program outside the bot's folder only with --runtime DIR"
     program = Path(launch.cwd, words[0]) if words and "=" not in words[0] else None
     if status in (NOT_EXECUTABLE, NOT_FOUND):
         if program and "/" in words[0]:

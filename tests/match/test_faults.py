@@ -7,6 +7,8 @@ import pytest
 import arena
 from arena.errors import UsageError
 from arena.games.interface import Clock
+from arena.process.child import Failure
+from arena.process.launch import Launch, failure_to_start
 from arena.process.limits import Limits
 from tests.match.bots import play, script
 
@@ -172,3 +174,9 @@ def test_a_bot_that_cannot_start_may_simply_lose():
 def test_a_file_that_the_bot_itself_misses_is_a_crash(tmp_path):
     bot = script(tmp_path, start="open('weights.bin')") + " 2 file"
     assert_only_first_faulted(play([bot, "@thrifty"], must_start=True), "crash", 0, "status 1")
+
+
+def test_a_program_that_the_sandbox_hides_points_to_the_flag():
+    launch = Launch((sys.executable, "bot.py"), "/")
+    stderr = f"sandbox: 1: exec: {sys.executable}: not found"
+    assert "--runtime" in failure_to_start(launch, Failure("crash", ""), 127, stderr)

@@ -167,8 +167,9 @@ class Subject:
     def _answers_to_more(self) -> bool:
         """A bot that crashes on the input flushes too, so it must then wait for more."""
         self.child.send(_NUDGE)
-        answered = self._wait(lambda: bool(self.child.inbox), _STUCK_SECONDS / 4)
-        return answered and self._wait(self._is_reading, _STUCK_SECONDS)
+        waits_again = self._wait(self._is_reading, 2 * OVERTIME_SECONDS)
+        self.child.listen(0)
+        return waits_again and bool(self.child.inbox)
 
     def _failure(self, turn: int, failure: Failure) -> Diagnosis:
         if turn == 0 and (
