@@ -1,7 +1,7 @@
 """Printing: results to stdout, everything else to stderr, and colour only on a terminal."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import msgspec
 import typer
@@ -9,6 +9,8 @@ import typer
 from arena.games.interface import Fault
 from arena.games.record import Result
 from arena.text import printable
+
+_STDERR_LINES, _STDERR_COLUMNS = 6, 200
 
 
 def complain(message: str) -> None:
@@ -47,7 +49,8 @@ def describe_fault(fault: Fault) -> str:
     return f"{fault.kind} on turn {fault.turn}: {fault.detail}"
 
 
-def print_result(result: Result) -> None:
+def print_result(result: Result, stderr: Mapping[int, Sequence[str]]) -> None:
+    """`stderr` has the lines of each seat with a fault."""
     typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")
     rows = [
         (p.rank, p.seat, p.name, p.score, *(f"{ms:.2f}" for ms in (p.time_ms.mean, p.time_ms.max)), p.command)
@@ -61,6 +64,8 @@ def print_result(result: Result) -> None:
     for player in result.players:
         if player.fault:
             typer.secho(printable(f"Seat {player.seat}: {describe_fault(player.fault)}"), fg="red")
+        for line in stderr.get(player.seat, ())[-_STDERR_LINES:]:
+            typer.echo(f"  stderr | {printable(line.expandtabs()[:_STDERR_COLUMNS])}")
         if player.log:
             typer.echo(printable(f"  log: {player.log}"))
     if result.replay:

@@ -18,11 +18,12 @@ from arena.cli.trace import PrintingTap
 from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Record
-from arena.games.registry import find_game, parse_options
+from arena.games.registry import DEFAULT_GAME, find_game, parse_options
 from arena.games.seeds import draw_seed
 from arena.match.bots import BotLike, build
 from arena.match.records import load, save
 from arena.match.referee import Played, Referee
+from arena.match.seat import stderr_in
 from arena.match.watchers import Observer
 
 if TYPE_CHECKING:
@@ -140,6 +141,8 @@ def _position(
 
     record = load(single.origin)
     require_same_rules(record)
+    if match.rules.name not in (DEFAULT_GAME, record.result.game):
+        raise UsageError(f"the record is of {record.result.game}, not {match.rules.name}: leave out --game")
     if len(bots) != len(record.result.players):
         raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
     last_turn = record.steps[-1].turn if record.steps else 0
@@ -156,4 +159,7 @@ def _report(played: Played, match: MatchOptions) -> None:
         )
     except ArenaError as error:
         complain(str(error))
-    (print_json if match.json else print_result)(played.result)
+    if match.json:
+        print_json(played.result)
+    else:
+        print_result(played.result, {seat: stderr_in(log) for seat, log in played.logs.items()})

@@ -15,6 +15,7 @@ from arena.process.launch import failure_to_start
 from arena.text import excerpt, printable
 
 MAX_NAME_LENGTH = 30
+_NO_STDERR = "(empty)"
 # A record keeps every reply, so a bot that pads each to a mebibyte must not fill the arena's memory.
 # They are counted as the record holds them, where a control character takes six bytes.
 LONG_REPLY_BYTES, MAX_LONG_REPLY_BYTES_A_MATCH = 4 << 10, 32 << 20
@@ -103,4 +104,10 @@ class Seat:
         if self._last_text is not None:
             lines.append(f"last reply: {excerpt(self._last_text, 2000)}")
         stderr = printable(self.remarks.text(), keep="\n\t")
-        return "\n".join([*map(printable, lines), "", "stderr:", stderr or "(empty)"]).rstrip() + "\n"
+        return "\n".join([*map(printable, lines), "", "stderr:", stderr or _NO_STDERR]).rstrip() + "\n"
+
+
+def stderr_in(log: str) -> list[str]:
+    """The lines of stderr in a seat's log."""
+    stderr = log.partition("\nstderr:\n")[2].strip("\n")
+    return [] if stderr == _NO_STDERR else stderr.splitlines()

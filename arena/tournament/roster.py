@@ -59,8 +59,9 @@ def _bot(entry: _Entry, base: Path) -> ListedBot:
             entry.command, entry.name, str(base / os.path.expanduser(entry.folder)), env, files=entry.files
         )
     # `base` may hold every bot, so it must not become one bot's own folder, which a sandbox lets it read.
-    command = entry.command
+    command, name = entry.command, entry.name
     if base != Path() and not command.startswith("@"):
         is_path = os.path.exists(base / command)
         command = str(base / command) if is_path else f"cd {shlex.quote(str(base))} && {command}"
-    return ListedBot(command, entry.name, None, env, files=tuple(str(base / glob) for glob in entry.files))
+        name = name or entry.command
+    return ListedBot(command, name, None, env, files=tuple(str(base / glob) for glob in entry.files))

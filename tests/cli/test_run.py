@@ -30,6 +30,13 @@ def test_json_has_the_documented_shape_and_matches_the_library(cli, tmp_path):
     assert [player.score for player in same.players] == [winner["score"], loser["score"]]
 
 
+def test_the_table_shows_the_end_of_a_failed_bots_stderr(cli):
+    done = cli("run", "seq 9 >&2; exit 1", "exit 1", *SMALL)
+    assert [line for line in done.stdout.splitlines() if "|" in line] == [
+        f"  stderr | {n}" for n in range(4, 10)
+    ]
+
+
 def test_a_name_cannot_drive_the_terminal(cli):
     done = cli(
         "run", "@idle", r"printf '\033]0;owned\007\n\033[2J\n'; cat >/dev/null", *SMALL, "--show-stderr"
@@ -138,6 +145,9 @@ def test_new_bots_take_over_from_a_recorded_position(cli, record, tmp_path):
     assert [bytes(step.changes) for step in new.steps[:5]] == [bytes(step.changes) for step in old.steps[:5]]
     assert {reply.text for step in new.steps[5:] for reply in step.replies} == {""}
     assert arena.verify(new) is None
+    assert (
+        "not catan" in cli("run", "@idle", "@idle", "--from", record, "--turn", 6, "--game", "catan").stderr
+    )
 
 
 def test_check_exits_by_its_verdict(cli):

@@ -66,6 +66,7 @@ def test_a_roster_is_relative_to_its_file_however_it_was_saved():
         ["bot", "$Depth"],
         ["a/run"],
     ]
+    assert roster.bots[2].name == "run", "the command as it stands in the file"
     assert (roster.bots[0].name, roster.bots[1].env, roster.option_sets) == (
         "one",
         {"Depth": "2"},
