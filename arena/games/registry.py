@@ -49,6 +49,11 @@ def find_builtin(game: Game, name: str) -> Builtin:
     raise unknown(f"{game.name} built-in", f"@{name}", (f"@{builtin.name}" for builtin in game.builtins))
 
 
+def plain(value: Any) -> Any:
+    """A NumPy scalar as Python's own number; anything else as it is."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
 def parse_options(game: Game, values: Mapping[str, Any]) -> Any:
     """The game's typed options. Keys take any letter case, and values may be text as it was typed."""
     fields = {field.lower(): field for field in game.options.__struct_encode_fields__}
@@ -57,7 +62,7 @@ def parse_options(game: Game, values: Mapping[str, Any]) -> Any:
         field = fields.get(key.strip().lower().replace("-", "_"))
         if field is None:
             raise unknown(f"{game.name} option", key, fields.values())
-        named[field] = _spelled_as_declared(game, field, value) if isinstance(value, str) else value
+        named[field] = _spelled_as_declared(game, field, value) if isinstance(value, str) else plain(value)
     try:
         return msgspec.convert(named, game.options, strict=False)
     except msgspec.ValidationError as error:

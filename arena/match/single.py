@@ -8,7 +8,7 @@ from typing import Any
 from arena.errors import ArenaError, UsageError
 from arena.games.interface import Clock
 from arena.games.record import Result
-from arena.games.registry import DEFAULT_GAME, find_game, parse_options
+from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
 from arena.games.seeds import draw_seed
 from arena.match.bots import BotLike, build
 from arena.match.records import save
@@ -42,14 +42,14 @@ def run(
         raise UsageError("pass the bots as a list, such as ['./bot1', './bot2']")
     rules = find_game(game)
     typed_options = parse_options(rules, {**(options or {}), **more_options})
-    clock = Clock(turn_timeout, init_timeout, time_bank)
+    clock = Clock(plain(turn_timeout), plain(init_timeout), plain(time_bank))
     limits = Limits(memory, sandbox, tuple(map(os.path.abspath, runtimes)))
     for bot in bots:
         build(bot, limits)
     with Referee(rules, clock, limits, keep_bots=False) as referee:
         played = referee.play(
             bots,
-            draw_seed(rules.seed_bits) if seed is None else seed,
+            draw_seed(rules.seed_bits) if seed is None else plain(seed),
             typed_options,
             record=replay_directory is not None,
             observers=observers,

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeGuard
 
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
-from arena.games.registry import DEFAULT_GAME, find_game, parse_options
+from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
 from arena.match.bots import Bot, BotLike, build, resolve
 from arena.match.referee import Referee
 from arena.process.limits import Limits
@@ -50,7 +50,7 @@ class Settings:
     @classmethod
     def of(cls, game: str, keywords: Mapping[str, Any]) -> Self:
         names = {each.name for each in fields(cls)} - {"options"}
-        known = {key: value for key, value in keywords.items() if key in names}
+        known = {key: plain(value) for key, value in keywords.items() if key in names}
         options = {key: value for key, value in keywords.items() if key not in names}
         return cls(game=game, options={**(options.pop("options", None) or {}), **options}, **known)
 
@@ -159,10 +159,10 @@ def labels(bots: Sequence[BotLike]) -> list[str]:
         raise UsageError("pass the bots as a list, such as ['./bot1', './bot2']")
     names: dict[str, None] = {}
     for bot in bots:
-        name = plain = (not isinstance(bot, os.PathLike) and getattr(bot, "name", None)) or command_of(bot)
+        name = first = (not isinstance(bot, os.PathLike) and getattr(bot, "name", None)) or command_of(bot)
         copy = 1
         while name in names:
             copy += 1
-            name = f"{plain} #{copy}"
+            name = f"{first} #{copy}"
         names[name] = None
     return list(names)

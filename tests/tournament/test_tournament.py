@@ -1,8 +1,10 @@
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 
+import arena
 from arena.errors import UsageError
 from arena.tournament.formats import FORMATS
 from arena.tournament.tournament import run_tournament
@@ -131,3 +133,11 @@ def test_a_wrong_call_is_named_and_leaves_no_database(tmp_path, count, keywords,
     with pytest.raises(UsageError, match=message):
         play(steady(count), **keywords)
     assert not list(tmp_path.iterdir())
+
+
+def test_numpy_scalars_serve_as_seeds_and_options(tmp_path):
+    given = {"seed": np.int64(3), "width": np.int32(8), "height": 8, "turn_limit": np.int64(4)}
+    result = arena.run(["@idle"], replay_directory=tmp_path, **given)
+    assert (arena.load(result.replay).result.seed, result.turns) == (3, 4)
+    board = arena.run_tournament(["@idle", "@random"], rounds=1, jobs=1, db=tmp_path / "db", **given)
+    assert board.matches == 2
