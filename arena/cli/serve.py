@@ -71,7 +71,9 @@ def command(
     runtime: Annotated[
         list[Path] | None, Option(metavar="DIR", exists=True, help="A further folder for bots to read.")
     ] = None,
-    disk_budget: Annotated[int, Option(metavar="MB", min=0, help="Room for records.")] = 1024,
+    disk_budget: Annotated[
+        int | None, Option(metavar="MB", min=0, help="Room for records. At first: 1024.")
+    ] = None,
     rate: Annotated[int, Option(metavar="N", min=1, max=10**6, help="Requests a second for a client.")] = 20,
 ) -> None:
     """Run a contest: uploads, a ladder, a final, and pages to follow them. Every upload is confined.

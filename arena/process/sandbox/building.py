@@ -1,5 +1,6 @@
 """A build in the sandbox. It runs on a copy of the folder, and what it made is then written back."""
 
+import errno
 import os
 import tarfile
 import tempfile
@@ -22,6 +23,8 @@ BUILD_SCRATCH_MB = 1024
 BUILD_MEMORY_MB = 2048
 MAX_PRODUCT_BYTES = 256 << 20
 MAX_DEPTH = 32
+# These are no fault of the bot's, and may pass.
+MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EROFS, errno.EIO)
 
 _SCRIPT = 'sh -c "$1" >&2 && tar --create --format=posix --one-file-system --file=- .'
 
@@ -63,6 +66,8 @@ def _write_back(archive: IO[bytes], folder: Path, shown: Contents) -> None:
                 path.chmod(0o755 if member.mode & 0o100 or data.startswith((b"\x7fELF", b"#!")) else 0o644)
                 os.utime(path, (member.mtime, member.mtime))
     except (tarfile.TarError, OSError, KeyError, ValueError, OverflowError, RecursionError) as error:
+        if getattr(error, "errno", None) in MACHINE_TROUBLE:
+            raise
         raise UsageError(f"cannot keep what the build made: {error}") from None
 
 

@@ -25,7 +25,6 @@ class Site:
 
     folder: Path
     runtimes: tuple[str, ...] = ()
-    record_budget: int = 1 << 30
     events: Events = field(default_factory=Events)
     playing: frozenset[int] = frozenset()
     problems: dict[str, str] = field(default_factory=dict)

@@ -184,7 +184,7 @@ class RatingPoint(Struct):
 
 
 class SeatFault(Struct):
-    """`detail` is for the bot's owner and the organiser."""
+    """`detail` is for the bot's owner and the organiser, once every match on the seed is over."""
 
     kind: FaultKind
     turn: int
@@ -203,7 +203,10 @@ class Player(Struct):
 
 
 class MatchReport(Struct):
-    """`seed` is null until every match on it is over. Only the organiser is told why one went `unscored`."""
+    """`seed` and the players' times are null until every match on that seed is over.
+
+    Only the organiser is told why a match went `unscored`.
+    """
 
     number: int
     kind: MatchKind

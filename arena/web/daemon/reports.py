@@ -90,14 +90,16 @@ def _finished(contest: Contest, caller: Caller, numbers: list[int]) -> list[Matc
 
 def _report(contest: Contest, caller: Caller, entry: Entry, versions: dict[int, Row]) -> MatchReport:
     result, players = entry.result, _players(entry.lineup, versions)
+    # A bot can put its seed or its cards in a fault's text, and its times tell when it had a choice.
+    revealed = not schedule.is_secret(contest, result.seed)
     for id, player, played in zip(entry.lineup, players, result.players, strict=False):
-        player.rank, player.score, player.time_ms = played.rank, played.score, played.time_ms
+        player.rank, player.score = played.rank, played.score
+        player.time_ms = played.time_ms if revealed else None
         if fault := played.fault:
-            detail = fault.detail if caller.owns(versions[id]["owner"]) else None
+            detail = fault.detail if revealed and caller.owns(versions[id]["owner"]) else None
             player.fault = SeatFault(fault.kind, fault.turn, detail)
-    kind, tournament = contest.db.rows("SELECT kind, tournament FROM origins WHERE match = ?", entry.number)[
-        0
-    ]
+    query = "SELECT kind, tournament FROM origins WHERE match = ?"
+    kind, tournament = contest.db.rows(query, entry.number)[0]
     return MatchReport(
         entry.number,
         kind,
@@ -105,7 +107,7 @@ def _report(contest: Contest, caller: Caller, entry: Entry, versions: dict[int, 
         tournament,
         entry.options,
         players,
-        seed=None if schedule.is_secret(contest, result.seed) else result.seed,
+        seed=result.seed if revealed else None,
         turns=result.turns,
         finished=moment(entry.finished),
         has_record=result.replay is not None,

@@ -5,7 +5,7 @@ import json
 from arena.files import write_atomic
 from arena.tournament.store import Entry
 from arena.tournament.tasks import Outcome
-from arena.web.daemon import bots, ladder, reports, tournaments
+from arena.web.daemon import bots, ladder, limits, reports, tournaments
 from arena.web.daemon.contest import Contest
 from arena.web.daemon.people import VISITOR
 from arena.web.daemon.trouble import noting_trouble
@@ -33,7 +33,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
             db.execute(
                 "INSERT INTO kept_records VALUES (?, ?, ?)", row["kind"] == "final", number, entry.size
             )
-            hold_to_budget(contest)
+            _hold_to_budget(contest)
         _note_appearances(contest, entry)
         contest.announce("finished", reports.match(contest, VISITOR, number))
         if row["kind"] == "ladder":
@@ -57,10 +57,17 @@ def _note_appearances(contest: Contest, entry: Entry) -> None:
         contest.db.execute("INSERT INTO appearances VALUES (?, ?, ?)", bot, entry.number, bot in faulted)
 
 
-def hold_to_budget(contest: Contest) -> None:
+def set_budget(contest: Contest, size: int) -> None:
+    """In bytes. It is stored, since a start that fell back on the default would delete records."""
+    contest.db.store.put_settings(record_budget=size)
+    _hold_to_budget(contest)
+
+
+def _hold_to_budget(contest: Contest) -> None:
     """Delete the oldest records, and a final's last of all."""
     db = contest.db
-    while db.value("SELECT record_bytes FROM contest") > contest.site.record_budget:
+    budget = db.store.settings().get("record_budget", limits.RECORDS_MB << 20)
+    while db.value("SELECT record_bytes FROM contest") > budget:
         final, number, size = db.rows("SELECT * FROM kept_records ORDER BY final, match LIMIT 1")[0]
         db.execute("DELETE FROM kept_records WHERE final = ? AND match = ?", final, number)
         db.execute("UPDATE contest SET record_bytes = record_bytes - ?", size)

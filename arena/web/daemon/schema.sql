@@ -112,6 +112,5 @@ CREATE INDEX faulty_appearances ON appearances (bot, match) WHERE faulted;
 
 CREATE VIEW roster AS
 SELECT versions.*, bots.name, bots.owner, people.name AS entrant, bots.retired,
-    bots.current IS versions.id AS is_current,
     bots.disqualified OR coalesce(people.disqualified, 0) AS disqualified
 FROM versions JOIN bots ON bot = bots.id LEFT JOIN people ON owner = people.id;

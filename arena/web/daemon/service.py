@@ -40,6 +40,8 @@ from arena.web.daemon.workshop import run_workshop
 from arena.web.guard import LOOPBACK_NAMES, guarded
 
 DATABASE_FILE = "contest.sqlite"
+# Made at once, so that a backup that names them works from the first day.
+_BACKED_UP = ("uploads", "bots", "records")
 # A read gives up the interpreter's lock at every query, and by default would wait 5 ms to get it back.
 _SWITCH_SECONDS = 0.0002
 _DESCRIPTORS = 8192
@@ -48,7 +50,7 @@ _COLLECTION_THRESHOLD = 700
 
 @dataclass(frozen=True)
 class Hosting:
-    """How a contest is run on this machine. None of it is stored."""
+    """How a contest is run on this machine. Only `disk_budget_mb` is stored, and None keeps it."""
 
     folder: Path
     host: str = server.LOOPBACK
@@ -57,7 +59,7 @@ class Hosting:
     jobs: int | None = None
     cluster: str | None = None
     runtimes: tuple[str, ...] = ()
-    disk_budget_mb: float = 1024
+    disk_budget_mb: int | None = None
     rate: float = limits.REQUESTS_A_SECOND
 
 
@@ -90,7 +92,7 @@ def serve(
     hosting: Hosting, change: SettingsChange, builtins: Sequence[str], on_ready: Callable[[str, Path], None]
 ) -> None:
     """`on_ready` is told the address and the file with the organiser's token."""
-    site = Site(hosting.folder.resolve(), hosting.runtimes, int(hosting.disk_budget_mb * 2**20))
+    site = Site(hosting.folder.resolve(), hosting.runtimes)
     _require_sandbox(site)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(hosting.port, hosting.host))
@@ -99,8 +101,11 @@ def serve(
             writer.change(change)
             for builtin in builtins:
                 bots.add_builtin(writer, builtin)
-            results.hold_to_budget(writer)
+            if hosting.disk_budget_mb is not None:
+                results.set_budget(writer, hosting.disk_budget_mb << 20)
         token = people.organiser_token(site.folder)
+        for name in _BACKED_UP:
+            (site.folder / name).mkdir(exist_ok=True)
         service = Service(
             reader, writer, token, Throttle(hosting.rate), Footage(reader), bool(hosting.public_names)
         )

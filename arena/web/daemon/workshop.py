@@ -1,6 +1,5 @@
 """Builds each upload in the sandbox, and tries it in a short match before it may play."""
 
-import errno
 import json
 import shutil
 from pathlib import Path
@@ -15,6 +14,7 @@ from arena.games.seeds import draw_seed
 from arena.match.bots import Bot, build
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.match.referee import Referee
+from arena.process.sandbox.building import MACHINE_TROUBLE
 from arena.tournament.executor import MAX_ATTEMPTS
 from arena.web.daemon import archives, bots
 from arena.web.daemon.contest import Contest
@@ -23,7 +23,6 @@ from arena.web.daemon.trouble import RETRY_SECONDS, noting_trouble
 
 TRIAL_TURNS = 10
 _LOOK_SECONDS = 0.1
-_MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EROFS, errno.EIO)
 
 
 async def run_workshop(reader: Contest, writer: Contest) -> NoReturn:
@@ -54,7 +53,7 @@ def inspect(contest: Contest, version: Row) -> tuple[bool, str]:
         log.append(_trial(contest, bot))
         passed = True
     except Exception as error:  # whatever else an upload provokes must not hold up those behind it
-        if type(error) is ArenaError or getattr(error, "errno", None) in _MACHINE_TROUBLE:
+        if type(error) is ArenaError or getattr(error, "errno", None) in MACHINE_TROUBLE:
             raise
         log.append(str(error))
         passed = False

@@ -1,5 +1,6 @@
 """The ladder, tournaments and the record budget, fed with made-up outcomes."""
 
+import errno
 import json
 import shutil
 import sqlite3
@@ -11,20 +12,23 @@ import pytest
 
 from arena.errors import UsageError
 from arena.games.record import PlayerResult, Result
+from arena.process.sandbox import building
 from arena.tournament.export import to_csv
 from arena.tournament.leaderboard import load_skills
 from arena.tournament.tasks import Outcome
-from arena.web.daemon import bots, ladder, limits, people, reports, results, tournaments
+from arena.web.daemon import bots, ladder, limits, people, reports, results, tournaments, workshop
 from arena.web.daemon.contest import Site
 from arena.web.daemon.models import NewFinal, NewTournament, SettingsChange
 from arena.web.daemon.people import ORGANISER, VISITOR, Caller
 from arena.web.daemon.service import open_contest
+from bench.contest import shell_bot
 
 
 @pytest.fixture
 def contest(tmp_path):
-    with open_contest(Site(tmp_path / "data", record_budget=1000)) as (_, writer), writer.db.transaction():
+    with open_contest(Site(tmp_path / "data")) as (_, writer), writer.db.transaction():
         writer.change(SettingsChange(game="halite", options={"width": 8, "height": 8}))
+        results.set_budget(writer, 1000)
         yield writer
 
 
@@ -143,6 +147,25 @@ def test_old_records_make_room_and_results_stay(contest):
     kept = [1, 2, *range(23, 31)]
     assert sorted(match.number for match in matches if match.has_record) == kept
     assert sorted(int(path.stem) for path in contest.site.folder.rglob("*.arena")) == kept
+
+
+def test_a_start_that_names_no_budget_keeps_the_stored_one(serve):
+    serve("--disk-budget", 0, "--builtin", "@random").__exit__()
+    organiser = serve().organiser
+    organiser.call("POST", "/api/matches", bots=["random", "random"])
+    assert not organiser.await_state("/api/matches/1", "finished")["has_record"]
+
+
+def test_a_full_disk_does_not_fail_a_build_for_good(contest, monkeypatch):
+    def fill_up(path, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    if not shutil.which("bwrap"):
+        pytest.skip("bubblewrap is missing")
+    monkeypatch.setattr(building, "write_atomic", fill_up)
+    bots.add_upload(contest, ORGANISER, "a", shell_bot(build="touch made"))
+    with pytest.raises(OSError, match="No space"):
+        workshop.inspect(contest, bots.find_version(contest, "a", 1))
 
 
 def test_a_result_is_kept_where_its_record_cannot_be_written(contest):

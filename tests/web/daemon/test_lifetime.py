@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import socket
+import sqlite3
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -43,6 +45,29 @@ def test_a_restart_loses_nothing_and_no_bot_survives(serve, stop, status):
     queue = [(match["number"], match["state"]) for match in ada.read("/api/queue")["matches"]]
     assert queue == [(2, "playing"), (3, "queued")]
     assert [version["status"] for version in ada.read("/api/bots/ada")["versions"]] == ["pending", "ready"]
+
+
+def test_a_backup_made_as_the_manual_says_plays_on_by_itself(serve, tmp_path):
+    def back_up(name):
+        (tmp_path / name).mkdir()
+        with closing(sqlite3.connect(daemon.folder / "contest.sqlite")) as database:
+            database.execute("VACUUM INTO ?", [f"{tmp_path}/{name}/contest.sqlite"])
+        parts = ("organiser.token", "uploads", "bots", "records")
+        subprocess.run(["cp", "-a", *parts, tmp_path / name], cwd=daemon.folder, check=True)
+
+    with serve("--builtin", "@random") as daemon:
+        back_up("first-day")
+        ada = daemon.enrol("Ada")
+        ada.submit("ada", shell_bot())
+        ada.call("POST", "/api/matches", bots=["ada", "random"])
+        finished = ada.await_state("/api/matches/1", "finished")
+        back_up("backup")
+    shutil.rmtree(daemon.folder)
+    with Daemon(tmp_path / "backup", "--rate", 10_000) as restored:
+        ada = restored.visit(ada.token)
+        assert ada.read("/api/matches/1") == finished and ada.get("/api/matches/1/record").is_success
+        ada.call("POST", "/api/matches", bots=["ada", "random"])
+        assert ada.await_state("/api/matches/2", "finished", "unscored")["players"][0]["rank"]
 
 
 def test_no_client_can_stop_the_daemon_or_keep_it_from_stopping(serve):

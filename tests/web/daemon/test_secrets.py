@@ -45,9 +45,9 @@ def test_secrets_wait_for_the_last_match_on_their_seed(serve, game):
         live = eventually(lambda: (answer := visitor.get("/matches/2/feed")).is_success and answer)  # noqa: B023
         assert live.json()["live"]
         shown = everything_shown(visitor, 1) + live.text
-        for secret in (seed, "PRIVATE-STDERR", "PRIVATE-NOTE", '"private":{"'):
+        for secret in (seed, "PRIVATE", '"private":{"'):
             assert secret not in shown
-    assert "PRIVATE" not in everything_shown(rival, 1)
+        assert not any(player["time_ms"] for player in visitor.read("/api/matches/1")["players"])
 
     organiser.call("DELETE", "/api/tournaments/1")
     for visitor in (rival, daemon.visit()):
@@ -60,5 +60,6 @@ def test_secrets_wait_for_the_last_match_on_their_seed(serve, game):
     for visitor in (organiser, owner):
         shown = everything_shown(visitor, 1)
         assert all(f"PRIVATE-{kind}" in shown for kind in ("STDERR", "NOTE", "REPLY"))
+    assert "PRIVATE-REPLY" in owner.read("/api/matches/1")["players"][0]["fault"]["detail"]
     assert owner.get("/api/matches/1/stderr/0").text == "PRIVATE-STDERR\n"
     assert "PRIVATE" not in owner.get("/api/events?after=0&seconds=0").text
