@@ -1,9 +1,10 @@
 """The built-ins, from their arguments as typed after the name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from arena.bots import catan
+from arena.bots.arguments import at_most, without_arguments
 from arena.errors import UsageError
 from arena.games.catan.player import Player
 
@@ -11,27 +12,19 @@ _MOST_GAMES = 1_000_000
 _SWITCHES = {"true": True, "1": True, "prune": True, "false": False, "0": False}
 
 
-def _plain(name: str, kind: type[Player]) -> Callable[[Sequence[str]], Player]:
-    def create(arguments: Sequence[str]) -> Player:
-        _at_most(0, name, arguments)
-        return kind()
-
-    return create
-
-
-random = _plain("random", catan.Random)
-weighted = _plain("weighted", catan.Weighted)
-points = _plain("points", catan.Points)
-human = _plain("human", catan.Human)
+random = without_arguments("random", catan.Random)
+weighted = without_arguments("weighted", catan.Weighted)
+points = without_arguments("points", catan.Points)
+human = without_arguments("human", catan.Human)
 
 
 def playouts(arguments: Sequence[str]) -> Player:
-    _at_most(1, "playouts", arguments)
+    at_most(1, "playouts", arguments)
     return catan.Playouts(*(_count("playouts", text) for text in arguments))
 
 
 def mcts(arguments: Sequence[str]) -> Player:
-    _at_most(1, "mcts", arguments)
+    at_most(1, "mcts", arguments)
     return catan.MonteCarlo(*(_count("simulations", text) for text in arguments))
 
 
@@ -52,7 +45,7 @@ def own_turn(arguments: Sequence[str]) -> Player:
 
 def _search(name: str, arguments: Sequence[str]) -> dict[str, Any]:
     plain, named = _split(arguments)
-    _at_most(2, name, plain)
+    at_most(2, name, plain)
     named.update(zip(("depth", "prune"), plain, strict=False))
     depth, prune = _count("depth", named.pop("depth", "2")), named.pop("prune", "false")
     if prune not in _SWITCHES:
@@ -64,11 +57,6 @@ def _split(arguments: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
     """The plain arguments, and those of the form NAME=VALUE."""
     parts = [[part.strip() for part in argument.lower().partition("=")] for argument in arguments]
     return [name for name, sign, _ in parts if not sign], {name: text for name, sign, text in parts if sign}
-
-
-def _at_most(most: int, name: str, arguments: Sequence[str]) -> None:
-    if len(arguments) > most:
-        raise UsageError(f"@{name} has no use for the argument {arguments[most]!r}; see `arena bots`")
 
 
 def _count(what: str, text: str) -> int:

@@ -1,14 +1,12 @@
 """A person at the terminal."""
 
-import sys
-
+from arena.bots.terminal import ask, say
 from arena.errors import UsageError
 from arena.games.catan.codes import code_of
 from arena.games.catan.legal import allows, objection
 from arena.games.catan.phrases import action_text, event_text, prompt_text, secret_text
 from arena.games.catan.player import Player
 from arena.games.catan.view import View
-from arena.text import printable
 from arena_protocol.catan import Action
 
 _OFFER_HELP = (
@@ -17,8 +15,6 @@ _OFFER_HELP = (
 
 
 class Human(Player):
-    """Reads stdin and writes to stderr, so that stdout keeps the result alone."""
-
     def __init__(self) -> None:
         self._told = 0
 
@@ -26,25 +22,17 @@ class Human(Player):
         self._told = 0
 
     def decide(self, view: View, actions: list[Action]) -> str:
-        _say(f"\n{view}\n")
+        say(f"\n{view}\n")
         for event in view.events(self._told):
             secret = secret_text(event)
-            _say(f"Seat {event.seat} {event_text(event)}{f' ({secret})' if secret else ''}")
+            say(f"Seat {event.seat} {event_text(event)}{f' ({secret})' if secret else ''}")
             self._told += 1
-        _say(f"\nYou are seat {view.seat}. {prompt_text(view)}:")
+        say(f"\nYou are seat {view.seat}. {prompt_text(view)}:")
         for number, action in enumerate(actions):
-            _say(f"{number:3}  {action:28} {action_text(action)}")
+            say(f"{number:3}  {action:28} {action_text(action)}")
         if view.offers_left:
-            _say(f"     {_OFFER_HELP}")
-        while True:
-            _say("Type a number or a reply: ", end="")
-            line = sys.stdin.readline()
-            if not line:
-                raise UsageError("the input of @human ended before the game did")
-            try:
-                return _understood(line.strip(), view, actions)
-            except UsageError as error:
-                _say(printable(str(error)))
+            say(f"     {_OFFER_HELP}")
+        return ask("Type a number or a reply:", lambda line: _understood(line.strip(), view, actions))
 
 
 def _understood(text: str, view: View, actions: list[Action]) -> str:
@@ -57,7 +45,3 @@ def _understood(text: str, view: View, actions: list[Action]) -> str:
     if not allows(state, view.moves, code):
         raise UsageError(objection(state, view.moves, code))
     return text
-
-
-def _say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=sys.stderr, flush=True)

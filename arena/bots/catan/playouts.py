@@ -1,8 +1,9 @@
 # compiled: catan
 """Players that judge a move by random games. Each game starts from a new guess at the hidden cards."""
 
+import operator
 from math import log, sqrt
-from typing import Final, final
+from typing import Final, SupportsIndex, final
 
 from librt.random import Random
 from mypy_extensions import i64, mypyc_attr
@@ -26,7 +27,8 @@ def play_randomly(state: State, moves: Moves, rng: Random) -> None:
         apply(state, moves.codes[0] if moves.count == 1 else moves.at_random(rng), BY_CHANCE)
 
 
-def _positive(name: str, number: int) -> int:
+def _positive(name: str, count: SupportsIndex) -> int:
+    number = operator.index(count)
     if number < 1:
         raise UsageError(f"{name} must be 1 or more, not {number}")
     return number
@@ -42,7 +44,7 @@ def _reward(state: State, seat: i64) -> float:
 class Playouts(Strategy):
     """Plays `playouts` games after each move."""
 
-    def __init__(self, playouts: int = 25) -> None:
+    def __init__(self, playouts: SupportsIndex = 25) -> None:
         self.playouts = _positive("playouts", playouts)
 
     def pick(self, view: View) -> i64:
@@ -82,7 +84,7 @@ class _Node:
 class MonteCarlo(Strategy):
     """UCT over what the seat knows, with `simulations` games a move."""
 
-    def __init__(self, simulations: int = 100) -> None:
+    def __init__(self, simulations: SupportsIndex = 100) -> None:
         self.simulations = _positive("simulations", simulations)
 
     def pick(self, view: View) -> i64:

@@ -1,8 +1,9 @@
 # compiled: catan
 """Players that look ahead, in one guess at the hidden cards, and judge what they find by a value."""
 
+import operator
 from collections.abc import Callable, Mapping
-from typing import Final, final
+from typing import Final, SupportsIndex, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -45,14 +46,14 @@ class AlphaBeta(Strategy):
 
     def __init__(
         self,
-        depth: int = 2,
+        depth: SupportsIndex = 2,
         prune: bool = False,
         weights: Weights | Mapping[str, float] | None = None,
         value: ValueFunction | None = None,
     ) -> None:
-        if not 1 <= depth <= MAX_DEPTH:
+        self.depth = operator.index(depth)
+        if not 1 <= self.depth <= MAX_DEPTH:
             raise UsageError(f"the depth is from 1 to {MAX_DEPTH}, not {depth}")
-        self.depth = depth
         self.prune = prune
         self.own_turn_only = False
         self._evaluation = Evaluation(weights_of(weights))
@@ -74,7 +75,7 @@ class OwnTurn(AlphaBeta):
 
     def __init__(
         self,
-        depth: int = 2,
+        depth: SupportsIndex = 2,
         prune: bool = False,
         weights: Weights | Mapping[str, float] | None = None,
         value: ValueFunction | None = None,

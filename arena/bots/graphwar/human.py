@@ -1,18 +1,17 @@
 """`@human` at the terminal: the board is drawn in text on stderr, and a formula is read from stdin."""
 
 import math
-import sys
 from collections.abc import Sequence
 
-from arena.bots.graphwar.simple import without_arguments
-from arena.errors import UsageError
+from arena.bots.arguments import without_arguments
+from arena.bots.terminal import ask, say
 from arena.games.graphwar import scene
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board, Cylinder
 from arena.games.graphwar.path import path_of
 from arena.games.graphwar.player import Player
+from arena.games.graphwar.tokens import FUNCTIONS
 from arena.games.graphwar.tracer import Flight
 from arena.games.graphwar.views import trace
-from arena.text import printable
 
 COLUMNS, ROWS = 75, 25
 LEGEND = "@ shooter   A ally   E enemy   1-8 obstacle, by height   * your shot (^ in the air)"
@@ -53,8 +52,11 @@ def _offsets(board: Board, soldiers: Sequence[Cylinder]) -> str:
     return "  ".join(f"({each.x - me.x:.2f}, {each.y - me.y:.2f})" for each in soldiers) or "none"
 
 
-def _say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=sys.stderr, flush=True)
+def _tried(board: Board, reply: str) -> tuple[str, Flight]:
+    flight = trace(board, reply)
+    if flight.never_left():
+        raise ValueError(f"That shot {scene.ending(flight)}: write (x+0.01) for x, say")
+    return reply, flight
 
 
 class Human(Player):
@@ -63,30 +65,17 @@ class Human(Player):
 
     def choose(self, board: Board) -> str:
         prompt = scene.prompt(board)
-        _say(f"\n{draw(board)}\n{LEGEND}")
+        say(f"\n{draw(board)}\n{LEGEND}")
         if self._expected is None:
-            _say(f"{prompt['help']}\nFor example: {prompt['example']}")
+            say(f"{prompt['help']}\nFunctions: {', '.join(FUNCTIONS)}. For example: {prompt['example']}")
         elif len(board.team) < len(self._expected.enemies):
-            _say("The other side has killed one of your soldiers.")
-        _say(f"Enemies, from your shooter: {_offsets(board, board.enemies)}")
-        _say(f"Allies: {_offsets(board, board.allies)}")
-        reply, flight = self._ask(board, prompt["label"])
-        _say(f"{draw(board, flight)}\nYour shot {scene.ENDINGS[flight.end]}.")
+            say("The other side has killed one of your soldiers.")
+        say(f"Enemies, from your shooter: {_offsets(board, board.enemies)}")
+        say(f"Allies: {_offsets(board, board.allies)}")
+        reply, flight = ask(prompt["label"], lambda line: _tried(board, line))
+        say(f"{draw(board, flight)}\nYour shot {scene.ending(flight)}.")
         self._expected = flight.next_board()
         return reply
 
-    def _ask(self, board: Board, label: str) -> tuple[str, Flight]:
-        while True:
-            _say(label, end=" ")
-            line = sys.stdin.buffer.readline()
-            if not line:
-                raise UsageError("@human's input has ended, so the match is given up")
-            reply = line.decode(errors="replace").rstrip()
-            try:
-                return reply, trace(board, reply)
-            except ValueError as error:
-                _say(f"{printable(str(error))}. Try again.")
 
-
-def human(arguments: Sequence[str]) -> Player:
-    return without_arguments("human", arguments, Human())
+human = without_arguments("human", Human)

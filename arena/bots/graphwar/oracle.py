@@ -8,10 +8,11 @@ Its effort is fixed and not timed, so it plays the same on any machine.
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from arena.bots.arguments import without_arguments
 from arena.bots.graphwar import writing
 from arena.bots.graphwar.corridor import Planner
 from arena.bots.graphwar.learned import load
-from arena.bots.graphwar.simple import THROUGH_OBSTACLES, Locus, without_arguments
+from arena.bots.graphwar.simple import THROUGH_OBSTACLES, Locus
 from arena.games.graphwar.board import Board, Cylinder
 from arena.games.graphwar.formula import MAX_LENGTH, Formula
 from arena.games.graphwar.player import Player
@@ -120,5 +121,4 @@ class Oracle(Player):
         return kills[max(kills, key=partial(Foresight(self._rivals).worth, _in_mode_y(board)))]
 
 
-def oracle(arguments: Sequence[str]) -> Player:
-    return without_arguments("oracle", arguments, Oracle())
+oracle = without_arguments("oracle", Oracle)

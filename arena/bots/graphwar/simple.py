@@ -1,12 +1,11 @@
 """The bots that follow a rule: `@random`, `@dot` and `@locus`."""
 
 import math
-from collections.abc import Sequence
 from random import Random
 
+from arena.bots.arguments import without_arguments
 from arena.bots.graphwar import writing
 from arena.bots.graphwar.corridor import Planner
-from arena.errors import UsageError
 from arena.games.graphwar.board import Board
 from arena.games.graphwar.features import blocked_length, clearest_target
 from arena.games.graphwar.player import Player
@@ -44,19 +43,6 @@ class Locus(Player):
         return writing.straight(board, targets[0])
 
 
-def without_arguments(name: str, arguments: Sequence[str], player: Player) -> Player:
-    if arguments:
-        raise UsageError(f"@{name} takes no arguments")
-    return player
-
-
-def random(arguments: Sequence[str]) -> Player:
-    return without_arguments("random", arguments, RandomWaves())
-
-
-def dot(arguments: Sequence[str]) -> Player:
-    return without_arguments("dot", arguments, Dot())
-
-
-def locus(arguments: Sequence[str]) -> Player:
-    return without_arguments("locus", arguments, Locus())
+random = without_arguments("random", RandomWaves)
+dot = without_arguments("dot", Dot)
+locus = without_arguments("locus", Locus)

@@ -1,8 +1,9 @@
 # compiled: catan
 """What lies on each tile and port. A board never changes during a game."""
 
+import operator
 from collections.abc import Sequence
-from typing import Final, final
+from typing import Final, SupportsIndex, final
 
 from librt.random import Random
 from librt.vecs import vec
@@ -19,7 +20,7 @@ from arena.games.catan.geometry import (
     TILE_NODES,
     TILES,
 )
-from arena.games.catan.piles import one
+from arena.games.catan.piles import by_name, one
 from arena_protocol.catan import RESOURCES, Port, Tile
 
 # The kinds past the five resources.
@@ -83,20 +84,20 @@ class Board:
     def ports(self) -> list[Port]:
         return [Port(port, HARBORS[kind], PORT_NODES[port]) for port, kind in enumerate(self.harbors)]
 
-    def production(self, node: int) -> dict[str, int]:
+    def production(self, node: SupportsIndex) -> dict[str, int]:
         """The cards that a settlement there collects in 36 rolls."""
-        yields = dict.fromkeys(RESOURCES, 0)
-        for tile in self.tiles:
-            if node in tile.nodes and tile.number:
-                yields[tile.resource] += tile.pips
-        return yields
+        number: int = operator.index(node)
+        if not 0 <= number < int(self.node_count):
+            raise UsageError(f"there is no node {number} on a board of {self.node_count}")
+        return by_name(self.node_yield[number], RESOURCES)
 
 
-def lay_out(resources: Sequence[str], numbers: Sequence[int], ports: Sequence[str] = ()) -> Board:
+def lay_out(resources: Sequence[str], numbers: Sequence[SupportsIndex], ports: Sequence[str] = ()) -> Board:
     """A board of your own, by tile and port id. The desert is `DESERT` with 0; a 3:1 port is `ANY`."""
     if (len(resources), len(ports)) not in ((19, 9), (7, 0)) or len(numbers) != len(resources):
         raise UsageError("a board has 19 tiles with numbers and 9 ports, or 7 tiles with numbers and no port")
-    for resource, number in zip(resources, numbers, strict=True):
+    tokens = [operator.index(number) for number in numbers]
+    for resource, number in zip(resources, tokens, strict=True):
         allowed = [0] if resource == "DESERT" else [2, 3, 4, 5, 6, 8, 9, 10, 11, 12]
         if resource not in TERRAINS or number not in allowed:
             raise UsageError(f"there is no tile {resource!r} with the number {number}")
@@ -104,7 +105,7 @@ def lay_out(resources: Sequence[str], numbers: Sequence[int], ports: Sequence[st
         raise UsageError(f"a board needs a DESERT, and each port is one of {', '.join(HARBORS)}")
     return Board(
         vec[i64]([TERRAINS.index(resource) for resource in resources]),
-        vec[i64](numbers),
+        vec[i64](tokens),
         vec[i64]([HARBORS.index(port) for port in ports]),
     )
 

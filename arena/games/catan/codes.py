@@ -5,6 +5,7 @@ Every action but an offer is a code below `OFFER`, and `ACTIONS[code]` is its te
 the first code of its kind. An offer is `OFFER` with its counts in the higher bits.
 """
 
+from functools import lru_cache
 from typing import Final
 
 from librt.vecs import vec
@@ -110,6 +111,16 @@ def action_of(code: i64) -> Action:
     return Action.offer(by_name(offer_gives(code), RESOURCES), by_name(offer_gets(code), RESOURCES))
 
 
+def reply_of(code: i64) -> bytes:
+    """The action as it is sent."""
+    return ACTIONS[code].encode() if code < OFFER else _offer_reply(code)
+
+
+@lru_cache(maxsize=1024)
+def _offer_reply(code: int) -> bytes:
+    return action_of(code).encode()
+
+
 def code_of(text: object) -> i64:
     """The code of an `Action` or of its text, however it is spelled."""
     if not isinstance(text, str):
@@ -117,6 +128,10 @@ def code_of(text: object) -> i64:
     code = _CODES.get(text)
     if code is not None:
         return code
+    return _read_again(text) if len(text) <= _LONGEST_KEPT else _read(text)
+
+
+def _read(text: str) -> int:
     try:
         action = Action(text)
     except ValueError as error:
@@ -129,3 +144,8 @@ def code_of(text: object) -> i64:
     if action not in _CODES:
         raise IllegalAction(f"{action} is not legal in any game")
     return _CODES[action]
+
+
+# Players make the same few offers over and over, and reading one takes longer than playing it.
+_read_again: Final = lru_cache(maxsize=1024)(_read)
+_LONGEST_KEPT: Final = 64

@@ -1,8 +1,9 @@
 # compiled: catan
 """A whole game, as the library offers it."""
 
+import operator
 from collections.abc import Sequence
-from typing import Any, Final, final
+from typing import Any, Final, SupportsIndex, final
 
 from arena.errors import UsageError
 from arena.games.catan import seating
@@ -61,14 +62,14 @@ class Game(Position):
     def players(self) -> list[Any]:
         return list(self._players[: len(self._state.seats)])
 
-    def hand(self, seat: int) -> dict[str, int]:
+    def hand(self, seat: SupportsIndex) -> dict[str, int]:
         return by_name(self._seat(seat).hand, RESOURCES)
 
-    def cards(self, seat: int) -> dict[str, int]:
+    def cards(self, seat: SupportsIndex) -> dict[str, int]:
         """Unplayed development cards."""
         return by_name(self._seat(seat).cards, CARDS)
 
-    def points(self, seat: int) -> int:
+    def points(self, seat: SupportsIndex) -> int:
         """With victory point cards."""
         return self._seat(seat).score()
 
@@ -76,11 +77,11 @@ class Game(Position):
     def deck(self) -> dict[str, int]:
         return by_name(self._state.deck, CARDS)
 
-    def events(self, since: int = 0) -> list[Event]:
+    def events(self, since: SupportsIndex = 0) -> list[Event]:
         """All that has happened, from the index `since` on."""
-        return read_log(self._state, since, EVERYONE)
+        return read_log(self._state, operator.index(since), EVERYONE)
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: SupportsIndex) -> View:
         return self.table().views[self._seat(seat).index]
 
     def actions(self) -> list[Action]:

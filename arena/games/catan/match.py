@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from arena.errors import UsageError
 from arena.games.catan import wire
-from arena.games.catan.codes import action_of, code_of
+from arena.games.catan.codes import code_of, reply_of
 from arena.games.catan.errors import BadDecision, UnreadableAction
 from arena.games.catan.game import Game
 from arena.games.catan.legal import Moves
@@ -67,7 +67,7 @@ class CatanMatch:
 
     def choose(self, seat: int) -> bytes:
         try:
-            return action_of(self._table.next_move(0)).encode()
+            return reply_of(self._table.next_move(0))
         except BadDecision as error:
             return error.reply.encode(errors="replace")
 

@@ -1,6 +1,9 @@
 # compiled: catan
 """What everyone at the table can see. A `View` adds one seat's cards, and a `Game` every seat's."""
 
+from operator import index
+from typing import SupportsIndex
+
 from mypy_extensions import i64
 
 from arena.errors import UsageError
@@ -93,51 +96,52 @@ class Position:
         """How many cards the actor still has to discard."""
         return self._state.seats[self._state.actor].discards
 
-    def public_points(self, seat: int) -> int:
+    def public_points(self, seat: SupportsIndex) -> int:
         return self._seat(seat).points
 
-    def hand_size(self, seat: int) -> int:
+    def hand_size(self, seat: SupportsIndex) -> int:
         return size(self._seat(seat).hand)
 
-    def card_count(self, seat: int) -> int:
+    def card_count(self, seat: SupportsIndex) -> int:
         """Unplayed development cards."""
         return size(self._seat(seat).cards)
 
-    def played(self, seat: int) -> dict[str, int]:
+    def played(self, seat: SupportsIndex) -> dict[str, int]:
         return by_name(self._seat(seat).played, CARDS)
 
-    def settlements(self, seat: int) -> list[int]:
+    def settlements(self, seat: SupportsIndex) -> list[int]:
         return members(self._seat(seat).settlements)
 
-    def cities(self, seat: int) -> list[int]:
+    def cities(self, seat: SupportsIndex) -> list[int]:
         return members(self._seat(seat).cities)
 
-    def roads(self, seat: int) -> list[tuple[int, int]]:
+    def roads(self, seat: SupportsIndex) -> list[tuple[int, int]]:
         owner = self._seat(seat)
         low = [EDGE_NODES[edge] for edge in members(owner.roads_low)]
         return low + [EDGE_NODES[HALF + edge] for edge in members(owner.roads_high)]
 
-    def road_length(self, seat: int) -> int:
+    def road_length(self, seat: SupportsIndex) -> int:
         return self._seat(seat).road_length
 
-    def rates(self, seat: int) -> dict[str, int]:
+    def rates(self, seat: SupportsIndex) -> dict[str, int]:
         """How many of each resource the bank asks of the seat for one card."""
         return by_name(self._seat(seat).rates, RESOURCES)
 
-    def production(self, seat: int) -> dict[str, int]:
+    def production(self, seat: SupportsIndex) -> dict[str, int]:
         """The cards that the seat collects in 36 rolls, with the robber where it is."""
         return by_name(self._state.production(self._seat(seat)), RESOURCES)
 
-    def ejected(self, seat: int) -> bool:
+    def ejected(self, seat: SupportsIndex) -> bool:
         return self._state.ejected >> self._seat(seat).index & 1 == 1
 
     def __repr__(self) -> str:
         return f"<Catan {type(self).__name__}: turn {self.turn}, seat {self.actor}, {self.prompt}>"
 
-    def _seat(self, seat: int) -> Seat:
-        if not 0 <= seat < len(self._state.seats):
+    def _seat(self, seat: SupportsIndex) -> Seat:
+        number = seat if isinstance(seat, int) else index(seat)  # NumPy's integers are no `int`
+        if not 0 <= number < len(self._state.seats):
             raise UsageError(f"there is no seat {seat} in a game of {len(self._state.seats)}")
-        return self._state.seats[seat]
+        return self._state.seats[number]
 
 
 def _somebody(seat: i64) -> int | None:

@@ -34,11 +34,12 @@ it is `OFFER`, then five counts to give and five to get, in the order WOOD BRICK
 
 from typing import Any, Final, final
 
+from msgspec import Raw
 from msgspec.json import encode
 from mypy_extensions import i64
 
 from arena.games.catan.bits import members, popcount
-from arena.games.catan.codes import ACTIONS, BUY_DEV
+from arena.games.catan.codes import ACTIONS, BUY_DEV, offer_gets, offer_gives
 from arena.games.catan.events import code_in, is_theft, read_entry
 from arena.games.catan.game import Game
 from arena.games.catan.geometry import NODE_POINTS, TILE_POINTS, sea_point
@@ -54,8 +55,9 @@ _SEATS: Final = ["0", "1", "2", "3"]
 _HALF_WIDTH: Final = 0.8660254
 _NOTABLE: Final = ("SETTLEMENT", "CITY", "MONOPOLY", "CONFIRM", "EJECTED")
 _AWARDS: Final = (("longest_road", "Longest Road"), ("largest_army", "Largest Army"))
-_LEGAL_ENTRIES: Final[dict[int, Json]] = {}
-_PUBLIC_EVENTS: Final[dict[int, Json]] = {}
+# Encoded once, as they come up again and again.
+_LEGAL_ENTRIES: Final[dict[int, Raw]] = {}
+_PUBLIC_EVENTS: Final[dict[int, Raw]] = {}
 _MOST_EVENTS_KEPT: Final = 20_000
 
 
@@ -72,9 +74,12 @@ class Scenes:
         # A part that has not changed is the same object again, which is quick to leave out of a patch.
         self._piles: dict[int, Json] = {}
         self._players: dict[int, Json] = {}
+        self._privates: list[Json] = [{} for _ in game.seats]  # with no event and no prompt
+        self._prompts: dict[int, str] = {}
         self._shown: Json = {}  # the latest scene, and the one before it, without the board
         self._before: Json = {}
         self._shown_at: i64 = -1
+        self._holders: i64 = -1
 
     def whole(self, since: i64) -> bytes:
         self._catch_up(since)
@@ -106,21 +111,23 @@ class Scenes:
             "players": {_SEATS[seat.index]: self._player(seat) for seat in state.seats},
             "private": {_SEATS[seat.index]: self._private(seat, since) for seat in state.seats},
         }
-        offer = game.open_offer
-        if offer is not None:
-            accepted = members(state.accepted)
+        if state.offer:
             scene["offer"] = {
                 "seat": state.current,
-                "give": offer.give,
-                "get": offer.get,
-                "accepted": accepted,
+                "give": self._named(offer_gives(state.offer), True),
+                "get": self._named(offer_gets(state.offer), True),
+                "accepted": members(state.accepted),
             }
-        scene["events"] = [_public_event(state, state.log[index]) for index in range(since, state.logged)]
+        events: list[object] = [_public_event(state, state.log[at]) for at in range(since, state.logged)]
+        scene["events"] = events
         # Right after the choice: at the end, an award would show where the forced moves stopped.
-        scene["events"][1:1] = self._awards(scene["players"])
+        holders = (state.road_holder + 1) << 3 | state.army_holder + 1
+        if holders != self._holders:
+            self._holders = holders
+            events[1:1] = self._awards(scene["players"])
         if state.winner != NOBODY:
             scene["winner"] = state.winner
-            scene["events"].append({"seat": state.winner, "text": "won", "notable": True})
+            events.append({"seat": state.winner, "text": "won", "notable": True})
         return scene
 
     def _named(self, pile: i64, resources: bool) -> Json:
@@ -166,32 +173,57 @@ class Scenes:
 
     def _private(self, seat: Seat, since: i64) -> Json:
         state = self._state
-        private: Json = {
-            "hand": self._named(seat.hand, True),
-            "cards": self._named(seat.cards, False),
-            "points": seat.score(),
-            "events": _secrets(state, seat.index, since),
-        }
+        hand, cards = self._named(seat.hand, True), self._named(seat.cards, False)
+        private = self._privates[seat.index]
+        if (
+            private.get("hand") is not hand
+            or private["cards"] is not cards
+            or private["points"] != seat.score()
+        ):
+            private = {"hand": hand, "cards": cards, "points": seat.score(), "events": []}
+            self._privates[seat.index] = private
+        secrets = _secrets(state, seat.index, since)
+        if secrets:
+            private = private.copy()
+            private["events"] = secrets
         if state.actor == seat.index and state.phase != OVER:
             list_legal(state, self._moves)
+            private = private.copy()
             private["prompt"] = {
                 "kind": self._game.prompt,
-                "text": prompt_text(self._game),
+                "text": self._prompt_text(),
                 "offers": offers_left(state),
                 "legal": [_legal_entry(self._moves.codes[index]) for index in range(self._moves.count)],
             }
         return private
 
+    def _prompt_text(self) -> str:
+        state = self._state
+        detail = state.offer if state.offer else state.seats[state.actor].discards
+        key = (int(detail) << 2 | int(state.current)) << 4 | int(state.phase)
+        text = self._prompts.get(key)
+        if text is None:
+            text = self._prompts[key] = prompt_text(self._game)
+        return text
+
 
 def _difference(old: Json, new: Json) -> Json:
     """The merge patch from one object to another."""
-    patch: Json = {key: None for key in old if key not in new}
+    patch: Json = {}
+    kept = 0
     for key, value in new.items():
         before = old.get(key)
-        if before is not value and before != value:
-            nested = isinstance(before, dict) and isinstance(value, dict)
-            patch[key] = _difference(old[key], value) if nested else value
-    return patch
+        if before is not None:
+            kept += 1
+        if before is value:
+            continue
+        if isinstance(before, dict) and isinstance(value, dict):
+            inner = _difference(before, value)
+            if inner:
+                patch[key] = inner
+        elif before != value:
+            patch[key] = value
+    return patch if kept == len(old) else {key: None for key in old if key not in new} | patch
 
 
 def _point(x: float, y: float) -> Json:
@@ -233,15 +265,16 @@ def _player(state: State, seat: Seat) -> Json:
     }
 
 
-def _public_event(state: State, entry: i64) -> Json:
+def _public_event(state: State, entry: i64) -> Raw:
     shown = _PUBLIC_EVENTS.get(entry)
     if shown is None:
         if len(_PUBLIC_EVENTS) > _MOST_EVENTS_KEPT:
             _PUBLIC_EVENTS.clear()
         event = read_entry(state, entry, NOBODY)
-        shown = _PUBLIC_EVENTS[entry] = {"seat": event.seat, "text": event_text(event)}
+        told: Json = {"seat": event.seat, "text": event_text(event)}
         if event.kind in _NOTABLE:
-            shown["notable"] = True
+            told["notable"] = True
+        shown = _PUBLIC_EVENTS[entry] = Raw(encode(told))
     return shown
 
 
@@ -256,12 +289,13 @@ def _secrets(state: State, viewer: i64, since: i64) -> list[Json]:
     return secrets
 
 
-def _legal_entry(code: i64) -> Json:
+def _legal_entry(code: i64) -> Raw:
     entry = _LEGAL_ENTRIES.get(code)
     if entry is None:
         action = ACTIONS[code]
         details = {"node": action.node, "nodes": action.edge, "tile": action.tile, "seat": action.seat}
-        entry = {"reply": str(action), "kind": action.kind, "text": action_text(action), **details}
-        entry |= {"resources": action.resources or None, "count": action.rate}
-        entry = _LEGAL_ENTRIES[code] = {key: value for key, value in entry.items() if value is not None}
+        parts: Json = {"reply": str(action), "kind": action.kind, "text": action_text(action), **details}
+        parts |= {"resources": action.resources or None, "count": action.rate}
+        given = {key: value for key, value in parts.items() if value is not None}
+        entry = _LEGAL_ENTRIES[code] = Raw(encode(given))
     return entry

@@ -1,7 +1,7 @@
 """Checks what a caller of the library passes to `Game`."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from pkgutil import resolve_name
 from typing import Any
@@ -13,7 +13,7 @@ from arena.games.registry import find_builtin, parse_options
 
 
 def players_of(players: Sequence[Any]) -> list[Any]:
-    if isinstance(players, str) or len(players) not in GAME.seats:
+    if isinstance(players, str) or not isinstance(players, Sized) or len(players) not in GAME.seats:
         raise UsageError(f"Catan takes a list of 2 to 4 players, not {players!r}")
     return [builtin(player) if isinstance(player, str) else player for player in players]
 

@@ -4,23 +4,22 @@ The events of each frame are played on a state of the seat's own, in which a car
 the kind UNSEEN. A `View` shows none of those, so the player cannot tell this state from the true one.
 """
 
-import sys
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, BinaryIO
 
 import msgspec
 from librt.random import Random
 
 from arena.games.catan.board import lay_out
-from arena.games.catan.codes import action_of, code_of
+from arena.games.catan.codes import code_of, reply_of
 from arena.games.catan.options import Options
 from arena.games.catan.piles import UNSEEN, one
 from arena.games.catan.player import name_of
 from arena.games.catan.rules import BY_CHANCE, apply, card_played_by, eject
 from arena.games.catan.state import Rules, State
 from arena.games.catan.table import Table, reset_players
-from arena_protocol import framing
+from arena.games.serving import Begin, send_line, serve_matches
 from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup
 from arena_sdk.link import Link
 
@@ -42,7 +41,7 @@ class Mirror:
     def reply(self, lines: Sequence[bytes]) -> bytes:
         for event in Frame(b"".join(lines)).events:
             self._play(event)
-        return action_of(self._table.next_move(0)).encode()
+        return reply_of(self._table.next_move(0))
 
     def _play(self, event: Event) -> None:
         if event.kind == "EJECTED":
@@ -63,29 +62,15 @@ def _outcome(event: Event) -> int:
     return UNSEEN if event.kind in ("BUY_DEV", "ROBBER") else BY_CHANCE
 
 
-def _serve(player: Any, name: str, readline: Callable[[], bytes], send: Callable[[bytes], None]) -> None:
-    try:
-        while config := readline():
-            if b'"catan"' not in config:  # another game's setup could not even be read
-                sys.exit("this bot needs --game catan")
-            mirror = Mirror(player, *framing.read_opening(chain([config], iter(readline, None)).__next__))
-            send(name.encode())
-            while (lines := framing.read_block(readline))[0] != framing.END:
-                send(mirror.reply(lines))
-            send(framing.AGAIN)
-    except (EOFError, BrokenPipeError):
-        return
+def _begin(player: Any) -> Begin:
+    return lambda *opening: Mirror(player, *opening).reply
 
 
 def serve(player: Any, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
-    def send(line: bytes) -> None:
-        stdout.write(line + b"\n")
-        stdout.flush()
-
-    _serve(player, name, stdin.readline, send)
+    serve_matches("catan", name, _begin(player), stdin.readline, partial(send_line, stdout))
 
 
 def serve_stdio(player: Any) -> None:
     """As with the SDK, what the player prints goes to a log file and not to the wire."""
     link = Link.shared()
-    _serve(player, name_of(player), link.readline, link.send)
+    serve_matches("catan", name_of(player), _begin(player), link.readline, link.send)

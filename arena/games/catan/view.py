@@ -1,7 +1,8 @@
 # compiled: catan
 """A game as one seat sees it."""
 
-from typing import TYPE_CHECKING, final
+import operator
+from typing import TYPE_CHECKING, SupportsIndex, final
 
 from librt.random import Random
 from mypy_extensions import i64
@@ -61,11 +62,11 @@ class View(Position):
         list_legal(self._state, self.moves)
         return [ACTIONS[self.moves.codes[index]] for index in range(self.moves.count)]
 
-    def events(self, since: int = 0) -> list[Event]:
+    def events(self, since: SupportsIndex = 0) -> list[Event]:
         """What the seat has seen happen, from the index `since` on."""
-        return read_log(self._state, since, self.seat)
+        return read_log(self._state, operator.index(since), self.seat)
 
-    def expected_hand(self, seat: int) -> dict[str, float]:
+    def expected_hand(self, seat: SupportsIndex) -> dict[str, float]:
         """The mean of a seat's resources, over the hands that fit all that this seat has seen."""
         counter, index = self.counter(), self._seat(seat).index
         return {RESOURCES[kind]: counter.expected(index, kind) for kind in range(KINDS)}

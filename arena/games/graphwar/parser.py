@@ -5,7 +5,7 @@ sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed | power}
 signed  = ("+" | "-") signed | power
 power   = atom ["^" signed]
-atom    = number | name | "(" sum ")" | "|" sum "|" | function (bracketed atom | power {power})
+atom    = number | name | "(" sum ")" | "|" sum "|" | function ["^" number] (bracketed atom | power {power})
 """
 
 import math
@@ -31,11 +31,11 @@ from arena.games.graphwar.nodes import (
     Tangent,
     Wave,
 )
-from arena.games.graphwar.tokens import END, NUMBER, Token, complaint
+from arena.games.graphwar.tokens import END, FUNCTIONS, NUMBER, Token, complaint
 
 MAX_NESTING: Final = 40
 _CLOSERS: Final = {"(": ")", "[": "]", "{": "}", "|": "|"}
-_FUNCTIONS: Final = frozenset(["sqrt", "abs", "exp", "ln", "log", "sin", "cos", "tan"])
+_FUNCTIONS: Final = frozenset(FUNCTIONS)
 _CONSTANTS: Final = {"e": math.e, "pi": math.pi}
 _WORDS: Final = frozenset([NUMBER, "e", "pi", "x", "y", "y'", "y''"])
 
@@ -147,10 +147,23 @@ class Parser:
         exponent = self._signed()
         self.depth -= 1
         if isinstance(exponent, Constant):
-            return self._unary(Square(base) if exponent.value == 2.0 else FixedPower(base, exponent.value))
+            return self._raised(base, exponent.value)
         if isinstance(base, Constant) and 0.0 < base.value < INF:
             return self._unary(Exponential(exponent, base.value))
         return self._binary(Power(base, exponent))
+
+    def _raised(self, base: Node, exponent: float) -> Node:
+        return self._unary(Square(base) if exponent == 2.0 else FixedPower(base, exponent))
+
+    def _call(self, function: Token) -> Node:
+        """`sin²(x)` is `sin(x)²`. `sin⁻¹(x)` is refused, since most who type it mean the inverse."""
+        name = function.kind
+        if self._peek() != "^":
+            return self._unary(_function(name, self._argument(function)))
+        caret, exponent = self._take(), self._take()
+        if exponent.kind != NUMBER or not 0.0 < exponent.number < INF:
+            raise complaint(caret.column, f"only a positive number can follow {name}^")
+        return self._raised(self._unary(_function(name, self._argument(function))), exponent.number)
 
     def _atom(self) -> Node:
         token = self._take()
@@ -164,7 +177,7 @@ class Parser:
         if kind in _CONSTANTS:
             return Constant(_CONSTANTS[kind])
         if kind in _FUNCTIONS:
-            return self._unary(_function(kind, self._argument(token)))
+            return self._call(token)
         if kind in _CLOSERS:
             self._descend()
             node = self._enclosed(_CLOSERS[kind])

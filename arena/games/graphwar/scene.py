@@ -24,7 +24,7 @@ from arena.games.graphwar.path import path_of
 from arena.games.graphwar.tracer import Flight
 from arena.games.scene import Scene as Scene
 
-ENDINGS = {
+_ENDINGS = {
     "enemy": "hits an enemy",
     "ally": "hits an ally",
     "obstacle": "digs a crater",
@@ -38,6 +38,12 @@ _VARIABLES = {
     "y''": "x and y are the offsets from your soldier, and y' is the slope. Add '; angle DEGREES' to aim.",
 }
 _EXAMPLES = {"y": "0.3x + 2sin(x/2)", "y'": "0.3 + cos(x/2)", "y''": "-0.02; angle 20"}
+
+
+def ending(flight: Flight) -> str:
+    if flight.never_left():
+        return "explodes at once, as its formula has no value at or right after x = 0"
+    return _ENDINGS[flight.end]
 
 
 def prompt(board: Board) -> dict[str, str]:
@@ -88,7 +94,7 @@ def last_shot(flight: Flight, text: str, seat: int) -> Scene:
     struck, shooter = flight.struck, flight.board.team[0].id
     victim = [seat if flight.end == "ally" else 1 - seat, struck.id] if struck and struck.id >= 0 else []
     path = [[_unmirrored(x, seat), y, z] for x, y, z in path_of(flight)]
-    event = {"text": f"Soldier {shooter}'s shot {ENDINGS[flight.end]}", "seat": seat}
+    event = {"text": f"Soldier {shooter}'s shot {ending(flight)}", "seat": seat}
     return {
         "shot": {
             "seat": seat,

@@ -2,24 +2,35 @@
 """Cuts a formula, as people type it, into tokens of one spelling each."""
 
 import re
+import unicodedata
 from typing import Final, final
 
 NUMBER: Final = "number"
 END: Final = "end"
+FUNCTIONS: Final = ["sqrt", "abs", "exp", "ln", "log", "sin", "cos", "tan"]
 
 NUMERAL: Final = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _TOKEN: Final = re.compile(
     rf"({NUMERAL})|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    r"""|((?ai:sqrt|abs|exp|ln|log|sin|sen|cos|tan|tg|pi|e|x|y(?:['’′]{1,2}|["″])?|f ?\(x\))"""
-    r"|\*\*|[-+*/^()\[\]{}|=−–×·⋅÷πΠ√]|#[0-9]+)"
+    r"""|((?ai:sqrt|abs|exp|ln|log|sin|sen|cos|tan|tg|pi|e|x"""
+    r"""|y\(x\)(?=\s*=)|y(?:['’′]{1,2}|["″])?|f ?\(x\))"""
+    r"|\*\*|[-+*/^()\[\]{}|=−–—×·⋅∗÷πΠ√]|#[0-9]+)"
     r"|([^\s\ufeff\u200b])"
 )
 _WORD: Final = re.compile(r"[^\W\d]+")
 _PRIMES: Final = str.maketrans({"’": "'", "′": "'", '"': "''", "″": "''", " ": ""})
 _PLAIN_DIGITS: Final = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹,−", "+-0123456789.-")
+# Full-width characters, from an input method, and italic letters, from a pasted equation.
+_PLAIN_FORMS: Final = {
+    point: unicodedata.normalize("NFKC", chr(point))
+    for point in [*range(0xFF01, 0xFF5F), *range(0x1D434, 0x1D468), ord("𝜋")]
+}
 _SPELLINGS: Final = {
     "−": "-",
     "–": "-",
+    "—": "-",
+    "∗": "*",
+    "y(x)": "f(x)",
     "×": "*",
     "·": "*",
     "⋅": "*",
@@ -50,6 +61,7 @@ def read_number(numeral: str) -> float:
 
 def tokenize(text: str) -> list[Token]:
     tokens = []
+    text = text if text.isascii() else text.translate(_PLAIN_FORMS)
     for match in _TOKEN.finditer(text):
         column, group, spelling = match.start() + 1, match.lastindex, match.group()
         if group == 1:

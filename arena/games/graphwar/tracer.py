@@ -65,6 +65,10 @@ class Flight:
     def next_board(self) -> Board:
         return self.board.after(self.struck, self.x, self.y)
 
+    def never_left(self) -> bool:
+        """It exploded at the shooter, as `sin(x)/x` and `ln(x)` do."""
+        return self.end == "undefined" and self._distance == 0.0
+
     def follow(self, curve: Curve) -> None:
         origin = self.y
         room = HALF_WIDTH - self.x * self.shot.direction

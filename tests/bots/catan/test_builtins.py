@@ -135,7 +135,8 @@ def test_bad_arguments_name_their_cause(name, cause):
 
 
 def test_a_person_is_asked_again_after_a_slip(monkeypatch, capsys):
-    monkeypatch.setattr("sys.stdin", io.StringIO("99\n\n\x1b[2J\nCITY 3\nsettlement 3\n0\n"))
+    typed = b"99\n\n\x1b[2J\n\xff\nCITY 3\nsettlement 3\n0\n"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed), "utf-8"))
     game = Game([Human(), "@R"], 1)
     with pytest.raises(UsageError, match="ended before the game"):
         game.play()

@@ -168,3 +168,15 @@ def test_a_person_sees_the_board_and_may_try_again(cli):
     assert re.search(r"^\|.*@.*\|$", done.stderr, re.MULTILINE)
     ended = cli("run", "--game=graphwar", "@human", "@random", input="")
     assert ended.returncode == 2 and "input has ended" in ended.stderr
+
+
+def test_a_person_keeps_the_turn_when_a_shot_has_no_value_at_the_shooter(cli):
+    typed = "sin(x)/x\nsin(x+0.01)/(x+0.01)\n"
+    done = cli("run", "--game=graphwar", "@human", "@random", "--seed=1", "--turn-limit=1", input=typed)
+    assert done.returncode == 0 and done.stderr.count("explodes") == 1 and "Functions: sqrt" in done.stderr
+    assert "no value at or right after x = 0" in done.stderr and "Your shot" in done.stderr
+
+
+def test_a_served_builtin_says_when_it_is_seated_in_another_game(cli):
+    done = cli("bot", "--game=graphwar", "@dot", input='{"game":"catan"}\n2 0\n0\n')
+    assert done.returncode != 0 and done.stderr.strip() == "this bot needs --game graphwar"

@@ -3,11 +3,13 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import arena
+from arena.bots.catan import AlphaBeta, MonteCarlo, OwnTurn, Playouts
 from arena.errors import UsageError
-from arena.games.catan import Action, Game, IllegalAction, Player, UnreadableAction
+from arena.games.catan import Action, Game, IllegalAction, Player, UnreadableAction, lay_out
 from tests.games.catan.positions import empty_board, give, settle
 
 
@@ -181,3 +183,39 @@ def test_compiled_and_interpreted_play_the_same_games(interpreted_env):
         subprocess.check_output([sys.executable, "-c", code], env=env) for env in (None, interpreted_env)
     ]
     assert outputs[0] == outputs[1]
+
+
+def test_numpy_integers_serve_as_whole_numbers():
+    game, one = Game(["@R"] * 3, 1, turn_limit=30), np.int64(1)
+    game.play()
+    public = "public_points hand_size card_count played settlements cities roads road_length rates production"
+    for owner, names in (
+        (game, f"{public} ejected hand cards points view events"),
+        (game.view(0), f"{public} expected_hand events"),
+        (game.board, "production"),
+    ):
+        for name in names.split():
+            assert getattr(owner, name)(one) == getattr(owner, name)(1), name
+    assert AlphaBeta(one).depth == OwnTurn(one).depth == Playouts(one).playouts == 1
+    assert MonteCarlo(one).simulations == 1
+    tiles, ports = game.board.tiles, [port.resource for port in game.board.ports]
+    board = lay_out([tile.resource for tile in tiles], np.array([tile.number for tile in tiles]), ports)
+    assert [tile.line() for tile in board.tiles] == [tile.line() for tile in tiles]
+    with pytest.raises(TypeError):
+        game.hand(0.5)
+
+
+@pytest.mark.parametrize("name, nodes", [("BASE", 54), ("MINI", 24)])
+def test_a_node_produces_what_its_tiles_do_and_must_exist(name, nodes):
+    board = Game(["@R"] * 2, 1, map=name).board
+    for node in range(nodes):
+        for resource, pips in board.production(node).items():
+            assert pips == sum(t.pips for t in board.tiles if node in t.nodes and t.resource == resource)
+    for node in (-1, nodes):
+        with pytest.raises(UsageError, match=f"no node {node}"):
+            board.production(node)
+
+
+def test_a_count_of_players_is_no_list_of_them():
+    with pytest.raises(UsageError, match="a list of 2 to 4 players"):
+        Game(3)

@@ -31,6 +31,12 @@ def test_every_row_of_the_shared_table_holds(shared):
         "0,5x": 1.5,
         " Y = .5x\r": 1.5,
         "f(x)=x": 3,
+        "Y(x) = x": 3,
+        "sin²(x) + cos^2 x": 1,
+        "2sin^3(x)x": 6 * math.sin(3) ** 3,
+        "２ｘ＋１": 7,
+        "𝑦 = 𝜋𝑥²": 9 * math.pi,
+        "2∗x—1": 5,
         "\ufeffx\u00a0+ 1": 4,
         "x**2": 9,
         "x²": 9,
@@ -84,6 +90,11 @@ def test_an_undefined_value_is_nan(text):
         "|x": r"column 3: expected '\|'",
         "1.2.3": "column 4: expected an operator",
         "2 + sinh(x)": "column 5: unknown name 'sinh'",
+        "sin⁻¹(x)": "column 4: only a positive number",
+        "sin^-1(x)": "column 4: only a positive number",
+        "sin^": "column 4: only a positive number",
+        "sin²": "column 5: expected a value",
+        "sin²" * 200 + "x": "nested more than 40 deep",
         "log2(x)": "column 1: put the whole argument of log in brackets",
         "x\x1b": r"column 2: unexpected '\\x1b'",
         "x+y": "column 3: y cannot be used in this mode",
@@ -132,3 +143,7 @@ def test_the_bounds_of_a_step_hold_the_whole_curve(expression, start, step):
     if math.isfinite(error) and math.isfinite(first) and math.isfinite(last := formula(start + step)):
         curve = values(expression[1], np.linspace(start, start + step, 400))
         assert np.abs(curve - np.linspace(first, last, 400)).max() <= error + 1e-7 * (1 + np.abs(curve).max())
+
+
+def test_y_before_a_bracket_is_still_a_product():
+    assert Formula("y(x)", "y'")(3, 2) == 6
