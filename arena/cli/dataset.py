@@ -39,9 +39,11 @@ class DatasetOptions(RowOptions):
 def open_dataset(folder: Path | None, rows: RowOptions) -> Iterator["Dataset"]:
     if folder is None or str(folder) == "-":
         raise UsageError("a dataset needs a folder: give --output DIR")
-    from arena.learn.datasets import Dataset
+    from arena.learn.datasets import FORMATS, Dataset
 
-    with Dataset(folder, rows.output_format or "parquet", board_tensor=rows.include_board_tensor) as dataset:
+    suffix = folder.suffix[1:].lower()
+    name = rows.output_format or (suffix if suffix in FORMATS else "parquet")
+    with Dataset(folder, name, board_tensor=rows.include_board_tensor) as dataset:
         yield dataset
     skipped = f"; {dataset.skipped:,} already there" if dataset.skipped else ""
     games = f"{dataset.games:,} game{'' if dataset.games == 1 else 's'}"

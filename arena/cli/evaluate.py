@@ -38,7 +38,8 @@ def command(
 
     rules = game_offering("evaluate", bot, game)
     # `arena train` takes a built-in without its @, so that is how it will be typed here too.
-    bare = any(bot == each.name for each in rules.builtins) and not (os.path.exists(bot) or shutil.which(bot))
+    named = any(bot.partition(":")[0].lower() == each.name for each in rules.builtins)
+    bare = named and not (os.path.exists(bot) or shutil.which(bot))
     request = Evaluation(
         bot=f"@{bot}" if bare else bot,
         maps=maps,

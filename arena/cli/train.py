@@ -63,6 +63,8 @@ def command(
         raise UsageError("--forever cannot go with --iterations or --seconds")
     if seconds is not None and not seconds > 0:
         raise UsageError(f"--seconds must be above 0, not {seconds}")
+    if output.is_file():
+        raise UsageError(f"--output {output} is a file, and training writes to a folder")
     request = Training(
         bot=bot.removeprefix("@").lower(),
         directory=output,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def register_with_gymnasium() -> None:
-    if "gymnasium" in sys.modules:
+    if sys.modules.get("gymnasium"):  # None there is how a module is kept out
         _register()
     else:
         sys.meta_path.insert(0, _ImportWatcher())

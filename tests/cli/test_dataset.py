@@ -56,3 +56,13 @@ def test_a_missing_library_names_its_extra(tmp_path):
     command = [sys.executable, "-c", code, *map(str, CATAN), "--games", "2", "-o", "data"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2 and "'data' extra" in done.stderr and not (tmp_path / "data").exists()
+
+
+def test_a_folder_named_after_a_format_gets_that_format(cli, tmp_path):
+    assert cli(*CATAN, "--no-replay", "-o", "games.csv").returncode == 0
+    assert (tmp_path / "games.csv/main.csv.gz").exists()
+
+
+def test_arena_runs_where_gymnasium_is_kept_out():
+    code = "import sys; sys.modules['gymnasium'] = None; import arena"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -76,12 +76,16 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         return masks
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | np.integer | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
         """One seed S gives the games the seeds S, S + 1 and so on."""
         if options:
             raise UsageError(f"reset() takes no options, and was given {', '.join(options)}")
-        if isinstance(seed, int):
+        if isinstance(seed, int | np.integer):
+            seed = int(seed)
             super().reset(seed=seed)
             seed = range(seed, seed + self.num_envs)
         seeds = [None] * self.num_envs if seed is None else seed

@@ -65,3 +65,7 @@ def test_a_step_leaves_nothing_in_memory():
     envs = gymnasium.make_vec("arena/Catan-v0", 64, turn_limit=8)
     envs.reset(seed=1)
     assert growth(lambda: envs.step(envs.action_space.sample()), 400) < 200
+
+
+def test_a_numpy_integer_is_one_seed():
+    np.testing.assert_equal(CatanVectorEnv(2).reset(seed=np.int64(5)), CatanVectorEnv(2).reset(seed=5))

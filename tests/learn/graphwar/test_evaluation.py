@@ -35,3 +35,8 @@ def test_a_fault_is_a_miss_and_a_broken_bot_is_given_up():
 def test_the_situations_cannot_be_changed():
     with pytest.raises(UsageError, match="soldiers cannot be set"):
         evaluate(Evaluation(bot="@dot", maps=2, seed=1, options={"soldiers": "6"}))
+
+
+def test_a_builtin_is_found_without_its_sign_in_any_case(cli):
+    done = cli("evaluate", "Dot", "--maps", 2, "--json")
+    assert done.returncode == 0 and '"bot":"@Dot"' in done.stdout

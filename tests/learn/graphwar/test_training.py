@@ -155,3 +155,9 @@ def test_shots_leave_no_memory_behind():
     finally:
         tracemalloc.stop()
     assert after - before < 30_000
+
+
+def test_a_file_is_no_output_folder(cli, tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    done = cli("train", "fly", "-o", "notes")
+    assert done.returncode == 2 and "is a file" in done.stderr and (tmp_path / "notes").read_text() == "mine"
