@@ -9,25 +9,22 @@ from arena.games.halite.player import Player
 from arena.games.halite.radar import Radar
 from arena.games.halite.snapshot import Holdings, Snapshot
 from arena.games.halite.state import Ship, State
+from arena.games.serving import send_line
 from arena_protocol.halite import Frame, Opening
 
 
 def serve(player: Player, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
-    def send(line: bytes) -> None:
-        stdout.write(line + b"\n")
-        stdout.flush()
-
     with suppress(EOFError):
         opening = Opening(stdin.readline)
         state = _first_state(opening)
         radar = Radar(state)
         player.start(state, opening.seat)
-        send(name.encode())
+        send_line(stdout, name.encode())
         while True:
             _update(state, Frame(stdin.readline, len(state.seats)))
             radar.sweep()
             radar.inspire()
-            send(wire.spell(player.choose(state, opening.seat)))
+            send_line(stdout, wire.spell(player.choose(state, opening.seat)))
 
 
 def _first_state(opening: Opening) -> State:
