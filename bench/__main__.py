@@ -26,7 +26,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("areas", nargs="*", metavar="AREA", help=f"default: {' '.join(AREAS)}")
     parser.add_argument("--halite", type=Path, help="the official engine, built with -O3")
-    parser.add_argument("--halite-kits", type=Path, help="the official starter_kits folder, with its bots built")
+    parser.add_argument(
+        "--halite-kits", type=Path, help="the official starter_kits folder, with its bots built"
+    )
     parser.add_argument("--peer-python", type=Path, help="a Python that imports catanatron and fastcatan")
     peers = parser.parse_args()
     if unknown := set(peers.areas) - set(AREAS):
