@@ -3,10 +3,12 @@
 Neither has a peer. Each is held against its budget, so a ratio of 1 just meets it.
 """
 
+import operator
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +17,6 @@ from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
 from arena.games.registry import find_game
 from arena.kits.starter import write_starter
-from arena.process.exchange import ask
-from arena.process.launch import Launch
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.tournament.tasks import Outcome
@@ -24,10 +24,11 @@ from arena.web.daemon import bots, ladder, people, results, schedule
 from arena.web.daemon.contest import Contest, Site
 from arena.web.daemon.models import SettingsChange
 from arena.web.daemon.service import open_contest
+from bench import starts
 from bench.contest import Daemon
 from bench.table import Row
 
-STARTS = 50
+PROCESSES, STARTS = 9, 7
 MATCHES = 100_000
 ENTRANTS, VERSIONS = 100, 5
 READS = 40
@@ -37,23 +38,22 @@ def _within(title: str, ms: float, budget: float) -> Row:
     return Row(title, "ms", ms, budget, "budget", target=1, lower_is_better=True)
 
 
-def _start_ms(launcher: Launcher, launch: Launch) -> float:
-    started = time.perf_counter()
-    child = launcher.start(launch, lambda _: None)
-    line = ask(child, b"name\n", 60).line
-    elapsed = time.perf_counter() - started
-    launcher.stop([child])
-    assert line == b"name", line
-    return elapsed * 1000
+def _starts(folder: Path, how: str, count: int) -> list[float]:
+    command = [sys.executable, "-m", starts.__name__, str(folder), how, str(count)]
+    return list(map(float, subprocess.check_output(command, cwd=Path(__file__).parents[1]).split()))
 
 
-def _sandbox(folder: Path) -> Row:
-    """`cat` stands for the bot, in the folder of the Python starter. The trial of the sandbox is left out."""
-    free, confined = (Launch(("/bin/cat",), str(folder), {}, str(folder), walls) for walls in (False, True))
+def _sandbox(folder: Path) -> Iterator[Row]:
+    """A process's first confined start also imports the sandbox and tries it."""
     with Launcher(Limits()) as launcher:
         name = launcher.mechanism().name
-        added = [_start_ms(launcher, confined) - _start_ms(launcher, free) for _ in range(STARTS)]
-    return _within(f"Sandbox ({name}): added to a bot's start, median", statistics.median(added), 20)
+    added = []
+    for _ in range(PROCESSES):
+        confined, free = (_starts(folder, how, STARTS) for how in ("confined", "free"))
+        added.append(list(map(operator.sub, confined, free)))
+    first, later = [each[0] for each in added], [ms for each in added for ms in each[1:]]
+    for which, times in (("the first start in a process", first), ("each later start", later)):
+        yield _within(f"Sandbox ({name}): added to {which}, median", statistics.median(times), 20)
 
 
 def _fill(contest: Contest) -> None:
@@ -108,5 +108,5 @@ def _reads(folder: Path) -> Iterator[Row]:
 def rows(peers: Namespace) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         write_starter(Path(name, "bot"), find_game("halite"), "python")
-        yield _sandbox(Path(name, "bot"))
+        yield from _sandbox(Path(name, "bot"))
         yield from _reads(Path(name, "data"))

@@ -104,7 +104,7 @@ def _launch(bot: Bot) -> tuple[Launch, str]:
             raise UsageError("a bot's command is empty")
         if folder := _manifest_folder(bot):
             manifest = read_manifest(folder)
-            argv = shell_argv(manifest.run, folder, bot.env)
+            argv = shell_argv(manifest.run, folder, bot.env, confined=bot.confined)
             return Launch(argv, folder, bot.env, folder, bot.confined), manifest.name or Path(folder).name
         path = os.path.join(cwd, bot.command)
         if os.path.isfile(path) or (os.path.isdir(path) and "/" in bot.command):

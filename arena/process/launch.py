@@ -33,10 +33,21 @@ class Launch(Struct, frozen=True):
     confined: bool = False
 
 
-def shell_argv(command: str, cwd: str, env: dict[str, str]) -> tuple[str, ...]:
+def _is_off_limits(launch: Launch, word: str) -> bool:
+    """What is said of a confined bot's command must tell its author nothing of the files around it."""
+    return launch.confined and _leads_out(Path(launch.cwd, word), launch.folder or launch.cwd)
+
+
+def _leads_out(path: Path, folder: str) -> bool:
+    return ".." in path.parts or not path.is_relative_to(folder)
+
+
+def shell_argv(command: str, cwd: str, env: dict[str, str], *, confined: bool = False) -> tuple[str, ...]:
     """What `sh -c` would run. A plain command skips the shell, which would hide a closed stdout."""
     words = [] if SHELL_SYNTAX.search(command) else words_of(command)
     if words and "=" not in words[0]:
+        if confined and _leads_out(Path(cwd, words[0]), cwd):  # the sandbox will tell whether it is there
+            return (os.path.join(cwd, words[0]), *words[1:])
         program = shutil.which(
             os.path.join(cwd, words[0]) if "/" in words[0] else words[0], path=env.get("PATH")
         )
@@ -84,7 +95,8 @@ def failure_to_start(launch: Launch, failure: Failure, status: int | None, stder
     last_words = excerpt(last_line, 300) if last_line else f"exit status {status}"
     if last_line.startswith("sandbox: ") and status == NOT_FOUND:  # the name that the sandbox's shell has
         last_words += "; the sandbox shows a program outside the bot's folder only with --runtime DIR"
-    program = Path(launch.cwd, words[0]) if words and "=" not in words[0] else None
+    can_look = words and "=" not in words[0] and not _is_off_limits(launch, words[0])
+    program = Path(launch.cwd, words[0]) if can_look else None
     if status in (NOT_EXECUTABLE, NOT_FOUND):
         if program and "/" in words[0]:
             return obstacle(program) or _left_to_the_shell(program) or last_words
@@ -96,7 +108,7 @@ def failure_to_start(launch: Launch, failure: Failure, status: int | None, stder
             return cause
         if launch.argv[0] == SHELL:
             return last_words
-    return _missing_argument(words[1:], launch.cwd, stderr)
+    return _missing_argument(words[1:], launch, stderr)
 
 
 def _left_to_the_shell(program: Path) -> str | None:
@@ -112,12 +124,12 @@ def _left_to_the_shell(program: Path) -> str | None:
     return f"{program} has no #! line, and failed as a shell script: add one, or put its interpreter in front"
 
 
-def _missing_argument(words: Sequence[str], cwd: str, stderr: str) -> str | None:
+def _missing_argument(words: Sequence[str], launch: Launch, stderr: str) -> str | None:
     """A script, module, class or folder that the command names, and that its interpreter could not find."""
     complaints = "\n".join(filter(_NOT_THERE.search, stderr.splitlines()))
     for word in words:
         name = os.path.basename(word.rstrip("/;"))
         named = name and re.search(rf"[ /'\"]{re.escape(name)}(['\":]| \(|$)", complaints, re.MULTILINE)
-        if named and not os.path.exists(os.path.join(cwd, word)):
+        if named and (_is_off_limits(launch, word) or not os.path.exists(os.path.join(launch.cwd, word))):
             return f"{word} was not found"
     return None

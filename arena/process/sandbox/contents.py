@@ -4,7 +4,8 @@ import os
 import re
 import stat
 from collections.abc import Collection
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from arena.errors import UsageError
 from arena.process.sandbox.runtimes import is_within
@@ -21,15 +22,14 @@ _PRIVATE_NAME = re.compile(r"\.git|\.env(\..*)?|.*(\.arena|\.hlt|-seat\d+(-\d+)?
 _DATABASE_MARK = b"Arna"  # SQLite's application id, at offset 68
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     """`files` are copied and come to `size`; `shared` are shown read-only. `withheld` are left out."""
 
-    folders: list[str] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
-    links: list[tuple[str, str]] = field(default_factory=list)
-    shared: list[str] = field(default_factory=list)
-    withheld: list[str] = field(default_factory=list)
+    folders: list[str] = []
+    files: list[str] = []
+    links: list[tuple[str, str]] = []
+    shared: list[str] = []
+    withheld: list[str] = []
     size: int = 0
     has_database: bool = False
     is_public: bool = True

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -49,6 +48,8 @@ class Planner:
         argv, runtimes, contents = layout
         root = ""
         if self._mechanism.name == LANDLOCK:  # it has no mounts, so the bot's files move
+            import tempfile
+
             root = os.path.join(os.path.realpath(tempfile.gettempdir()), f"arena-{os.urandom(8).hex()}")
             argv = _moved(argv, [*contents.folders[:1], *contents.files], root)
         links = [*contents.links, *((f"{_SDK_FOLDER}/{name}", package_folder(name)) for name in SDK_PACKAGES)]

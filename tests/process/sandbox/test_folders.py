@@ -70,6 +70,21 @@ def test_a_manifest_cannot_name_its_way_to_a_file(mechanism, tmp_path):
     assert played.result.players[0].fault and "cat: " in played.record.stderr[0]
 
 
+@pytest.mark.parametrize("run", ["../rival/bot", "{}/rival/bot", "cat ../rival/bot"])
+def test_a_fault_reads_the_same_whatever_lies_outside_the_folder(run, tmp_path, monkeypatch):
+    def fault():
+        return play([Bot(str(tmp_path / "bot"), confined=True), "@thrifty"]).result.players[0].fault
+
+    monkeypatch.setenv(support.CHOICE_VARIABLE, "bubblewrap")
+    fill(tmp_path, "bot/bot.toml")
+    (tmp_path / "bot/bot.toml").write_text(f"run = '{run.format(tmp_path)}'")
+    without = fault()
+    fill(tmp_path, "rival/bot")
+    (tmp_path / "rival/bot").write_text("#!/secret\n")
+    (tmp_path / "rival/bot").chmod(0o755)
+    assert without and fault() == without
+
+
 def test_a_link_that_the_command_names_opens_nothing(mechanism, tmp_path):
     fill(tmp_path, "diary", "bot/own")
     (tmp_path / "bot/weights").symlink_to(tmp_path / "diary")

@@ -31,9 +31,12 @@ def test_from_a_new_entrant_to_a_watched_match(serve, page):  # noqa: F811
     page.get_by_role("link", name="Organise").click()
     page.get_by_label("Game options").fill("turn_limit = 20, soldiers=4")
     page.get_by_label("Deadline").fill("2099-05-01T18:00")
+    page.get_by_label("Time bank").fill("5")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#status")).to_contain_text("soldiers 4")
     expect(page.get_by_label("Deadline")).to_have_value("2099-05-01T18:00")
+    settings = daemon.organiser.read("/api/contest")["settings"]
+    assert (settings["init_timeout"], settings["time_bank"]) == (600, 5)
     page.get_by_label("A new entrant's name").fill(MARKUP)
     page.get_by_role("button", name="Add entrant").click()
     expect(page.locator("#entrants")).to_contain_text(MARKUP)
