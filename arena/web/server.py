@@ -4,11 +4,13 @@ import logging
 import os
 import signal
 import socket
+from contextlib import suppress
 from typing import Any, cast
 
 import trio
 from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
+from hypercorn.events import Event
 from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
 from starlette.types import ASGIApp
@@ -43,6 +45,13 @@ async def stop_signal() -> None:
         await anext(signals)
 
 
+class _Connection(TCPServer):
+    async def protocol_send(self, event: Event) -> None:
+        # Hypercorn closes outside its lock on sending, so an answer can collide with a client's hang-up.
+        with suppress(trio.BusyResourceError):
+            await super().protocol_send(event)
+
+
 async def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until cancelled. The server takes over the socket.
 
@@ -57,7 +66,7 @@ async def serve(app: ASGIApp, listener: socket.socket) -> None:
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_close_when_cancelled, stream)
-                await TCPServer(wrapped, config, context, {}, stream)
+                await _Connection(wrapped, config, context, {}, stream)
                 nursery.cancel_scope.cancel()
         except Exception:
             _log.debug("a connection was dropped", exc_info=True)
