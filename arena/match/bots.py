@@ -1,7 +1,9 @@
 """What a BOT argument stands for."""
 
 import os
+import shutil
 import subprocess
+import tempfile
 from abc import ABC, abstractmethod
 from pathlib import Path
 from pkgutil import resolve_name
@@ -85,8 +87,17 @@ def resolve(game: Game, bot: BotLike) -> Entrant:
         builtin = find_builtin(game, name)
         player = resolve_name(builtin.create)(arguments)
         return Entrant(command, typed.name or ":".join([builtin.name, *arguments]), player=player)
+    if not typed.shell and _lacks_its_at_sign(game, typed):
+        raise UsageError(f"cannot start {command}: it was not found. For the built-in, write @{command}")
     launch, name = _launch(typed)
     return Entrant(command, _as_text(typed.name or name), typed.name is not None, launch)
+
+
+def _lacks_its_at_sign(game: Game, bot: Bot) -> bool:
+    names = {name.lower() for builtin in game.builtins for name in (builtin.name, *builtin.aliases)}
+    return bot.command.partition(":")[0].lower() in names and not (
+        shutil.which(bot.command, path=bot.env.get("PATH")) or Path(bot.folder or "", bot.command).exists()
+    )
 
 
 def _as_text(argument: str) -> str:
@@ -156,13 +167,16 @@ def build(bot: BotLike, limits: Limits = Limits()) -> str:
 
 
 def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[int | None, str]:
-    done = subprocess.run(
-        command,
-        shell=True,
-        cwd=folder,
-        env={**os.environ, **env},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
-    return done.returncode, done.stdout.decode(errors="replace")
+    # A file, since a build daemon such as Gradle's would hold a pipe open for good.
+    with tempfile.TemporaryFile() as output:
+        status = subprocess.call(
+            command,
+            shell=True,
+            cwd=folder,
+            env={**os.environ, **env},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+        output.seek(max(0, output.tell() - MAX_BUILD_OUTPUT))
+        return status, output.read(MAX_BUILD_OUTPUT).decode(errors="replace")

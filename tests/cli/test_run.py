@@ -62,6 +62,7 @@ def test_a_path_with_spaces_and_a_folder_are_bots(cli, tmp_path):
         (["./bto", "@idle"], "not found"),
         (["@idle", "@idle", "--widht", "8"], "--widht"),
         (["@idel", "@idle"], "@idle"),
+        (["miner", "@idle"], "write @miner"),
         (["@idle", "--game", "chess"], "halite"),
         (["@idle", "--set", "colour=red"], "colour"),
         (["@idle", "--set", "width"], "KEY=VALUE"),
@@ -180,3 +181,13 @@ def test_the_shell_completes_commands_and_games(cli):
 
     assert complete("arena", "tou") == ["tournament"]
     assert complete("arena", "run", "--game", "ca") == ["catan"]
+
+
+def test_a_build_that_leaves_a_daemon_does_not_hold_up_the_match(cli, tmp_path):
+    (tmp_path / "bot").mkdir()
+    daemon = "timeout 120 sh -c 'until [ -e release ]; do sleep 0.1; done' &"
+    (tmp_path / "bot/bot.toml").write_text(f'build = "{daemon}"\nrun = "arena bot idle"\n')
+    try:
+        assert cli("run", "./bot", *SMALL, timeout=100).returncode == 0
+    finally:
+        (tmp_path / "bot/release").touch()

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arena.bots.halite.simple import refuse_arguments
+from arena.bots.arguments import at_most
 from arena.bots.halite.traffic import Traffic, Voyage
 from arena.games.halite.player import Player
 from arena.games.halite.state import BUILD, STILL, Orders, Seat, Ship, State
@@ -56,7 +56,7 @@ class Miner(Player):
 
 
 def miner(arguments: Sequence[str]) -> Player:
-    refuse_arguments("miner", arguments)
+    at_most(0, "miner", arguments)
     return Miner()
 
 

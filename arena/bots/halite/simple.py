@@ -7,14 +7,9 @@ from typing import final
 from librt.random import Random
 from mypy_extensions import i64
 
-from arena.errors import UsageError
+from arena.bots.arguments import at_most
 from arena.games.halite.player import Player
 from arena.games.halite.state import BUILD, Orders, State
-
-
-def refuse_arguments(name: str, arguments: Sequence[str]) -> None:
-    if arguments:
-        raise UsageError(f"@{name} takes no arguments")
 
 
 @final
@@ -39,10 +34,10 @@ class RandomPlayer(Player):
 
 
 def idle(arguments: Sequence[str]) -> Player:
-    refuse_arguments("idle", arguments)
+    at_most(0, "idle", arguments)
     return Player()
 
 
 def random(arguments: Sequence[str]) -> Player:
-    refuse_arguments("random", arguments)
+    at_most(0, "random", arguments)
     return RandomPlayer()

@@ -81,8 +81,16 @@ def detail(contest: Contest, id: int) -> TournamentDetail:
     stored = msgspec.json.decode(row["standings"], type=list[tuple[int, Standing]])
     versions = bots.roster(contest, (version for version, _ in stored))
     eligible = [standing for version, standing in stored if not versions[version]["disqualified"]]
-    standings = [structs.replace(standing, place=place) for place, standing in enumerate(eligible, 1)]
-    return TournamentDetail(**structs.asdict(_listed(row)), standings=standings)
+    return TournamentDetail(**structs.asdict(_listed(row)), standings=placed(eligible))
+
+
+def placed(standings: Sequence[Standing]) -> list[Standing]:
+    """Numbered in their order. Those that nothing tells apart share a place."""
+    merits = [(standing.elo.value, standing.note) for standing in standings]
+    return [
+        structs.replace(standing, place=merits.index(merit) + 1)
+        for standing, merit in zip(standings, merits, strict=True)
+    ]
 
 
 def csv_rows(tournament: TournamentDetail) -> Iterator[Sequence[object]]:

@@ -58,7 +58,7 @@ def test_builtins_stay_legal_under_odd_options(options):
 
 
 def test_builtins_take_no_arguments():
-    with pytest.raises(UsageError, match="@miner takes no arguments"):
+    with pytest.raises(UsageError, match="@miner has no use for the argument"):
         arena.run(["@miner:3"])
 
 
