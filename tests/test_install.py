@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -49,8 +50,12 @@ def install(tmp_path):
 def test_a_wheel_is_compiled_and_plays(install):
     install.run("git", "clone", "--quiet", ROOT, "source")
     install.run(sys.executable, "-m", "build", "--outdir", "dist", "source")
+    (wheel,) = install.folder.glob("dist/*.whl")
+    tracked = set(install.run("git", "-C", "source", "ls-files", "arena").split())
+    with zipfile.ZipFile(wheel) as archive:
+        assert tracked - set(archive.namelist()) == {"arena/kits/sdk", "arena/kits/starter_bots"}  # the links
     shutil.rmtree(install.folder / "source")
-    install.run("pip", "install", *install.folder.glob("dist/*.whl"))
+    install.run("pip", "install", wheel)
     assert "compiled" in install.run("arena", "--version")
     install.assert_plays_every_game()
     for game, language in STARTERS:
