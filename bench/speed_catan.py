@@ -1,4 +1,4 @@
-"""Catan against Catanatron and fastcatan, on one core, in games a second."""
+"""Catan against Catanatron and fastcatan, in games a second, on one core unless a row says otherwise."""
 
 import argparse
 import itertools
@@ -56,13 +56,15 @@ def library_rate(players: Sequence[Player]) -> float:
     return rate(lambda: Game(players, next(seeds), player_trades=False).play(), 2)
 
 
-def command_rate(bot: str, games: int, *flags: str) -> float:
-    """By the wall clock, start-up included, with the arena and its bots sharing one core."""
+def command_rate(bot: str, games: int, *flags: str, pinned: bool = True) -> float:
+    """By the wall clock, start-up included. `pinned` makes the arena and its bots share one core."""
     command = [Path(sys.executable).with_name("arena"), "run", *[bot] * 4, "--game", "catan", *flags]
-    command += ["--games", str(games), "--jobs", "1", "--seed", "1", "--set", "player_trades=false"]
+    command += ["--games", str(games), "--seed", "1", "--set", "player_trades=false"]
     with tempfile.TemporaryDirectory() as folder:
         started = perf_counter()
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, preexec_fn=on_one_core)
+        subprocess.run(
+            command, cwd=folder, check=True, capture_output=True, preexec_fn=on_one_core if pinned else None
+        )
         return games / (perf_counter() - started)
 
 
@@ -83,6 +85,9 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
     yield row("four random `Player`s in plain Python", library_rate([PlainRandom()] * 4), "random", None)
     bot = shlex.join([sys.executable, "-c", RANDOM_BOT])
     yield row("four random subprocesses, Python SDK", command_rate(bot, 800, "--no-replay"), "random", 2)
+    for title, flags in (("the default jobs", ()), ("one job", ("--jobs", "1"))):
+        unpinned = command_rate(bot, 300, "--no-replay", *flags, pinned=False)
+        yield row(f"four random subprocesses, {title}, on all cores", unpinned, "random", 2)
     halfway = Game([Random()] * 4, 1, player_trades=False)
     for _ in range(500):
         halfway.step()
