@@ -1,11 +1,9 @@
 import csv
-import gc
 import json
 import os
 import shutil
 import signal
 import subprocess
-import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +21,7 @@ from arena.learn.graphwar.training import train
 from arena.learn.graphwar.volley import reward
 from arena.learn.requests import Training, game_offering
 from tests.games.graphwar.boards import board
+from tests.learn.memory import growth
 
 BY_PPO = [pytest.param(name, marks=pytest.mark.slow) for name in ("irrational", "peace", "3d")]
 
@@ -141,20 +140,13 @@ def test_shots_leave_no_memory_behind():
     network = read_file(FAMILIES["fly"], SHIPPED / "fly.safetensors")[0]
     bot, sights = Learned(network), scoring.situations(maps.TRAINING, 0, range(10))
 
-    def held():
+    def shoot():
         for _ in range(20):
             scoring.rewards(network, sights, np.zeros((10, 20, 6)))
         for sight in sights * 100:
             path_of(trace(sight.board, bot.choose(sight.board)))
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
 
-    tracemalloc.start()
-    try:
-        before, after = held(), held()
-    finally:
-        tracemalloc.stop()
-    assert after - before < 30_000
+    assert growth(shoot, 1) < 30_000
 
 
 def test_a_file_is_no_output_folder(cli, tmp_path):
