@@ -5,8 +5,6 @@ champion.state.safetensors  all that `--resume` needs, the log included
 champion.csv                the log
 """
 
-import csv
-import io
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -23,6 +21,7 @@ from arena.files import write_atomic
 from arena.games.catan.descriptor import GAME
 from arena.games.registry import unknown
 from arena.learn.catan.champion_learner import STATE_SHAPES, TABLES, Learner, first_state
+from arena.learn.history import read_history, write_log
 from arena.learn.requests import Training
 from arena.learn.workers import Workers, alone, hire, interruption
 
@@ -106,10 +105,7 @@ def _resume(request: Training, games: int | None) -> tuple[Learner, History]:
     if not path.exists():
         raise UsageError(f"there is nothing to resume: {path} was not found")
     state, text = read_file(path, STATE_SHAPES)
-    try:
-        history = msgspec.json.decode(text, type=History)
-    except msgspec.DecodeError as error:
-        raise UsageError(f"cannot resume from {path}: {error}") from None
+    history = read_history(path, text, History, GAME.rules_version)
     if request.seed not in (None, history.seed) or games not in (None, history.games_an_iteration):
         began = f"seed {history.seed} and games={history.games_an_iteration}"
         raise UsageError(f"this run of @champion began with {began}, and can only be resumed so")
@@ -138,6 +134,4 @@ def _save(directory: Path, learner: Learner, history: History) -> None:
     )
     origin = msgspec.structs.replace(history, log=history.log[-1:])
     write_atomic(directory / FILE_NAME, network.encode(msgspec.json.encode(origin).decode()))
-    table = io.StringIO()
-    csv.writer(table).writerows([Row.__struct_fields__, *map(msgspec.structs.astuple, history.log)])
-    write_atomic(directory / _LOG_NAME, table.getvalue().encode())
+    write_log(directory / _LOG_NAME, Row, history)

@@ -5,8 +5,6 @@ BOT.state.safetensors  all that `--resume` needs, the log included
 BOT.csv, BOT.png       the log, and its curves
 """
 
-import csv
-import io
 from pathlib import Path
 from time import monotonic
 
@@ -21,6 +19,7 @@ from arena.games.graphwar.descriptor import GAME
 from arena.learn.graphwar.learner import Learner
 from arena.learn.graphwar.scoring import SELECTION_MAPS, score_selection
 from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
+from arena.learn.history import read_history, write_log
 from arena.learn.workers import Workers
 
 MEASURE_EVERY = 5
@@ -62,12 +61,7 @@ def state_path(directory: Path, family: Family) -> Path:
 def read_state(directory: Path, family: Family) -> tuple[Network, History, dict[str, Array]]:
     path = state_path(directory, family)
     network, tensors, metadata = read_file(family, path)
-    try:
-        history = msgspec.json.decode(metadata.get("history", ""), type=History)
-    except msgspec.DecodeError as error:
-        raise UsageError(f"cannot resume from {path}: {error}") from None
-    if history.rules_version != GAME.rules_version or not history.log:
-        raise UsageError(f"cannot resume from {path}: it is not a run under these rules")
+    history = read_history(path, metadata.get("history", ""), History, GAME.rules_version)
     return network, history, tensors
 
 
@@ -122,6 +116,4 @@ class Run:
         path = weights_path(self.directory, self.family)
         origin = {"seed": history.seed, "rules_version": history.rules_version, "best": history.best()}
         write_atomic(path, network.with_weights(self._best).encode(origin))
-        table = io.StringIO()
-        csv.writer(table).writerows([Row.__struct_fields__, *map(msgspec.structs.astuple, history.log)])
-        write_atomic(path.with_suffix(".csv"), table.getvalue().encode())
+        write_log(path.with_suffix(".csv"), Row, history)
