@@ -25,8 +25,8 @@ from arena.match.referee import Referee
 from arena.process.limits import Limits
 
 
-class _KeptMatch(Game, frozen=True, kw_only=True):
-    """Halite, for a caller that wants more from the match than the referee returns."""
+class _AnnouncedGame(Game, frozen=True, kw_only=True):
+    """Halite, started by `begin`: the official log names the map's seed before any bot is launched."""
 
     begin: Callable[[Setup], Match]
 
@@ -66,23 +66,23 @@ def _options(flags: argparse.Namespace) -> Options:
 def _play(flags: argparse.Namespace, options: Options) -> int:
     started = time.perf_counter()
     console = Console(0 if flags.results_as_json else flags.verbosity or INFO)
-    matches: list[HaliteMatch] = []
 
     def begin(setup: Setup) -> Match:
-        matches.append(HaliteMatch(setup) if flags.no_replay else TapedMatch(setup))
-        console.log(INFO, f"Map seed is {matches[0].start.seed}")
+        match = HaliteMatch(setup) if flags.no_replay else TapedMatch(setup)
+        console.log(INFO, f"Map seed is {match.start.seed}")
         for seat, command in enumerate(flags.bots):
             console.log(INFO, f"Launching with command {command}", seat)
-        return matches[0]
+        return match
 
-    game = _KeptMatch(**msgspec.structs.asdict(GAME), begin=begin)
+    game = _AnnouncedGame(**msgspec.structs.asdict(GAME), begin=begin)
     clock = Clock(None, None) if flags.no_timeout else Clock()
     bots = [Bot(command, shell=not command.startswith("@")) for command in flags.bots]
     seed = draw_seed(GAME.seed_bits) if flags.seed is None else flags.seed
     stderr = Stderr()
     with Referee(game, clock, Limits(flags.memory, flags.sandbox), keep_bots=False, tap=stderr) as referee:
         played = referee.play(bots, seed, options, record=False)
-    report = Report(flags, console, matches[0], played, stderr)
+    assert isinstance(played.match, HaliteMatch)
+    report = Report(flags, console, played.match, played, stderr)
     results = report.publish(round(1000 * (time.perf_counter() - started)))
     if flags.results_as_json:
         print(json.dumps(results, indent=4, sort_keys=True), flush=True)
