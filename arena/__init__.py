@@ -25,15 +25,15 @@ if TYPE_CHECKING:
     from arena.match.records import load as load
     from arena.match.single import run as run
     from arena.match.verify import verify as verify
+    from arena.runner.hooks import Hook as Hook
+    from arena.stats.sprt import Sprt as Sprt
+    from arena.store.database import Store as Store
     from arena.tournament.batch import run_batch as run_batch
     from arena.tournament.comparison import compare as compare
-    from arena.tournament.hooks import Hook as Hook
     from arena.tournament.leaderboard import leaderboard as leaderboard
-    from arena.tournament.sprt import Sprt as Sprt
-    from arena.tournament.store import Store as Store
     from arena.tournament.tournament import run_tournament as run_tournament
     from arena.tournament.tuning import tune as tune
-    from arena.web.viewer import view as view
+    from arena.viewer import view as view
 
 _HOMES = {
     "ArenaError": "arena.errors",
@@ -45,14 +45,14 @@ _HOMES = {
     "run": "arena.match.single",
     "verify": "arena.match.verify",
     "Dataset": "arena.learn.datasets",
-    "view": "arena.web.viewer",
+    "view": "arena.viewer",
     "run_batch": "arena.tournament.batch",
-    "Hook": "arena.tournament.hooks",
+    "Hook": "arena.runner.hooks",
     "run_tournament": "arena.tournament.tournament",
     "compare": "arena.tournament.comparison",
     "tune": "arena.tournament.tuning",
-    "Sprt": "arena.tournament.sprt",
-    "Store": "arena.tournament.store",
+    "Sprt": "arena.stats.sprt",
+    "Store": "arena.store.database",
     "leaderboard": "arena.tournament.leaderboard",
 }
 

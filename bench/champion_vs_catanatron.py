@@ -28,7 +28,7 @@ from arena.games.catan.rules import BY_CHANCE, apply, card_played_by
 from arena.games.catan.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
 from arena.games.catan.table import Table
 from arena.games.seeds import derive_seed
-from arena.tournament.intervals import wilson
+from arena.stats.intervals import wilson
 from arena_protocol.catan import CARDS, RESOURCES
 
 Message = dict[str, Any]

@@ -1,7 +1,7 @@
 """Prints the table of docs/figures/catan.md: `python -m bench.ladder_catan`."""
 
 from arena.games.catan import Game
-from arena.tournament.intervals import wilson
+from arena.stats.intervals import wilson
 
 GAMES = {"R": 1000, "VP": 1000, "W": 1000, "M:100": 40, "G:10": 40, "F": 1000}
 GAMES |= {"SAB:2": 1000, "AB:2:true": 1000, "AB:2": 1000, "AB:3": 1000}

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from arena.errors import UsageError
-from arena.tournament.store import Entry, Store
+from arena.store.database import Entry, Store
 from bench.halite_probe import build_probe
 from bench.leftovers import leftovers, mark_children
 

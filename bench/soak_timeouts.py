@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
+from arena.runner.machine import cores
 from arena.tournament.batch import Extractor, run_batch
-from arena.tournament.machine import cores
 from bench.leftovers import leftovers, mark_children
 
 TURNS = 3

@@ -13,17 +13,17 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from arena.contest import bots, ladder, people, results, schedule
+from arena.contest.contest import Contest, Site
+from arena.contest.models import SettingsChange
+from arena.contest.service import open_contest
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
 from arena.games.registry import find_game
 from arena.kits.starter import write_starter
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
-from arena.tournament.tasks import Outcome
-from arena.web.daemon import bots, ladder, people, results, schedule
-from arena.web.daemon.contest import Contest, Site
-from arena.web.daemon.models import SettingsChange
-from arena.web.daemon.service import open_contest
+from arena.runner.tasks import Outcome
 from bench import starts
 from bench.contest import Daemon
 from bench.table import Row

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from arena.games.record import PlayerResult, Result, Timing
 from arena.games.seeds import derive_seed
-from arena.tournament.machine import cores
+from arena.runner.machine import cores
+from arena.store.database import Entry, Store
 from arena.tournament.seating import rotations
-from arena.tournament.store import Entry, Store
 from bench.halite_probe import build_probe
 from bench.table import Row
 

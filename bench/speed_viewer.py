@@ -13,7 +13,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 import arena
-from arena.web.viewer import export_html
+from arena.viewer import export_html
 from bench.browsing import CHROMIUM, chromium, serving
 from bench.table import Row
 

@@ -19,8 +19,8 @@ from arena.cli.progress import Progress
 from arena.games.record import Result, Timing
 
 if TYPE_CHECKING:
+    from arena.stats.intervals import Estimate
     from arena.tournament.batch import Extractor
-    from arena.tournament.intervals import Estimate
     from arena.tournament.summary import Summary
 
 

@@ -10,10 +10,10 @@ from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.progress import Progress
 from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
+from arena.stats.sprt import Sprt
 from arena.text import printable
 from arena.tournament.comparison import DEFAULT_SPRT, MAX_GAMES, Comparison, compare
 from arena.tournament.export import check_suffix, export
-from arena.tournament.sprt import Sprt
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def verify(records: RecordPaths) -> None:
 
 
 def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:
-    formats = {"json": "msgspec.json:encode", "html": "arena.web.viewer:export_html"}
+    formats = {"json": "msgspec.json:encode", "html": "arena.viewer:export_html"}
     formats |= find_game(record.result.game).exporters
     if name not in formats:
         raise unknown(f"format for a {record.result.game} record called", name, [*formats, *_DATASET_FORMATS])

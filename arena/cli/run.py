@@ -94,7 +94,7 @@ def _play_single(
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
     code = None
     if code_path:
-        from arena.tournament.code import read_code
+        from arena.runner.code import read_code
 
         code = read_code(code_path)
         rules = code.extend(rules)
@@ -107,7 +107,7 @@ def _play_single(
                 seated, seed, options, record=recorded, observers=observers, must_start=True, resume=resume
             )
             if code and played.record:
-                from arena.tournament.hooks import replay_hooks
+                from arena.runner.hooks import replay_hooks
 
                 replay_hooks(code.hooks(), [played.record])
         _report(played, match)

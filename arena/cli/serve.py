@@ -80,8 +80,8 @@ def command(
 
     Example: arena serve --data contest --game halite --builtin @miner
     """
-    from arena.web.daemon.models import SettingsChange
-    from arena.web.daemon.service import Hosting, serve
+    from arena.contest.models import SettingsChange
+    from arena.contest.service import Hosting, serve
 
     if cluster and jobs:
         raise UsageError("a cluster's workers set how many matches run at once: leave out --jobs")

@@ -17,7 +17,7 @@ from arena.cli.progress import Progress
 from arena.errors import UsageError
 
 if TYPE_CHECKING:
-    from arena.tournament.store import Entry
+    from arena.store.database import Entry
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ def command(
 
     Example: arena submit mybot --server http://127.0.0.1:8377 --token arena_3f9c...
     """
-    from arena.web.daemon.client import Client
-    from arena.web.daemon.models import BuildReport
+    from arena.contest.client import Client
+    from arena.contest.models import BuildReport
 
     client = Client(server, token)
     version = client.upload(folder, name)

@@ -58,8 +58,8 @@ def command(
 
     Example: arena tournament ./v1 ./v2 @miner --cycle width=32,height=32 --cycle width=48,height=48
     """
+    from arena.store.database import Store
     from arena.tournament import export as exports
-    from arena.tournament.store import Store
 
     for path in [*(export or ()), *(export_matches or ())]:
         exports.check_suffix(path)
@@ -104,8 +104,8 @@ def _play(
 
 
 def _read(db: Path, as_json: bool) -> "Leaderboard":
+    from arena.store.database import Store
     from arena.tournament.leaderboard import leaderboard
-    from arena.tournament.store import Store
 
     with Store(db) as store:
         with match_lines(as_json, Progress()) as print_line:

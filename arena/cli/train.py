@@ -57,7 +57,7 @@ def command(
     # The workers fill the cores, so NumPy must not add threads of its own. It reads this when imported.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from arena.learn.requests import Training, game_offering
-    from arena.tournament.machine import cores
+    from arena.runner.machine import cores
 
     if forever and (iterations or seconds is not None):
         raise UsageError("--forever cannot go with --iterations or --seconds")

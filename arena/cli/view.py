@@ -53,8 +53,8 @@ def command(
     """
     import trio
 
+    from arena.viewer.library import library_app
     from arena.web.server import listen, serve_until_signal, url_of
-    from arena.web.viewer.library import library_app
 
     app = library_app(path, flog or ())
     listener = listen(browser.port)
@@ -63,7 +63,7 @@ def command(
 
 
 def _show(printed: str, opened: str, browser: BrowserOptions, *, err: bool) -> None:
-    from arena.web.viewer.browser import open_browser
+    from arena.viewer.browser import open_browser
 
     echo(f"Viewer at {printed} (Ctrl-C stops it)", err=err)
     if not browser.no_open:
@@ -78,10 +78,10 @@ def watch(
     play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C."""
+    from arena.viewer.audience import ticket_for
+    from arena.viewer.live import LiveView
+    from arena.viewer.series import fixtures
     from arena.web.server import listen, url_of
-    from arena.web.viewer.audience import ticket_for
-    from arena.web.viewer.live import LiveView
-    from arena.web.viewer.series import fixtures
 
     def announce() -> None:
         for key in live.page_keys():

@@ -12,7 +12,7 @@ from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import parse_options
 from arena.match.bots import Bot, BotLike, Entrant, resolve
-from arena.match.lounge import Guest, Lounge
+from arena.match.idle_bots import Guest, Lounge
 from arena.match.seat import Seat
 from arena.match.table import Table
 from arena.match.watchers import Observer, Tap

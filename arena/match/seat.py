@@ -7,7 +7,7 @@ import msgspec
 from arena.games.interface import Clock, Fault, Standing
 from arena.games.record import PlayerResult, Reply, Timing
 from arena.match.bots import Entrant
-from arena.match.remarks import Remarks
+from arena.match.stderr_log import Remarks
 from arena.match.watchers import Tap
 from arena.process.child import Child, Failure
 from arena.process.exchange import Answer

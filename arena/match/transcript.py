@@ -12,7 +12,7 @@ from arena.errors import UsageError
 from arena.games.interface import Fault, Game
 from arena.games.record import Record, resimulate, restart
 from arena.match.bots import BotLike, resolve
-from arena.match.remarks import Remarks
+from arena.match.stderr_log import Remarks
 from arena.match.verify import require_same_rules
 from arena.process.child import Failure
 from arena.process.exchange import ask

@@ -1,1 +1,1 @@
-"""Batches, pairings, ratings, SPRT, the store and executors."""
+"""The questions that many matches answer: batches, tournaments, comparisons and tuning."""

@@ -14,13 +14,13 @@ from arena.games.record import Result
 from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed, draw_seed
 from arena.match.bots import BotLike
-from arena.tournament.executor import Executor
-from arena.tournament.hooks import Hook, hook_extractor
+from arena.runner.executor import Executor
+from arena.runner.hooks import Hook, hook_extractor
+from arena.runner.settings import Settings, labels
+from arena.runner.tasks import Extractor, Fixture, Outcome, Task
+from arena.store.record_budget import Shelf
 from arena.tournament.seating import seat_orders
-from arena.tournament.settings import Settings, labels
-from arena.tournament.shelf import Shelf
 from arena.tournament.summary import Summary, Tally
-from arena.tournament.tasks import Extractor, Fixture, Outcome, Task
 
 __all__ = ["Extractor", "Interrupted", "run_batch"]
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME
 from arena.match.bots import BotLike
+from arena.runner.settings import Settings, labels
+from arena.stats.sprt import Sprt, Strength, strength
+from arena.store.database import Entry
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
-from arena.tournament.settings import Settings, labels
-from arena.tournament.sprt import Sprt, Strength, strength
-from arena.tournament.store import Entry
 
 Verdict = Literal["better", "not better", "undecided", "withheld"]
 

@@ -10,7 +10,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.files import write_atomic
-from arena.tournament.store import Store
+from arena.store.database import Store
 
 if TYPE_CHECKING:
     from arena.tournament.leaderboard import Leaderboard

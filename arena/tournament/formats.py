@@ -10,9 +10,9 @@ from typing import Any, Protocol
 
 from arena.games.record import Result
 from arena.games.seeds import derive_seed
+from arena.stats.openskill import Skills, pick_table
+from arena.store.database import Entry
 from arena.tournament.seating import rotations
-from arena.tournament.skill import Skills, pick_table
-from arena.tournament.store import Entry
 
 # A ladder picks a table without the results of the last few. The number is fixed, so that the picks
 # do not depend on how many workers there are; it grows as single results come to matter less.

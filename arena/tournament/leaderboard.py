@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from arena.tournament.fit import Ints, Tables, fit_elo
-from arena.tournament.intervals import Estimate
-from arena.tournament.shelf import WORST_LOSSES
-from arena.tournament.skill import Skills
-from arena.tournament.store import ALL, Store
+from arena.stats.intervals import Estimate
+from arena.stats.openskill import Skills
+from arena.stats.plackett_luce import Ints, Tables, fit_elo
+from arena.store.database import ALL, Store
+from arena.store.record_budget import WORST_LOSSES
 
 
 class Tally(Struct):

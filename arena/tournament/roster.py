@@ -10,7 +10,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.files import read_text
-from arena.tournament.identity import ListedBot
+from arena.store.identity import ListedBot
 
 _SYNONYMS = {"bots": "bot", "environment": "env"}
 

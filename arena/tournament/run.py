@@ -19,11 +19,11 @@ from arena import __version__
 from arena.errors import ArenaError, UsageError
 from arena.games.seeds import derive_seed, draw_seed
 from arena.match.bots import BotLike
-from arena.tournament.executor import Executor
-from arena.tournament.identity import Identity, as_bot
-from arena.tournament.settings import Settings, command_of, is_typed, labels
-from arena.tournament.store import Entry, Store
-from arena.tournament.tasks import Fixture, Outcome, Task
+from arena.runner.executor import Executor
+from arena.runner.settings import Settings, command_of, is_typed, labels
+from arena.runner.tasks import Fixture, Outcome, Task
+from arena.store.database import Entry, Store
+from arena.store.identity import Identity, as_bot
 
 Database = str | os.PathLike[str] | None
 OnResult = Callable[[Entry], None] | None

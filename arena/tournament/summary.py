@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from arena.games.record import PlayerResult, Timing
-from arena.tournament.intervals import Estimate, SeedMean
-from arena.tournament.tasks import Outcome
+from arena.runner.tasks import Outcome
+from arena.stats.intervals import Estimate, SeedMean
 
 
 class BotSummary(Struct):

@@ -7,10 +7,10 @@ from typing import Any
 from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME, unknown
 from arena.match.bots import BotLike
+from arena.runner.settings import Settings, labels
 from arena.tournament.formats import FORMATS, Pool
 from arena.tournament.leaderboard import Leaderboard, leaderboard
 from arena.tournament.run import Database, OnResult, Plan, open_run
-from arena.tournament.settings import Settings, labels
 
 MAX_BOTS = 1000
 MAX_TABLES_A_ROUND = 1_000_000

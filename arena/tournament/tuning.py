@@ -16,12 +16,12 @@ from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed
 from arena.match.bots import Bot, BotLike
+from arena.runner.settings import Settings
+from arena.stats.intervals import Estimate, SeedMean
 from arena.tournament.formats import share_beaten
-from arena.tournament.intervals import Estimate, SeedMean
 from arena.tournament.parameters import Parameter, Range, Value, check_placeholders, fill, parse_parameter
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
 from arena.tournament.seating import rotations
-from arena.tournament.settings import Settings
 
 FINALISTS = 4
 PLAY_OFF_FACTOR = 2

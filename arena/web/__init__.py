@@ -1,1 +1,1 @@
-"""The viewer and the contest daemon."""
+"""What the viewer and the contest both serve with."""

@@ -23,7 +23,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tell
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """On a busy machine, a bot may take a while to settle."""
-    monkeypatch.setattr("arena.match.check.subject.SETTLE_SECONDS", 2)
+    monkeypatch.setattr("arena.match.check.checked_bot.SETTLE_SECONDS", 2)
 
 
 DEFECTS = {
@@ -83,15 +83,15 @@ def test_reading_past_the_frame_is_not_taken_for_a_missing_flush(tmp_path):
 
 @linux_only
 def test_a_setup_that_is_not_fully_read_explains_the_crash(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.match.check.subject.SETTLE_SECONDS", 20)
+    monkeypatch.setattr("arena.match.check.checked_bot.SETTLE_SECONDS", 20)
     start = "[read() for _ in range(4 + 32)]; say('name'); int(read())"
     found = problems(script(tmp_path, start=start), game=find_game("halite"))
     assert found == [Defect.FRAME_NOT_READ.value[0]]
 
 
 def test_a_bot_that_sleeps_behind_a_pipe_is_not_stuck(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.match.check.subject.SETTLE_SECONDS", 0.05)
-    monkeypatch.setattr("arena.match.check.subject._STUCK_SECONDS", 0.2)
+    monkeypatch.setattr("arena.match.check.checked_bot.SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr("arena.match.check.checked_bot._STUCK_SECONDS", 0.2)
     assert problems("cat | " + script(tmp_path, start="time.sleep(1)"), game=ONE_PROBE) == []
 
 
@@ -110,8 +110,8 @@ def test_the_time_bank_counts(tmp_path):
 def test_a_suspension_does_not_make_a_bot_slow(tmp_path, monkeypatch):
     """An hour passes at every look at the clock."""
     hours = iter(range(0, 10**9, 3600))
-    monkeypatch.setattr("arena.match.check.subject.monotonic", lambda: next(hours))
-    monkeypatch.setattr("arena.match.check.subject._LONGEST_TICK_SECONDS", 0.001)
+    monkeypatch.setattr("arena.match.check.checked_bot.monotonic", lambda: next(hours))
+    monkeypatch.setattr("arena.match.check.checked_bot._LONGEST_TICK_SECONDS", 0.001)
     assert problems(script(tmp_path), game=ONE_PROBE) == []
 
 

@@ -82,7 +82,7 @@ def test_a_batch_leaves_no_descriptor_or_process(tmp_path):
 
 
 def test_a_bot_that_asks_to_stay_is_kept_but_never_for_the_same_seed(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.match.lounge.ANSWER_SECONDS", 60)
+    monkeypatch.setattr("arena.match.idle_bots.ANSWER_SECONDS", 60)
     bot = script(tmp_path, turn="if turn == 1: print(os.getpid(), file=sys.stderr)", ending="say('again')")
     with Referee(GAME, PATIENT) as referee:
         pids = [referee.play([bot, "@thrifty"], seed).record.stderr[0] for seed in (1, 2, 1, 3)]

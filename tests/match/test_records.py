@@ -16,7 +16,7 @@ from arena.games.registry import find_game, parse_options
 from arena.games.scene import patched, seen_by
 from arena.match import records
 from arena.match.referee import Referee
-from arena.match.remarks import Remarks
+from arena.match.stderr_log import Remarks
 from tests.match.bots import files_limited_to
 
 STORED = Path(__file__).parent / "stored"

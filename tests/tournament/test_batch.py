@@ -8,8 +8,8 @@ import pytest
 
 from arena.errors import ArenaError, UsageError
 from arena.match.records import load
+from arena.runner.hooks import Hook
 from arena.tournament.batch import Extractor, Interrupted, run_batch
-from arena.tournament.hooks import Hook
 from tests.tournament.bots import QUICK, Bidder, script
 
 NOISY = [Bidder(0, 50), Bidder(5, 50), Bidder(10, 50)]

@@ -12,9 +12,9 @@ from arena.errors import UsageError
 from arena.games.interface import Clock
 from arena.match.bots import Bot
 from arena.match.records import load
-from arena.tournament import bundles
-from arena.tournament.cluster import Cluster
-from arena.tournament.tasks import Fixture, Task, Venue
+from arena.runner.cluster import Cluster
+from arena.runner.tasks import Fixture, Task, Venue
+from arena.store import bundles
 from arena.tournament.tournament import run_tournament
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, essence, script

@@ -5,9 +5,9 @@ import pytest
 
 from arena.errors import UsageError
 from arena.games.record import PlayerResult, Result
+from arena.stats.sprt import Sprt
+from arena.store.database import Entry
 from arena.tournament.comparison import Evidence, compare
-from arena.tournament.sprt import Sprt
-from arena.tournament.store import Entry
 from tests.tournament.bots import QUICK, Bidder, essence, script
 
 WIDE = Sprt(0, 150)

@@ -7,12 +7,12 @@ import pytest
 
 from arena.games.interface import Clock
 from arena.match.referee import Referee
-from arena.tournament import machine
+from arena.runner.executor import InProcess
+from arena.runner.pool import ProcessPool
+from arena.runner.settings import Settings
+from arena.runner.tasks import DISTURBED, WORKER_DIED, Fixture, Task, Venue
+from arena.runner import machine
 from arena.tournament.batch import run_batch
-from arena.tournament.executor import InProcess
-from arena.tournament.pool import ProcessPool
-from arena.tournament.settings import Settings
-from arena.tournament.tasks import DISTURBED, WORKER_DIED, Fixture, Task, Venue
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, Bidder, Killer, script
 

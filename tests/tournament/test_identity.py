@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import UsageError
-from arena.tournament.identity import Identity, ListedBot
+from arena.store.identity import Identity, ListedBot
 from arena.tournament.roster import read_roster
 
 FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from arena.tournament.intervals import SeedMean, student_t95, wilson
+from arena.stats.intervals import SeedMean, student_t95, wilson
 from arena.tournament.seating import rotations, seat_orders
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from openskill.models import PlackettLuce
 
-from arena.tournament.fit import ELO, Tables, fit_elo
-from arena.tournament.skill import Skills, pick_table
+from arena.stats.openskill import Skills, pick_table
+from arena.stats.plackett_luce import ELO, Tables, fit_elo
 
 
 def tables(matches, seeds=None):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.errors import UsageError
-from arena.tournament.sprt import NORMALISED_SCALE, Sprt, strength
+from arena.stats.sprt import NORMALISED_SCALE, Sprt, strength
 
 
 def margin(estimate):

@@ -7,8 +7,8 @@ import pytest
 from arena.errors import UsageError
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
+from arena.store.database import Entry, Store
 from arena.tournament.leaderboard import leaderboard, load_skills
-from arena.tournament.store import Entry, Store
 
 
 def entry(number, lineup=(0, 1), unscored=None):

@@ -13,7 +13,7 @@ from arena.games.halite.hlt_export import TapedMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.record import PlayerResult
 from arena.match.referee import Played, Tap
-from arena.match.remarks import Remarks
+from arena.match.stderr_log import Remarks
 from arena.text import printable
 
 _STDERR_LINES_SHOWN = 20

@@ -23,9 +23,9 @@ from arena.learn.datasets.manifest import Manifest, check_folder, require_match,
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
 from arena.match.referee import Played
+from arena.runner.tasks import Fixture
 from arena.text import printable
 from arena.tournament.batch import Extractor
-from arena.tournament.tasks import Fixture
 
 FORMATS = {"parquet": "parquet_sink:ParquetSink", "csv": "csv_sink:CsvSink", "json": "json_sink:JsonSink"}
 # The most work that a killed process loses.

@@ -11,7 +11,7 @@ from arena.games.seeds import derive_seed
 from arena.learn.requests import Evaluation
 from arena.match.bots import build
 from arena.match.referee import Played, Referee
-from arena.tournament.intervals import wilson
+from arena.stats.intervals import wilson
 
 FIXED_OPTIONS = {"situation": True, "turn_limit": 1}
 # A bot that fails on this many maps from the start is broken, and each timeout takes seconds.

@@ -9,8 +9,8 @@ from msgspec import Struct, structs
 from arena.games.interface import Clock, Game, Match, Probe, Setup
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, build, resolve
+from arena.match.check.checked_bot import OVERTIME_SECONDS, Subject
 from arena.match.check.defects import Defect, Diagnosis
-from arena.match.check.subject import OVERTIME_SECONDS, Subject
 from arena.match.transcript import Exchange, Transcript, feed, same_move, subprocess_of
 from arena.process.launch import Launch
 from arena.process.launcher import Launcher

@@ -1,4 +1,4 @@
-// The list of matches in a folder or a database. See arena/web/viewer/shelves.py.
+// The list of matches in a folder or a database. See arena/viewer/record_sources.py.
 
 import { badge, figure, h, request, show, showFailure } from "arena/dom.js";
 import { themeButton } from "arena/theme.js";

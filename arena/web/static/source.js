@@ -1,4 +1,4 @@
-// Where the match comes from: the page itself, or the server beside it. See arena/web/viewer/feed.py.
+// Where the match comes from: the page itself, or the server beside it. See arena/viewer/feed.py.
 
 import { request } from "arena/dom.js";
 

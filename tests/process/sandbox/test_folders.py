@@ -13,7 +13,7 @@ from arena.match.bots import Bot, build
 from arena.match.referee import Referee
 from arena.process.limits import Limits
 from arena.process.sandbox import building, landlock, support
-from arena.tournament.store import Store
+from arena.store.database import Store
 from tests.match.bots import PATIENT, play, script
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is missing")

@@ -1,0 +1,241 @@
+"""Bots and their versions. A version never changes once it is ready."""
+
+import hashlib
+import re
+import shutil
+import time
+from collections.abc import Iterable
+from math import sqrt
+
+from msgspec import UNSET, structs
+
+from arena.contest import limits
+from arena.contest.contest import Contest
+from arena.contest.database import Row
+from arena.contest.limits import Refusal
+from arena.contest.models import BotChange, BotDetail, BotSummary, BuildReport, Version, moment
+from arena.contest.people import ORGANISER, Caller
+from arena.errors import UsageError
+from arena.files import write_atomic
+from arena.games.registry import find_builtin
+from arena.match.bots import Bot, resolve
+from arena.stats.intervals import Z95, Estimate
+from arena.stats.openskill import MU, SIGMA
+from arena.text import excerpt
+
+_SUMMARIES = """
+SELECT bots.id, bots.name, owner, people.name AS entrant, retired, versions.number AS current,
+    bots.disqualified OR coalesce(people.disqualified, 0) AS disqualified
+FROM bots LEFT JOIN people ON owner = people.id LEFT JOIN versions ON current = versions.id
+"""
+
+
+def rating(row: Row) -> Estimate:
+    mu, margin = row["mu"], Z95 * sqrt(row["variance"])
+    return Estimate(round(mu, 3), round(mu - margin, 3), round(mu + margin, 3))
+
+
+def version_of(row: Row) -> Version:
+    figures = (row["matches"], row["wins"], row["faults"])
+    return Version(row["name"], row["number"], row["status"], moment(row["uploaded"]), rating(row), *figures)
+
+
+def _summary(row: Row) -> BotSummary:
+    return BotSummary(
+        row["name"], row["entrant"], bool(row["retired"]), bool(row["disqualified"]), row["current"]
+    )
+
+
+def summaries(contest: Contest, owner: int | None = None) -> list[BotSummary]:
+    rows = contest.db.rows(f"{_SUMMARIES} WHERE ?1 IS NULL OR owner = ?1 ORDER BY bots.name", owner)
+    return list(map(_summary, rows))
+
+
+def find_bot(contest: Contest, name: str) -> Row:
+    row = contest.db.row(f"{_SUMMARIES} WHERE bots.name = ?", name)
+    if row is None:
+        raise Refusal(404, f"there is no bot {excerpt(name)}")
+    return row
+
+
+def detail(contest: Contest, name: str) -> BotDetail:
+    bot = find_bot(contest, name)
+    versions = contest.db.rows("SELECT * FROM roster WHERE bot = ? ORDER BY number DESC", bot["id"])
+    return BotDetail(**structs.asdict(_summary(bot)), versions=list(map(version_of, versions)))
+
+
+def find_version(contest: Contest, name: str, number: int) -> Row:
+    row = contest.db.row("SELECT * FROM roster WHERE name = ? AND number = ?", name, number)
+    if row is None:
+        raise Refusal(404, f"there is no version {number} of {excerpt(name)}")
+    return row
+
+
+def own_version(contest: Contest, caller: Caller, name: str, number: int) -> Row:
+    version = find_version(contest, name, number)
+    _require_owner(caller, version)
+    return version
+
+
+def _require_owner(caller: Caller, row: Row) -> None:
+    if not caller.owns(row["owner"]):
+        raise Refusal(403, f"the bot {row['name']} belongs to somebody else")
+
+
+def roster(contest: Contest, ids: Iterable[int]) -> dict[int, Row]:
+    listed = ",".join(map(str, set(ids)))
+    return {row["id"]: row for row in contest.db.rows(f"SELECT * FROM roster WHERE id IN ({listed})")}
+
+
+def playable(contest: Contest, pick: str) -> Row:
+    """The version that `NAME` or `NAME:NUMBER` stands for, if it may play."""
+    name, colon, number = pick.strip().partition(":")
+    if colon and not re.fullmatch(r"[0-9]{1,9}", number):
+        raise UsageError(f"{excerpt(pick)} is neither NAME nor NAME:NUMBER")
+    wanted = int(number) if colon else find_bot(contest, name)["current"]
+    if wanted is None:
+        raise Refusal(409, f"{name} has no version that is ready")
+    version = find_version(contest, name, wanted)
+    if version["disqualified"] or version["status"] != "ready":
+        raise Refusal(409, f"{pick} is {'disqualified' if version['disqualified'] else version['status']}")
+    return version
+
+
+def as_bot(contest: Contest, version: Row) -> Bot:
+    """The only place where an upload becomes something to run, and it is confined."""
+    if version["builtin"]:
+        return Bot(version["builtin"], version["name"])
+    return Bot(version["name"], version["name"], str(contest.site.workbench(version["id"])), confined=True)
+
+
+def build_report(contest: Contest, version: Row) -> BuildReport:
+    log = contest.db.value("SELECT text FROM build_logs WHERE version = ?", version["id"])
+    return BuildReport(version_of(version), log or "")
+
+
+def check_upload(contest: Contest, caller: Caller, name: str) -> None:
+    """Refuse what can be refused before the archive is opened."""
+    db = contest.db
+    bot = db.row("SELECT * FROM bots WHERE name = ?", name)
+    if bot and bot["owner"] != caller.person:
+        raise Refusal(403, f"the bot {bot['name']} belongs to somebody else: give yours another name")
+    if caller.organiser:
+        return
+    contest.require_open()
+    if bot and bot["disqualified"]:
+        raise Refusal(403, f"{name} is disqualified")
+    query = "SELECT count(DISTINCT bot), count(*), total(status = 'pending') FROM roster WHERE owner = ?"
+    bots, uploads, pending = db.rows(query, caller.person)[0]
+    if not bot and bots >= limits.BOTS_AN_ENTRANT:
+        raise Refusal(409, f"an entrant may have {limits.BOTS_AN_ENTRANT} bots: upload to one of yours")
+    if uploads >= limits.UPLOADS_AN_ENTRANT:
+        raise Refusal(409, f"an entrant may upload {limits.UPLOADS_AN_ENTRANT} times")
+    if pending >= limits.PENDING_BUILDS_AN_ENTRANT:
+        raise Refusal(429, f"{pending:.0f} of your uploads are waiting to be built: wait for one")
+
+
+def add_upload(contest: Contest, caller: Caller, name: str, archive: bytes) -> Version:
+    with contest.db.transaction():
+        check_upload(contest, caller, name)
+        version = _add_version(contest, caller, name, None, {"upload": hashlib.sha256(archive).hexdigest()})
+        write_atomic(contest.site.upload(version["id"]), archive)
+        contest.announce("version", version_of(version))
+        return version_of(version)
+
+
+def add_builtin(contest: Contest, command: str) -> Version:
+    """Enter a built-in as one of the organiser's bots, unless it is in already."""
+    words = command.strip().removeprefix("@").split(":")
+    builtin = find_builtin(contest.game, words[0])
+    if builtin.interactive:
+        raise UsageError(f"@{builtin.name} is played by a person")
+    command = "@" + ":".join([builtin.name, *words[1:]])
+    resolve(contest.game, command)
+    version = contest.db.row("SELECT * FROM roster WHERE builtin = ?", command)
+    if version is None:
+        name = re.sub(r"[^A-Za-z0-9_.-]", "-", command[1:])[:30]
+        check_upload(contest, ORGANISER, name)
+        version = conclude_build(contest, _add_version(contest, ORGANISER, name, command, {})["id"], True, "")
+    return version_of(version)
+
+
+def _add_version(
+    contest: Contest, caller: Caller, name: str, builtin: str | None, identity: dict[str, str]
+) -> Row:
+    db = contest.db
+    db.execute("INSERT OR IGNORE INTO bots (name, owner) VALUES (?, ?)", name, caller.person)
+    bot = find_bot(contest, name)
+    number = db.value("SELECT count(*) + 1 FROM versions WHERE bot = ?", bot["id"])
+    id = db.store.add_entrant(f"{bot['name']}:{number}", builtin or bot["name"], identity)
+    db.execute(
+        "INSERT INTO versions (id, bot, number, builtin, status, uploaded, mu, variance) "
+        "VALUES (?, ?, ?, ?, 'pending', ?, ?, ?)",
+        *(id, bot["id"], number, builtin, time.time(), MU, SIGMA**2),
+    )
+    return roster(contest, [id])[id]
+
+
+def conclude_build(contest: Contest, id: int, passed: bool, log: str) -> Row:
+    db = contest.db
+    with db.transaction():
+        db.execute("UPDATE versions SET status = ? WHERE id = ?", "ready" if passed else "failed", id)
+        db.execute("INSERT INTO build_logs VALUES (?, ?)", id, log)
+        version = roster(contest, [id])[id]
+        if passed:
+            db.execute("UPDATE bots SET current = ? WHERE id = ?", id, version["bot"])
+            _archive_old_versions(contest, version["bot"])
+        else:
+            _discard_build(contest, id)
+        contest.announce("version", version_of(version))
+    return version
+
+
+def _archive_old_versions(contest: Contest, bot: int) -> None:
+    """Their uploads and results stay. Only the built files go."""
+    old = contest.db.column(
+        """
+        UPDATE versions SET status = 'archived'
+        WHERE id IN (
+            SELECT id FROM versions WHERE bot = ? AND status = 'ready' ORDER BY id DESC LIMIT -1 OFFSET ?
+        ) AND id NOT IN (
+            SELECT finalist FROM people WHERE finalist IS NOT NULL
+            UNION SELECT value FROM queue, json_each(lineup) WHERE tournament IS NULL
+            UNION SELECT value FROM tournaments, json_each(field) WHERE state = 'running' OR final
+        ) RETURNING id
+        """,
+        *(bot, limits.BUILT_VERSIONS_A_BOT),
+    )
+    for id in old:
+        _discard_build(contest, id)
+
+
+def _discard_build(contest: Contest, id: int) -> None:
+    contest.db.after_commit(lambda: shutil.rmtree(contest.site.workbench(id), ignore_errors=True))
+
+
+def change(contest: Contest, caller: Caller, name: str, wanted: BotChange) -> None:
+    bot = find_bot(contest, name)
+    _require_owner(caller, bot)
+    if wanted.disqualified is not UNSET:
+        if not caller.organiser:
+            raise Refusal(403, "only the organiser disqualifies and reinstates")
+        contest.db.execute("UPDATE bots SET disqualified = ? WHERE id = ?", wanted.disqualified, bot["id"])
+    if wanted.retired is not UNSET:
+        if not caller.organiser:
+            contest.require_open()
+        contest.db.execute("UPDATE bots SET retired = ? WHERE id = ?", wanted.retired, bot["id"])
+    contest.announce("bot", _summary(find_bot(contest, name)))
+
+
+def choose_finalist(contest: Contest, caller: Caller, pick: str | None) -> None:
+    if caller.person is None:
+        raise Refusal(403, "only an entrant has a finalist")
+    contest.require_open()
+    version = None if pick is None else playable(contest, pick)
+    if version:
+        _require_owner(caller, version)
+        if version["retired"]:
+            raise Refusal(409, f"{version['name']} is retired")
+    contest.db.execute(
+        "UPDATE people SET finalist = ? WHERE id = ?", version and version["id"], caller.person
+    )

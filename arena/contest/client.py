@@ -1,0 +1,115 @@
+"""Uploading a bot to a contest, as `arena submit` does."""
+
+import io
+import time
+import zipfile
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+import msgspec
+
+from arena.contest import limits
+from arena.contest.models import BotName, BuildReport, Identity, Problem, Version
+from arena.errors import ArenaError, UsageError
+from arena.match.bots import Bot
+from arena.match.manifest import FILE_NAME, read_manifest
+from arena.store.folders import own_files
+from arena.store.identity import footprint
+from arena.text import excerpt
+
+T = TypeVar("T")
+_LOOK_SECONDS = 0.5
+_MAX_ANSWER_BYTES = 1 << 20
+
+
+def pack(folder: Path) -> bytes:
+    """A zip file of the folder, without links, hidden files, records, logs and what Git ignores.
+
+    What its bot.toml declares goes in, even where Git ignores it.
+    """
+    declared = [path for path in footprint(Bot(str(folder))).declared if path.is_relative_to(folder)]
+    wanted = [path for path in declared if "/." not in f"/{path.relative_to(folder)}"]
+    buffer, size = io.BytesIO(), 0
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for count, path in enumerate(sorted({*own_files(folder), *wanted}), 1):
+            size += path.stat().st_size
+            if count > limits.UPLOAD_FILES or size > limits.UNPACKED_BYTES:
+                raise UsageError(
+                    f"{folder} holds over {limits.UPLOAD_FILES} files or {limits.UNPACKED_BYTES >> 20} MiB: "
+                    "list what the bot does not need in a .gitignore"
+                )
+            archive.write(path, path.relative_to(folder))
+    if buffer.tell() > limits.UPLOAD_BYTES:
+        raise UsageError(f"{folder} zips to over the limit of {limits.UPLOAD_BYTES >> 20} MiB")
+    return buffer.getvalue()
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """The token is for the server that was named, and no other."""
+
+    def redirect_request(self, *_: Any) -> None:
+        return None
+
+
+class Client:
+    def __init__(self, server: str, token: str) -> None:
+        try:
+            is_address = urlsplit(server).scheme in ("http", "https")
+        except ValueError:
+            is_address = False
+        if not is_address:
+            raise UsageError(
+                f"the server's address must start with http:// or https://, unlike {excerpt(server)}"
+            )
+        self.server, self._token = server.strip().rstrip("/"), token.strip()
+        if not (self._token.isascii() and self._token.isprintable()):
+            raise UsageError("the token has characters that no token has: copy it again")
+
+    def upload(self, folder: Path, name: str | None = None) -> Version:
+        """Without a name, the bot takes the one in its bot.toml, or else its folder's."""
+        folder = folder.resolve()
+        if not (folder / FILE_NAME).is_file():
+            raise UsageError(f"{folder} has no {FILE_NAME}; `arena new` writes one")
+        name = name or read_manifest(folder).name or folder.name
+        try:
+            msgspec.convert(name, BotName)
+        except msgspec.ValidationError:
+            raise UsageError(
+                f"{excerpt(name)} cannot name a bot: give --name, with up to 30 letters, digits, _, . and -"
+            ) from None
+        archive = pack(folder)
+        # At a bad token the server hangs up while an upload is still being sent, so its reason is lost.
+        self._ask("/api/me", Identity)
+        return self._ask(f"/api/bots/{name}/versions", Version, archive)
+
+    def await_build(self, version: Version) -> BuildReport:
+        path = f"/api/bots/{version.bot}/versions/{version.number}"
+        while (report := self._ask(path, BuildReport)).version.status == "pending":
+            time.sleep(_LOOK_SECONDS)
+        return report
+
+    def _ask(self, path: str, kind: type[T], archive: bytes | None = None) -> T:
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/octet-stream"}
+        try:
+            request = Request(self.server + path, archive, headers)
+            with build_opener(_NoRedirects).open(request, timeout=limits.BODY_SECONDS) as answer:
+                return msgspec.json.decode(answer.read(_MAX_ANSWER_BYTES), type=kind)
+        except HTTPError as refusal:
+            with refusal:
+                raise _refused(refusal) from None
+        except msgspec.DecodeError:
+            raise UsageError(f"{self.server} does not answer as an Arena contest does") from None
+        except (OSError, HTTPException, ValueError) as error:
+            raise ArenaError(f"cannot reach {self.server}: {getattr(error, 'reason', error)}") from None
+
+
+def _refused(refusal: HTTPError) -> ArenaError:
+    try:
+        reason = msgspec.json.decode(refusal.read(_MAX_ANSWER_BYTES), type=Problem).error
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        reason = f"{refusal.code} {refusal.reason} {refusal.headers.get('location', '')}".rstrip()
+    return (UsageError if refusal.code < 500 else ArenaError)(f"the server refused: {reason}")

@@ -1,0 +1,159 @@
+"""Keeps the workers busy with what is queued, and the queue with ladder tables. It runs in a thread."""
+
+import json
+import shutil
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import partial
+from math import inf
+
+from arena.contest import bots, ladder, reports, results, tournaments
+from arena.contest.contest import Contest
+from arena.contest.database import Row
+from arena.contest.people import VISITOR
+from arena.contest.spool import Spooler
+from arena.contest.trouble import RETRY_SECONDS, log, noting_trouble
+from arena.errors import ArenaError
+from arena.games.registry import parse_options
+from arena.match.bots import Bot
+from arena.runner.cluster import Cluster
+from arena.runner.executor import MAX_ATTEMPTS, Executor
+from arena.runner.tasks import Fixture, Outcome, Task
+
+_LOOK_SECONDS = 0.1
+_PAUSE_AFTER_REFUSAL = 1.0
+_STANDINGS_SECONDS = 2.0
+_FORGET_SECONDS = 3600
+
+
+class Conductor:
+    """A match that is cut short, for whatever reason, is still in the queue and is played again."""
+
+    def __init__(self, contest: Contest, connect: Callable[[], Executor]) -> None:
+        self._contest = contest
+        self._site = contest.site
+        self._connect = connect
+        self._executor: Executor | None = connect()
+        self._stopping = threading.Event()
+        # The kinds take turns, so that none can starve another.
+        self._kinds = deque(("final", "tournament", "friendly", "ladder"))
+        self._refusals: Counter[int] = Counter()
+        self._last_sent: dict[Bot, float] = {}
+        self._next_start = self._next_standings = self._last_table = -inf
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def run(self) -> None:
+        try:
+            self._clear_spools()
+            while not self._stopping.is_set():
+                with noting_trouble(self._site, "playing"):
+                    self._executor = self._executor or self._connect()
+                    self._step(self._executor)
+                    continue
+                self.close()
+                self._stopping.wait(RETRY_SECONDS)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.close()
+        self._executor, self._site.playing = None, frozenset()
+        self._clear_spools()
+
+    def _clear_spools(self) -> None:
+        shutil.rmtree(self._site.spools, ignore_errors=True)
+
+    def _step(self, executor: Executor) -> None:
+        while executor.unfinished < executor.capacity and (task := self._next_task(executor)):
+            executor.submit(task)
+        if not executor.unfinished:
+            self._stopping.wait(_LOOK_SECONDS)
+        for outcome in executor.collect(_LOOK_SECONDS):
+            self._conclude(outcome)
+        if time.monotonic() >= self._next_standings:
+            self._refresh_standings()
+
+    def _next_task(self, executor: Executor) -> Task | None:
+        contest = self._contest
+        with contest.db.transaction():
+            if (
+                time.monotonic() < self._next_start
+                or contest.settings.paused
+                or not (row := self._next_row())
+            ):
+                return None
+            number, lineup, venue = row["number"], json.loads(row["lineup"]), contest.venue
+            versions = bots.roster(contest, lineup)
+            table = [bots.as_bot(contest, versions[id]) for id in lineup]
+            fixture = Fixture(
+                number, table, row["seed"], parse_options(venue.rules(), json.loads(row["options"]))
+            )
+            task = Task(venue, [fixture], send_records=True)
+            if isinstance(executor, Cluster):
+                self._note_use(executor, table)
+            else:
+                self._site.spools.mkdir(exist_ok=True)
+                self._site.spool(number).touch()
+                task.observer = partial(Spooler, self._site.spool(number))
+            self._site.playing |= {number}
+            contest.announce("started", reports.match(contest, VISITOR, number))
+            return task
+
+    def _note_use(self, cluster: Cluster, table: list[Bot]) -> None:
+        """A cluster keeps the files of each bot in memory, and old versions would pile up."""
+        now = time.monotonic()
+        self._last_sent |= dict.fromkeys(table, now)
+        for bot in [bot for bot, sent in self._last_sent.items() if sent < now - _FORGET_SECONDS]:
+            cluster.forget(bot)
+            del self._last_sent[bot]
+
+    def _next_row(self) -> Row | None:
+        for _ in range(len(self._kinds)):
+            kind = self._kinds[0]
+            self._kinds.rotate(-1)
+            row = self._first_waiting(kind)
+            if not row and kind == "ladder" and self._ladder_is_due() and ladder.queue_table(self._contest):
+                row, self._last_table = self._first_waiting(kind), time.monotonic()
+            if row:
+                return row
+        return None
+
+    def _ladder_is_due(self) -> bool:
+        return time.monotonic() >= self._last_table + self._contest.settings.ladder_interval
+
+    def _first_waiting(self, kind: str) -> Row | None:
+        playing = ",".join(map(str, self._site.playing))
+        query = f"SELECT * FROM queue WHERE kind = ? AND number NOT IN ({playing}) ORDER BY number LIMIT 1"
+        return self._contest.db.row(query, kind)
+
+    def _conclude(self, outcome: Outcome) -> None:
+        number = outcome.number
+        if not (outcome.error and self._may_try_again(number, outcome.error)):
+            results.keep(self._contest, outcome)
+            self._refusals.pop(number, None)
+        if not outcome.unscored:
+            self._site.problems.pop("a worker", None)
+        self._site.playing -= {number}
+        self._site.spool(number).unlink(missing_ok=True)
+
+    def _may_try_again(self, number: int, error: ArenaError) -> bool:
+        """One worker refused the match, perhaps since it cannot confine a bot. Another may take it."""
+        if not self._contest.db.row("SELECT 1 FROM queue WHERE number = ?", number):
+            return False
+        self._site.problems["a worker"] = problem = f"match {number} was refused: {error}"
+        log.warning("%r", problem)
+        self._refusals[number] += 1
+        self._next_start = time.monotonic() + _PAUSE_AFTER_REFUSAL
+        return self._refusals[number] < MAX_ATTEMPTS
+
+    def _refresh_standings(self) -> None:
+        db, started = self._contest.db, time.monotonic()
+        with db.transaction():
+            for id in db.column("SELECT id FROM tournaments WHERE state = 'running'"):
+                tournaments.update_standings(self._contest, id, [])
+        self._next_standings = started + max(_STANDINGS_SECONDS, 50 * (time.monotonic() - started))

@@ -1,0 +1,127 @@
+"""A contest as a whole: its folder, its settings and its phase."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import UNSET, structs
+
+from arena.contest.database import Database, Row
+from arena.contest.events import Events
+from arena.contest.limits import Refusal
+from arena.contest.models import Options, Overview, Settings, SettingsChange
+from arena.errors import UsageError
+from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.registry import find_game, parse_options
+from arena.process.limits import Limits
+from arena.runner.tasks import Venue
+
+
+@dataclass
+class Site:
+    """What the daemon's threads share, apart from the database."""
+
+    folder: Path
+    runtimes: tuple[str, ...] = ()
+    events: Events = field(default_factory=Events)
+    playing: frozenset[int] = frozenset()
+    problems: dict[str, str] = field(default_factory=dict)
+
+    def upload(self, version: int) -> Path:
+        return self.folder / "uploads" / f"{version}.zip"
+
+    def workbench(self, version: int) -> Path:
+        return self.folder / "bots" / str(version)
+
+    def record(self, match: int) -> Path:
+        return self.folder / "records" / str(match // 1000) / f"{match}.arena"
+
+    @property
+    def incoming(self) -> Path:
+        return self.folder / "incoming"
+
+    @property
+    def spools(self) -> Path:
+        return self.folder / "live"
+
+    def spool(self, match: int) -> Path:
+        return self.spools / str(match)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The contest through one connection: the one that writes, or the one that answers reads."""
+
+    site: Site
+    db: Database
+
+    def announce(self, name: str, data: object) -> None:
+        self.db.after_commit(lambda: self.site.events.publish(name, data))
+
+    @property
+    def settings(self) -> Settings:
+        return msgspec.json.decode(self.db.value("SELECT settings FROM contest"), type=Settings)
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.settings.game)
+
+    @property
+    def venue(self) -> Venue:
+        settings = self.settings
+        clock = Clock(settings.turn_timeout, settings.init_timeout, settings.time_bank)
+        return Venue(settings.game, clock, Limits(settings.memory_mb, True, self.site.runtimes))
+
+    @property
+    def final(self) -> Row | None:
+        return self.db.row("SELECT id, state FROM tournaments WHERE final AND state != 'cancelled'")
+
+    @property
+    def phase(self) -> Literal["open", "closed", "final", "over"]:
+        if final := self.final:
+            return "final" if final["state"] == "running" else "over"
+        deadline = self.settings.deadline
+        return "closed" if deadline and datetime.now(UTC) >= deadline else "open"
+
+    def require_open(self) -> None:
+        if (phase := self.phase) != "open":
+            raise Refusal(409, "the deadline has passed" if phase == "closed" else "the final has begun")
+
+    def overview(self) -> Overview:
+        final, playing = self.final, sorted(self.site.playing)
+        matches = self.db.value("SELECT finished_matches FROM contest")
+        queued = max(0, self.db.value("SELECT count(*) FROM queue") - len(playing))
+        return Overview(self.settings, self.phase, final and final["id"], matches, queued, playing)
+
+    def change(self, change: SettingsChange) -> None:
+        """New options and seats hold for matches that are queued from now on."""
+        given = {name: value for name, value in structs.asdict(change).items() if value is not UNSET}
+        with self.db.transaction():
+            before = self.settings
+            game = find_game(given.pop("game", before.game))
+            name = clean_name(given.pop("name", before.name))
+            if game.name != before.game:
+                if self.db.row("SELECT 1 FROM versions LIMIT 1"):
+                    raise Refusal(409, f"this contest has {before.game} bots: start another in a new folder")
+                given = {"options": {}, "seats": max(2, game.seats[0]), **given}
+            after = structs.replace(before, game=game.name, name=name, **given)
+            sample_match(game, after.seats, after.options)
+            self.db.execute("UPDATE contest SET settings = ?", msgspec.json.encode(after).decode())
+            self.db.store.put_settings(game=game.name)
+            self.announce("contest", after)
+
+
+def clean_name(name: str) -> str:
+    words = " ".join(name.split())
+    if not words or not words.isprintable():
+        raise UsageError("a name must be printable text, and not blank")
+    return words
+
+
+def sample_match(game: Game, seats: int, options: Options) -> Match:
+    """Raises `UsageError` for a table that cannot be played."""
+    if seats not in game.seats:
+        raise UsageError(f"a {game.name} table seats {game.seats[0]} to {game.seats[-1]}, not {seats}")
+    return game.starter()(Setup(seats, 0, parse_options(game, options)))

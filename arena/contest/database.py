@@ -1,0 +1,83 @@
+"""The contest's SQLite file: a tournament store, with the daemon's own tables beside the results."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from arena.errors import UsageError
+from arena.store.database import Store
+
+FORMAT_VERSION = 1
+
+Row = Any
+"""A `sqlite3.Row`, whose cells can be taken by name."""
+
+
+class Database:
+    """One connection, which threads take in turns. Use `store` only inside a transaction."""
+
+    def __init__(self, path: Path, *, write: bool) -> None:
+        self.store = Store(path, write=write)
+        self._write = write
+        self._turn = threading.RLock()
+        self._afterwards: list[Callable[[], object]] = []
+        if write:
+            try:
+                self._prepare()
+            except BaseException:
+                self.store.close()
+                raise
+
+    def _prepare(self) -> None:
+        if not self.value("SELECT count(*) FROM sqlite_schema WHERE name = 'contest'"):
+            if self.store.entrants():
+                raise UsageError(f"{self.store.path} holds a tournament, not a contest")
+            schema = files(__package__).joinpath("schema.sql").read_text()
+            first_row = f"INSERT INTO contest (format, settings) VALUES ({FORMAT_VERSION}, '{{}}');"
+            self.store.connection.executescript(f"BEGIN; {schema} {first_row} COMMIT;")
+        if (version := self.value("SELECT format FROM contest")) > FORMAT_VERSION:
+            raise UsageError(
+                f"{self.store.path} has format {version}, from a newer Arena: upgrade to open it"
+            )
+
+    def close(self) -> None:
+        with self._turn:
+            self.store.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the block or none of it. A block inside another joins it."""
+        with self._turn:
+            if self.store.connection.in_transaction:
+                yield
+                return
+            self._afterwards = []
+            with self.store.transaction(write=self._write):
+                yield
+            for action in self._afterwards:
+                action()
+
+    def after_commit(self, action: Callable[[], object]) -> None:
+        self._afterwards.append(action)
+
+    def rows(self, query: str, *values: object) -> list[Row]:
+        with self.transaction():
+            cursor = self.store.connection.cursor()
+            cursor.row_factory = sqlite3.Row
+            return cursor.execute(query, values).fetchall()
+
+    execute = rows
+
+    def row(self, query: str, *values: object) -> Row | None:
+        return next(iter(self.rows(query, *values)), None)
+
+    def value(self, query: str, *values: object) -> Any:
+        row = self.row(query, *values)
+        return row and row[0]
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]

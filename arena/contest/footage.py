@@ -1,0 +1,114 @@
+"""Records and live matches, cut down to what a caller may see. Every such answer passes through here."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+import trio
+
+from arena.contest import bots, schedule
+from arena.contest.contest import Contest
+from arena.contest.limits import Refusal
+from arena.contest.people import Caller
+from arena.contest.spool import Cursor, read_spool
+from arena.games.record import Record
+from arena.match import records
+from arena.text import printable
+from arena.viewer.broadcast import LONGEST_WAIT
+from arena.viewer.feed import Feed, redacted
+
+T = TypeVar("T")
+_LOOK_SECONDS = 0.15
+
+
+class Access(NamedTuple):
+    """`own` are the caller's seats. `attempts` is 0 for a match that is not over."""
+
+    own: set[int]
+    revealed: bool
+    attempts: int
+    record: Path
+
+
+class Footage:
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        # Unpacking a record takes a core for a while, so one at a time, and off the thread that serves.
+        self._turn = trio.CapacityLimiter(1)
+
+    async def _in_turn(self, work: Callable[[], T]) -> T:
+        return await trio.to_thread.run_sync(work, limiter=self._turn)
+
+    def _access(self, caller: Caller, number: int) -> Access:
+        contest = self._contest
+        with contest.db.transaction():
+            row = contest.db.row(
+                "SELECT lineup, seed, 0 AS attempts FROM queue WHERE number = ?1 "
+                "UNION ALL SELECT lineup, seed, attempts FROM matches WHERE number = ?1",
+                number,
+            )
+            if row is None:
+                raise Refusal(404, f"there is no match {number}, or it was cancelled")
+            lineup = json.loads(row["lineup"])
+            versions, revealed = bots.roster(contest, lineup), not schedule.is_secret(contest, row["seed"])
+        # A seat's own cards and output are secrets too, which another bot will be dealt on this seed.
+        own = {seat for seat, id in enumerate(lineup) if revealed and caller.owns(versions[id]["owner"])}
+        return Access(own, revealed, row["attempts"], contest.site.record(number))
+
+    async def download(self, caller: Caller, number: int) -> bytes:
+        access = self._access(caller, number)
+        return await self._in_turn(lambda: records.encode(_stored(access)))
+
+    async def stderr(self, caller: Caller, number: int, seat: int) -> str:
+        access = self._access(caller, number)
+        if not access.revealed:
+            raise Refusal(409, "output is held back until every match on this seed is over")
+        if seat not in access.own:
+            raise Refusal(403, f"seat {seat} of match {number} is not yours to read")
+        return printable(await self._in_turn(lambda: _stored(access).stderr[seat]), keep="\n\t")
+
+    async def feed(self, caller: Caller, number: int, after: str) -> bytes:
+        """What the viewer's page lacks, as JSON. For a match that is not over, this waits for news."""
+        seen, patience = Cursor.parse(after), trio.current_time() + LONGEST_WAIT
+        spool = self._contest.site.spool(number)
+        while not (access := self._access(caller, number)).attempts:
+            is_late = trio.current_time() > patience
+            feed, is_new = await self._in_turn(partial(_live, spool, seen))
+            if feed and (is_new or is_late):
+                return feed
+            if is_late:
+                raise Refusal(409, f"match {number} has not begun, or is on a cluster: look again later")
+            await trio.sleep(_LOOK_SECONDS)
+        start = 0
+        if seen.attempt == access.attempts:  # the page has a spectator's steps, which are numbered apart
+            start, access = seen.steps, access._replace(own=set(), revealed=False)
+        return await self._in_turn(lambda: msgspec.json.encode(_rest(_stored(access), start)))
+
+
+def _stored(access: Access) -> Record:
+    if not access.attempts:
+        raise Refusal(409, "the match is not over")
+    try:
+        data = access.record.read_bytes()
+    except FileNotFoundError:
+        raise Refusal(
+            410, "this match has no record: it went unscored, or made room for newer ones"
+        ) from None
+    return redacted(records.decode(data), access.own, revealed=access.revealed)
+
+
+def _rest(record: Record, start: int) -> Feed:
+    start = min(start, len(record.steps))
+    return Feed(msgspec.structs.replace(record, steps=record.steps[start:]), start)
+
+
+def _live(spool: Path, seen: Cursor) -> tuple[bytes, bool]:
+    """A feed, if the match has begun, and whether it has anything new."""
+    if (found := read_spool(spool, seen)) is None:
+        return b"", False
+    record, cursor = found
+    feed = Feed(record, cursor.steps - len(record.steps), True, cursor=str(cursor))
+    return msgspec.json.encode(feed), cursor != seen

@@ -1,0 +1,88 @@
+"""The ladder: the current version of every bot, rated as each match ends, so that a read costs no sums."""
+
+import random
+import time
+from collections.abc import Iterable, Sequence
+
+from arena.contest import bots, schedule
+from arena.contest.contest import Contest
+from arena.contest.database import Row
+from arena.contest.models import RatingPoint, Rung, moment
+from arena.games.record import PlayerResult
+from arena.stats.openskill import Skills, pick_table
+from arena.tournament.seating import rotations
+
+# A version's history has this many points for each doubling of its matches.
+POINTS_A_DOUBLING = 16
+MAX_HISTORY = 1000
+
+_chance = random.Random()
+
+
+def contenders(contest: Contest) -> list[Row]:
+    """Best first."""
+    rows = contest.db.rows(
+        "SELECT * FROM roster WHERE id IN (SELECT current FROM bots) AND NOT retired AND NOT disqualified"
+    )
+    return sorted(rows, key=lambda row: (-(bots.rating(row).low or 0), row["id"]))
+
+
+def leaderboard(contest: Contest) -> list[Rung]:
+    return [
+        Rung(place, row["entrant"], bots.version_of(row)) for place, row in enumerate(contenders(contest), 1)
+    ]
+
+
+def history(contest: Contest, name: str, version: int | None = None) -> list[RatingPoint]:
+    rows = contest.db.rows(
+        "SELECT number, history.* FROM versions JOIN rating_history AS history ON version = id "
+        "WHERE bot = ?1 AND (?2 IS NULL OR number = ?2) ORDER BY number DESC, history.matches DESC LIMIT ?3",
+        *(bots.find_bot(contest, name)["id"], version, MAX_HISTORY),
+    )
+    return [
+        RatingPoint(row["number"], row["matches"], moment(row["time"]), bots.rating(row))
+        for row in rows[::-1]
+    ]
+
+
+def _skills(versions: Iterable[Row]) -> Skills:
+    skills = Skills()
+    for version in versions:
+        skills.mu[version["id"]], skills.variance[version["id"]] = version["mu"], version["variance"]
+    return skills
+
+
+def queue_table(contest: Contest) -> bool:
+    """Queue the table that should teach the most, if the ladder is on and there are bots enough."""
+    settings = contest.settings
+    if not settings.ladder or contest.final or len(versions := contenders(contest)) < settings.seats:
+        return False
+    # A bot whose matches cannot be scored stays the least certain, and must not take every table.
+    pending = [row["id"] for row in versions for _ in range(min(row["unscored_in_a_row"], 32) ** 2)]
+    pending += contest.db.column("SELECT value FROM queue, json_each(lineup) WHERE kind = 'ladder'")
+    table = pick_table(_skills(versions), [row["id"] for row in versions], settings.seats, _chance, pending)
+    lineups = rotations(table, _chance.getrandbits(32))
+    schedule.enqueue(
+        contest, "ladder", schedule.reserve_numbers(contest, len(lineups)), lineups, settings.options
+    )
+    return True
+
+
+def rate(contest: Contest, lineup: Sequence[int], players: Sequence[PlayerResult]) -> None:
+    """Without players, the match went unscored."""
+    db = contest.db
+    if not players:
+        for id in lineup:
+            db.execute("UPDATE versions SET unscored_in_a_row = unscored_in_a_row + 1 WHERE id = ?", id)
+        return
+    skills, ranks = _skills(bots.roster(contest, lineup).values()), [player.rank for player in players]
+    skills.rate(lineup, ranks)
+    for id, player in zip(lineup, players, strict=True):
+        rating = (skills.mu[id], skills.variance[id])
+        matches = db.value(
+            "UPDATE versions SET mu = ?, variance = ?, matches = matches + 1, wins = wins + ?, "
+            "faults = faults + ?, unscored_in_a_row = 0 WHERE id = ? RETURNING matches",
+            *(*rating, player.rank == 1 and ranks.count(1) == 1, player.fault is not None, id),
+        )
+        if matches % (1 << (matches // (2 * POINTS_A_DOUBLING)).bit_length()) == 0:
+            db.execute("INSERT INTO rating_history VALUES (?, ?, ?, ?, ?)", id, matches, time.time(), *rating)

@@ -1,0 +1,281 @@
+"""What the API takes and gives. The OpenAPI description is made from these, docstrings included."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from arena.games.interface import FaultKind
+from arena.games.record import Timing
+from arena.stats.intervals import Estimate
+
+Number = Annotated[int, Meta(ge=0, le=2**53)]
+BotName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,29}$(?!\n)")]
+Label = Annotated[str, Meta(min_length=1, max_length=60)]
+Pick = Annotated[
+    str, Meta(max_length=60, description="`NAME` for a bot's current version, or `NAME:NUMBER`.")
+]
+Seconds = Annotated[float, Meta(gt=0, le=3600)]
+Pause = Annotated[float, Meta(ge=0, le=3600)]
+Seats = Annotated[int, Meta(ge=2, le=64)]
+Megabytes = Annotated[int, Meta(ge=16, le=1 << 20)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Options = dict[str, str | int | float | bool | None]
+MatchKind = Literal["ladder", "friendly", "tournament", "final"]
+FormatName = Literal["round-robin", "gauntlet", "swiss", "knockout"]
+
+
+def moment(unix_time: float) -> datetime:
+    return datetime.fromtimestamp(round(unix_time, 3), UTC)
+
+
+class Body(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Problem(Struct):
+    error: str
+
+
+class Health(Struct):
+    """`problem` says what keeps matches from being played or stored. Only the organiser is told why."""
+
+    status: Literal["ok", "degraded"]
+    problem: str | None
+
+
+class Settings(Struct):
+    """`ladder_interval` is the least number of seconds from one ladder table to the next."""
+
+    name: Label = "Arena contest"
+    game: str = "halite"
+    options: Options = {}
+    seats: Seats = 2
+    turn_timeout: Seconds = 2.0
+    init_timeout: Seconds = 30.0
+    time_bank: Pause = 0.0
+    memory_mb: Megabytes = 1024
+    deadline: Moment | None = None
+    paused: bool = False
+    ladder: bool = True
+    ladder_interval: Pause = 1.0
+
+
+class SettingsChange(Body):
+    """What is left out stays as it is."""
+
+    name: Label | UnsetType = UNSET
+    game: Label | UnsetType = UNSET
+    options: Options | UnsetType = UNSET
+    seats: Seats | UnsetType = UNSET
+    turn_timeout: Seconds | UnsetType = UNSET
+    init_timeout: Seconds | UnsetType = UNSET
+    time_bank: Pause | UnsetType = UNSET
+    memory_mb: Megabytes | UnsetType = UNSET
+    deadline: Moment | None | UnsetType = UNSET
+    paused: bool | UnsetType = UNSET
+    ladder: bool | UnsetType = UNSET
+    ladder_interval: Pause | UnsetType = UNSET
+
+
+class Overview(Struct):
+    """Entrants may upload while the phase is `open`. `final` is a tournament's id."""
+
+    settings: Settings
+    phase: Literal["open", "closed", "final", "over"]
+    final: int | None
+    matches: int
+    queued: int
+    playing: list[int]
+
+
+class Entrant(Struct):
+    """`finalist` is the version that would play the final now."""
+
+    id: int
+    name: str
+    has_token: bool
+    disqualified: bool
+    finalist: str | None
+
+
+class NewEntrant(Body):
+    name: Label
+
+
+class EntrantChange(Body):
+    disqualified: bool
+
+
+class Credential(Struct):
+    """The token is shown this once: only its hash is kept."""
+
+    entrant: Entrant
+    token: str
+
+
+class Identity(Struct):
+    role: Literal["visitor", "entrant", "organiser"]
+    entrant: Entrant | None
+
+
+class FinalistChoice(Body):
+    """With null, the entrant's newest version that is ready plays the final."""
+
+    version: Pick | None
+
+
+class Version(Struct):
+    """The figures are those of the ladder. An `archived` version has made room for newer ones."""
+
+    bot: str
+    number: int
+    status: Literal["pending", "ready", "failed", "archived"]
+    uploaded: datetime
+    rating: Estimate
+    matches: int
+    wins: int
+    faults: int
+
+
+class BuildReport(Struct):
+    version: Version
+    log: str
+
+
+class BotSummary(Struct):
+    """`entrant` is null for the organiser's bots. `current` is the version on the ladder."""
+
+    name: str
+    entrant: str | None
+    retired: bool
+    disqualified: bool
+    current: int | None
+
+
+class BotDetail(BotSummary):
+    versions: list[Version]
+
+
+class NewHouseBot(Body):
+    builtin: Annotated[str, Meta(max_length=200, examples=["@random"])]
+
+
+class BotChange(Body):
+    """Its owner may retire a bot from the ladder. Only the organiser may disqualify one."""
+
+    retired: bool | UnsetType = UNSET
+    disqualified: bool | UnsetType = UNSET
+
+
+class Rung(Struct):
+    """A row of the ladder, which is ordered by the low end of the OpenSkill rating's 95% interval."""
+
+    place: int
+    entrant: str | None
+    version: Version
+
+
+class RatingPoint(Struct):
+    version: int
+    matches: int
+    time: datetime
+    rating: Estimate
+
+
+class SeatFault(Struct):
+    """`detail` is for the bot's owner and the organiser, once every match on the seed is over."""
+
+    kind: FaultKind
+    turn: int
+    detail: str | None
+
+
+class Player(Struct):
+    seat: int
+    bot: str
+    version: int
+    entrant: str | None
+    rank: int | None = None
+    score: int | None = None
+    fault: SeatFault | None = None
+    time_ms: Timing | None = None
+
+
+class MatchReport(Struct):
+    """`seed` and the players' times are null until every match on that seed is over.
+
+    Only the organiser is told why a match went `unscored`.
+    """
+
+    number: int
+    kind: MatchKind
+    state: Literal["queued", "playing", "finished", "unscored"]
+    tournament: int | None
+    options: Options
+    players: list[Player]
+    seed: int | None = None
+    turns: int | None = None
+    finished: datetime | None = None
+    has_record: bool = False
+    unscored: str | None = None
+
+
+class MatchPage(Struct):
+    """`next` continues the list, as `before` for results and as `after` for the queue."""
+
+    matches: list[MatchReport]
+    next: int | None
+
+
+class NewMatch(Body):
+    """A match that counts for no rating. An entrant's must seat one of their bots, and takes no options."""
+
+    bots: Annotated[list[Pick], Meta(min_length=1, max_length=64)]
+    options: Options = {}
+
+
+class NewFinal(Body):
+    """In a round, each table plays one seed from every rotation of its seats."""
+
+    format: FormatName = "round-robin"
+    rounds: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+
+
+class NewTournament(NewFinal):
+    """Without `bots`, all those on the ladder play."""
+
+    name: Label = "Tournament"
+    bots: Annotated[list[Pick], Meta(max_length=1000)] | None = None
+
+
+class Standing(Struct):
+    """`elo` is fitted to this tournament alone. `note` has a Swiss's points or a knockout's last stage."""
+
+    place: int
+    entrant: str | None
+    bot: str
+    version: int
+    elo: Estimate
+    matches: int
+    wins: int
+    mean_rank: float
+    mean_score: float
+    faults: int
+    note: str
+
+
+class Tournament(Struct):
+    id: int
+    name: str
+    final: bool
+    state: Literal["running", "finished", "cancelled"]
+    format: FormatName
+    rounds: int
+    matches: int
+    played: int
+    unscored: int
+
+
+class TournamentDetail(Tournament):
+    standings: list[Standing]

@@ -1,0 +1,1 @@
+"""Elo, OpenSkill, the SPRT and intervals: numbers in, numbers out."""

@@ -1,0 +1,83 @@
+"""OpenSkill ratings, and the ladder that picks tables by them.
+
+The update is Weng and Lin's Plackett-Luce rule with OpenSkill's constants and no drift, since a
+bot's version never changes. The `openskill` package, which the tests hold it against, is too slow to
+go through a large store for every leaderboard.
+"""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import exp, sqrt
+
+from arena.stats.intervals import Z95, Estimate
+
+MU = 25.0
+SIGMA = MU / 3
+BETA_SQUARED = (SIGMA / 2) ** 2
+KAPPA = 0.0001
+
+
+class Skills:
+    """Ratings by entrant id. They depend on the order of the matches; a new id starts unrated."""
+
+    def __init__(self) -> None:
+        self.mu: dict[int, float] = defaultdict(lambda: MU)
+        self.variance: dict[int, float] = defaultdict(lambda: SIGMA**2)
+
+    def sigma(self, entrant: int) -> float:
+        return sqrt(self.variance[entrant])
+
+    def estimate(self, entrant: int) -> Estimate:
+        mu, margin = self.mu[entrant], Z95 * self.sigma(entrant)
+        return Estimate(mu, mu - margin, mu + margin)
+
+    def rate(self, lineup: Sequence[int], ranks: Sequence[int]) -> None:
+        """Take in one match: the entrants and their ranks, by seat."""
+        placed = sorted(zip(ranks, lineup, strict=True))
+        self.rate_placed([entrant for _, entrant in placed], [rank for rank, _ in placed])
+
+    def rate_placed(self, entrants: Sequence[int], ranks: Sequence[int]) -> None:
+        """`rate` for a match that is sorted, best first."""
+        mu, variance = self.mu, self.variance
+        spread = 0.0
+        for entrant in entrants:
+            spread += variance[entrant] + BETA_SQUARED
+        scale = 1 / sqrt(spread)
+        powers = [exp(mu[entrant] * scale) for entrant in entrants]
+        remaining = sum(powers)
+        first = second = share = 0.0
+        level = None
+        for entrant, rank, power in zip(entrants, ranks, powers, strict=True):
+            if rank != level:
+                level, share = rank, 1 / ranks.count(rank)
+                first += 1 / remaining
+                second += 1 / (remaining * remaining)
+            remaining -= power
+            before = variance[entrant]
+            pull = before * scale
+            mu[entrant] += pull * (share - power * first)
+            kept = 1 - pull * scale * scale * sqrt(before) * power * (first - power * second)
+            variance[entrant] = before * (kept if kept > KAPPA else KAPPA)
+
+
+def pick_table(
+    skills: Skills, candidates: Sequence[int], seats: int, rng: random.Random, pending: Iterable[int] = ()
+) -> list[int]:
+    """The table that should teach the most: the least certain entrant and its likeliest equals.
+
+    `pending` has an entrant once for each of its tables that is not rated yet, so that one newcomer
+    does not take every seat. There must be at least `seats` candidates.
+    """
+    waiting = Counter(pending)
+    doubt = {each: skills.variance[each] / (1 + waiting[each] / 4) for each in candidates}
+    anchor = max(candidates, key=lambda each: doubt[each] * rng.uniform(0.8, 1.0))
+
+    def information(rival: int) -> float:
+        scale = sqrt(2 * BETA_SQUARED + skills.variance[anchor] + skills.variance[rival])
+        chance = 1 / (1 + exp((skills.mu[rival] - skills.mu[anchor]) / scale))
+        # The noise keeps two close bots from playing only each other, cut off from the rest.
+        return chance * (1 - chance) * (doubt[anchor] + doubt[rival]) * rng.expovariate(1)
+
+    rivals = sorted((each for each in candidates if each != anchor), key=information, reverse=True)
+    return [anchor, *rivals[: seats - 1]]

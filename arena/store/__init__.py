@@ -1,0 +1,1 @@
+"""What a run keeps on disk: its database, its records and the versions of its bots."""

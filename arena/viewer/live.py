@@ -1,0 +1,119 @@
+"""The referee's side of a live view: an observer that feeds the server, and seats for people."""
+
+import secrets
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from multiprocessing import Pipe
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.errors import ArenaError
+from arena.games.interface import Game, Match
+from arena.games.record import Record, Step
+from arena.match.bots import BotLike, Correspondent
+from arena.match.watchers import Observer
+from arena.viewer.messages import Asked, Finished, Message, Started, Stepped, Verdict
+from arena.viewer.series import Fixture, Scorebook, builtin_named
+
+_KEY_BYTES = 16
+
+
+class Person(Correspondent):
+    def __init__(self, view: "LiveView") -> None:
+        self._view = view
+        self.key = secrets.token_urlsafe(_KEY_BYTES)
+
+    def reply(self, match: Match, seat: int) -> bytes:
+        return self._view.ask(match, seat)
+
+
+class LiveView(Observer):
+    """Serves on `listener` until it is closed. `announce` is called once, when the first match has begun."""
+
+    def __init__(self, listener: socket.socket, announce: Callable[[], None]) -> None:
+        self._people: list[Person] = []
+        self._host = secrets.token_urlsafe(_KEY_BYTES)
+        self._announce: Callable[[], None] | None = announce
+        self._fixture = Fixture([])
+        self._scorebook = Scorebook()
+        self._server, theirs = Pipe()
+        with theirs, listener:
+            descriptors = (theirs.fileno(), listener.fileno())
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.viewer.relay", *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._server.close()
+
+    def seated(self, game: Game, bots: Sequence[BotLike]) -> list[BotLike]:
+        """The bots, with a person at the browser in place of each interactive built-in."""
+        seated = [Person(self) if _is_interactive(game, bot) else bot for bot in bots]
+        self._people = [bot for bot in seated if isinstance(bot, Person)]
+        return seated
+
+    def page_keys(self) -> list[str]:
+        """Each person's; where nobody plays, that of the page that shows everything."""
+        return [person.key for person in self._people] or [self._host]
+
+    def expect(self, fixture: Fixture) -> None:
+        """Say which match is observed next."""
+        self._fixture = fixture
+
+    def started(self, match: Match, record: Record) -> None:
+        bots = self._fixture.bots
+        people = {person.key: bots.index(person) if person in bots else None for person in self._people}
+        series = self._scorebook.open(self._fixture, record.result)
+        self._send(Started(record, people, None if people else self._host, series))
+        if self._announce:
+            self._announce()
+            self._announce = None
+
+    def stepped(self, match: Match, step: Step) -> None:
+        self._send(Stepped(step))
+
+    def finished(self, match: Match, record: Record) -> None:
+        self._send(Finished(replace(record, steps=[]), self._scorebook.close(self._fixture, record.result)))
+
+    def ask(self, match: Match, seat: int) -> bytes:
+        self._send(Asked(seat))
+        while True:
+            reply = self._receive()
+            objection = match.objection(seat, reply)
+            self._send(Verdict(objection))
+            if objection is None:
+                return reply
+
+    def wait(self) -> None:
+        """Until a page has shown a match of a series to its end; after the last match, for ever."""
+        self._receive()
+
+    def _send(self, message: Message) -> None:
+        # A match of bots is worth finishing and saving unseen. The next `_receive` reports the loss.
+        with suppress(OSError):
+            self._server.send_bytes(msgspec.json.encode(message))
+
+    def _receive(self) -> bytes:
+        try:
+            return self._server.recv_bytes()
+        except (EOFError, OSError):
+            raise ArenaError("the viewer's server has stopped") from None
+
+
+def _is_interactive(game: Game, bot: BotLike) -> bool:
+    builtin = builtin_named(game, bot)
+    return builtin is not None and builtin.interactive

@@ -1,0 +1,88 @@
+"""Runs of matches to watch: the same table without end, or one bot challenging the rest."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arena.errors import UsageError
+from arena.games.interface import Builtin, Game
+from arena.games.record import Result
+from arena.games.registry import find_builtin
+from arena.games.seeds import derive_seed
+from arena.match.bots import BotLike
+from arena.viewer.feed import Series, Tally
+
+
+class Fixture(Struct):
+    """A match to play. `number` is 0 for one that stands alone, and a `seed` of None is to be drawn.
+
+    In a series, the first bot that was given has `seat`, against the opponents numbered `table`.
+    """
+
+    bots: list[BotLike]
+    seed: int | None = None
+    number: int = 0
+    seat: int = 0
+    table: int = 0
+    more: bool = False
+
+
+def fixtures(
+    game: Game, bots: Sequence[BotLike], seed: int | None, *, endless: bool, challenge: bool
+) -> Iterator[Fixture]:
+    """In a series each table is played from every seat in turn, each match on a seed of its own."""
+    if not (endless or challenge):
+        yield Fixture(list(bots), seed)
+        return
+    tables = _challenges(game, bots) if challenge else [list(bots)]
+    seatings = [(table, seat) for table, seated in enumerate(tables) for seat in range(len(seated))]
+    for number, (table, seat) in enumerate(cycle(seatings) if endless else seatings, 1):
+        rotated = tables[table][-seat:] + tables[table][:-seat]
+        own_seed = (
+            seed if seed is None or number == 1 else derive_seed(seed, f"match {number}", game.seed_bits)
+        )
+        yield Fixture(rotated, own_seed, number, seat, table, endless or number < len(seatings))
+
+
+def builtin_named(game: Game, bot: BotLike) -> Builtin | None:
+    is_builtin = isinstance(bot, str) and bot.startswith("@")
+    return find_builtin(game, str(bot)[1:].strip().partition(":")[0]) if is_builtin else None
+
+
+def _challenges(game: Game, bots: Sequence[BotLike]) -> list[list[BotLike]]:
+    """The first bot against each of the others or, where it is alone, against each other built-in."""
+    first, *rivals = bots
+    if not rivals:
+        itself = builtin_named(game, first)
+        rivals = [f"@{each.name}" for each in game.builtins if not each.interactive and each != itself]
+    if not rivals:
+        raise UsageError(f"{game.name} has no built-in to challenge: name the rivals after the first bot")
+    return [[first] + [rival] * max(1, game.seats[0] - 1) for rival in rivals]
+
+
+class Scorebook:
+    """The first bot's tally against each table."""
+
+    def __init__(self) -> None:
+        self._tallies: dict[int, Tally] = {}
+
+    def open(self, fixture: Fixture, result: Result) -> Series | None:
+        if not fixture.number:
+            return None
+        opponents = ", ".join(player.name for player in result.players if player.seat != fixture.seat)
+        self._tallies.setdefault(fixture.table, Tally(opponents))
+        return Series(
+            result.players[fixture.seat].name, fixture.number, fixture.more, [*self._tallies.values()]
+        )
+
+    def close(self, fixture: Fixture, result: Result) -> Series | None:
+        series = self.open(fixture, result)
+        if series is None:
+            return None
+        winners = [player.seat for player in result.players if player.rank == 1]
+        outcome = "lost" if fixture.seat not in winners else "drawn" if len(winners) > 1 else "won"
+        tally = self._tallies[fixture.table]
+        self._tallies[fixture.table] = replace(tally, **{outcome: getattr(tally, outcome) + 1})
+        return replace(series, after=[*self._tallies.values()])

@@ -1,0 +1,119 @@
+"""`arena.view`: a match or a position, in a notebook or a browser, with no server."""
+
+import html
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.files import write_atomic
+from arena.games.interface import Clock
+from arena.games.record import PlayerResult, Record, Result
+from arena.games.registry import find_game, game_names
+from arena.match.records import load
+from arena.viewer.browser import open_browser
+from arena.viewer.feed import HIDDEN_SEED, Feed, read_flog
+from arena.viewer.page import standalone_page
+
+
+class View:
+    """A self-contained page. A notebook shows it inline."""
+
+    def __init__(self, page: bytes, height: int) -> None:
+        self.page = page
+        self.height = height
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomic(Path(path), self.page)
+
+    def open(self) -> Path:
+        """Show it in the browser, from a temporary file whose path is returned."""
+        with tempfile.NamedTemporaryFile(prefix="arena-", suffix=".html", delete=False) as file:
+            file.write(self.page)
+        path = Path(file.name)
+        open_browser(path.as_uri())
+        return path
+
+    def _repr_html_(self) -> str:
+        # The sandbox gives the frame an origin of its own, away from the notebook's kernel and cookies.
+        return (
+            f'<iframe title="Arena" sandbox="allow-scripts" width="100%" height="{self.height:d}" '
+            f'style="border: 0" srcdoc="{html.escape(self.page.decode())}"></iframe>'
+        )
+
+
+def view(
+    source: Any,
+    *,
+    game: str | None = None,
+    names: Sequence[str] = (),
+    flogs: Iterable[str | os.PathLike[str]] = (),
+    height: int = 680,
+    open: bool | None = None,
+) -> View:
+    """Show a record, a file, the result of `arena.run`, or a position: anything with a `scene()` method.
+
+    In a notebook the returned `View` appears inline, `height` pixels high. Elsewhere, or with `open=True`,
+    the browser opens. `names` and `game` are for a position; the game is found from its class by default.
+    """
+    record = (
+        _position(source, game, names)
+        if hasattr(source, "scene") and callable(source.scene)
+        else _record(source)
+    )
+    paths = [flogs] if isinstance(flogs, str | os.PathLike) else flogs
+    shown = View(standalone_page(Feed(record, flogs=[read_flog(path) for path in paths])), height)
+    if open or (open is None and "ipykernel" not in sys.modules):
+        shown.open()
+    return shown
+
+
+def _record(source: Any) -> Record:
+    match source:
+        case Record():
+            return source
+        case str() | os.PathLike():
+            return load(source)
+        case Result(replay=str(path)):
+            return load(path)
+        case Result():
+            raise UsageError("that match left no record: pass replay_directory to arena.run")
+    raise UsageError(
+        f"cannot view a {type(source).__name__}: pass a record, its path, a result or a position"
+    )
+
+
+def _position(position: Any, game: str | None, names: Sequence[str]) -> Record:
+    """A record with no steps. Rank 0 tells the page that there is no result."""
+    rules = find_game(game or _game_of(position))
+    scene = position.scene()
+    common = msgspec.json.decode(scene)
+    players = [
+        PlayerResult(seat, names[seat] if seat < len(names) else f"Seat {seat}", "", 0, score)
+        for seat, score in enumerate(common["scores"])
+    ]
+    return Record(
+        rules_version=rules.rules_version,
+        options={},
+        clock=Clock(),
+        result=Result(rules.name, HIDDEN_SEED, common["turn"], None, players),
+        greetings=[],
+        scene=msgspec.Raw(scene),
+        steps=[],
+    )
+
+
+def _game_of(position: object) -> str:
+    """The game whose package defines the position's class, or a base of it."""
+    modules = [f"{kind.__module__}." for kind in type(position).__mro__]
+    for name in game_names():
+        start = find_game(name).start.partition(":")[0]
+        package = start.rpartition(".")[0] or start
+        if any(module.startswith(f"{package}.") for module in modules):
+            return name
+    raise UsageError(f"cannot tell the game of a {type(position).__name__}: pass game=NAME")

@@ -1,6 +1,0 @@
-"""Watching matches in a browser. The page's own code is in `arena/web/static`."""
-
-from arena.web.viewer.page import export_html
-from arena.web.viewer.standalone import View, view
-
-__all__ = ["View", "export_html", "view"]

@@ -1,0 +1,84 @@
+import io
+import os
+import stat
+import zipfile
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from arena.contest import limits
+from arena.contest.archives import unpack
+from arena.errors import UsageError
+from bench.contest import zipped
+
+MANIFEST = {"bot.toml": "run = 'sh bot.sh'"}
+
+
+def with_member(name, mode=stat.S_IFREG, method=zipfile.ZIP_STORED):
+    buffer = io.BytesIO(zipped(MANIFEST))
+    with zipfile.ZipFile(buffer, "a") as archive:
+        member = zipfile.ZipInfo(name)
+        member.external_attr, member.compress_type = mode << 16, method
+        archive.writestr(member, "target")
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("archive", "cause"),
+    [
+        (with_member("../outside"), "leads out"),
+        (with_member("a\\..\\..\\outside"), "leads out"),
+        (with_member("C:/outside"), "leads out"),
+        (with_member("link", stat.S_IFLNK), "is a link"),
+        (with_member("pipe", stat.S_IFIFO), "special file"),
+        (with_member("a/" * 20 + "b"), "folders deep"),
+        (with_member("n" * 300), "bytes long"),
+        (with_member("packed", method=zipfile.ZIP_LZMA), "deflate"),
+        (with_member("bot.toml/inner"), "same name"),
+        (zipped({**MANIFEST, **{str(n): "" for n in range(limits.UPLOAD_FILES)}}), "over 1000 files"),
+        (zipped({"bot.py": ""}), "no bot.toml"),
+        (zipped({}), "no bot.toml"),
+        (zipped({"bot.toml/": ""}), "Is a directory"),
+        (zipped({"bot.toml": "run = "}), "^bot.toml: "),
+        (zipped({"bot.toml": "#" * 20_000}), "16 KiB"),
+        (zipped(MANIFEST)[:-10], "not a readable zip"),
+        (b"\x1f\x8b a tar.gz", "not a readable zip"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_archive_is_refused_with_its_cause(tmp_path, archive, cause):
+    with pytest.raises(UsageError, match=cause):
+        unpack(archive, tmp_path / "bot")
+    assert os.listdir(tmp_path) in ([], ["bot"])
+
+
+def test_an_absolute_path_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="leads out"):
+        unpack(with_member(f"{tmp_path}/outside"), tmp_path / "bot")
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize(("top", "slash"), [("", "/"), ("My Bot/", "/"), ("./", "/"), ("bot\\", "\\")])
+def test_archives_as_people_make_them(tmp_path, top, slash):
+    files = {"bot.toml": "\ufeffrun = 'x'\r\n", f"lib{slash}run": "#!/bin/sh", ".env": "KEY=1"}
+    unpack(zipped({"__MACOSX/._x": "", **{top + name: text for name, text in files.items()}}), tmp_path)
+    assert sorted(str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*")) == [
+        "bot.toml",
+        "lib",
+        "lib/run",
+    ]
+    assert os.access(tmp_path / "lib/run", os.X_OK)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 219), st.integers(0, 255)), min_size=1, max_size=4))
+def test_a_damaged_archive_unpacks_or_is_refused(tmp_path_factory, changes):
+    data, folder = bytearray(with_member("bot.sh")), tmp_path_factory.mktemp("damaged")
+    for place, value in changes:
+        data[place % len(data)] = value
+    with suppress(UsageError):
+        unpack(bytes(data), folder / "bot")
+        assert (folder / "bot/bot.toml").is_file()
+    assert os.listdir(folder) in ([], ["bot"])

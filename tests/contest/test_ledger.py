@@ -1,0 +1,198 @@
+"""The ladder, tournaments and the record budget, fed with made-up outcomes."""
+
+import errno
+import json
+import shutil
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from arena.contest import bots, ladder, limits, people, reports, results, tournaments, workshop
+from arena.contest.contest import Site
+from arena.contest.models import NewFinal, NewTournament, SettingsChange
+from arena.contest.people import ORGANISER, VISITOR, Caller
+from arena.contest.service import open_contest
+from arena.errors import UsageError
+from arena.games.record import PlayerResult, Result
+from arena.process.sandbox import building
+from arena.runner.tasks import Outcome
+from arena.tournament.export import to_csv
+from arena.tournament.leaderboard import load_skills
+from bench.contest import shell_bot
+
+
+@pytest.fixture
+def contest(tmp_path):
+    with open_contest(Site(tmp_path / "data")) as (_, writer), writer.db.transaction():
+        writer.change(SettingsChange(game="halite", options={"width": 8, "height": 8}))
+        results.set_budget(writer, 1000)
+        yield writer
+
+
+def enter(contest, name, person=None):
+    """A version that is ready. Each is stronger than all before it."""
+    caller = Caller(person=person or people.enrol(contest, name).entrant.id)
+    version = bots.add_upload(contest, caller, name.strip("=+"), b"")
+    return bots.conclude_build(
+        contest, bots.find_version(contest, version.bot, version.number)["id"], True, ""
+    )
+
+
+def play_queue(contest, unscorable=None):
+    lineups = []
+    while row := contest.db.row("SELECT * FROM queue ORDER BY number LIMIT 1"):
+        lineups.append(lineup := json.loads(row["lineup"]))
+        players = [
+            PlayerResult(seat, "", "", 1 + sum(other > id for other in lineup), id)
+            for seat, id in enumerate(lineup)
+        ]
+        outcome = Outcome(row["number"], Result("halite", row["seed"], 9, None, players), record=bytes(100))
+        if unscorable in lineup:
+            outcome = Outcome(row["number"], Result("halite", row["seed"], 0, None, []), unscored="why")
+        results.keep(contest, outcome)
+    return lineups
+
+
+def play_ladder(contest, tables, unscorable=None):
+    ladder._chance.seed(1)
+    seated = Counter()
+    for _ in range(tables):
+        assert ladder.queue_table(contest)
+        seated.update(play_queue(contest, unscorable)[0])
+    return seated
+
+
+def test_the_ladder_finds_the_order_and_favours_a_newcomer(contest):
+    versions = [enter(contest, name) for name in "abcdef"]
+    play_ladder(contest, 100)
+    rungs = ladder.leaderboard(contest)
+    assert [rung.version.bot for rung in rungs] == list("fedcba")
+    recomputed = load_skills(contest.db.store).estimate(versions[-1]["id"])
+    assert rungs[0].version.rating.low == pytest.approx(recomputed.low, abs=1e-3)
+    history = ladder.history(contest, "f")
+    assert (
+        31 <= len(history) < rungs[0].version.matches and history[0].rating.value < history[-1].rating.value
+    )
+    newcomer = enter(contest, "a", versions[0]["owner"])
+    seated = play_ladder(contest, 3)
+    assert seated[newcomer["id"]] == 3 and versions[0]["id"] not in seated
+
+
+def test_a_bot_that_cannot_be_scored_does_not_take_over_the_ladder(contest):
+    spoiler, *_ = (enter(contest, name)["id"] for name in "abcdef")
+    assert play_ladder(contest, 50, unscorable=spoiler)[spoiler] < 10
+    latest = reports.results(contest, VISITOR, 1, bot="a").matches[0]
+    assert (latest.state, latest.unscored) == ("unscored", None)
+    assert reports.match(contest, ORGANISER, latest.number).unscored == "why"
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.parametrize("format", ["round-robin", "gauntlet", "swiss", "knockout"])
+def test_every_format_plays_to_its_end_within_its_numbers(contest, format, seats):
+    contest.change(SettingsChange(seats=seats))
+    for name in "abcdefg":
+        enter(contest, name)
+    id = tournaments.start(contest, NewTournament(format=format, rounds=3))
+    played, detail = len(play_queue(contest)), tournaments.detail(contest, id)
+    assert (detail.state, detail.played, detail.matches) == ("finished", played, played)
+    assert detail.standings[0].bot == "g" or format == "gauntlet"
+    assert all(rung.version.matches == 0 for rung in ladder.leaderboard(contest))
+
+
+def test_the_final_freezes_one_version_an_entrant_on_fresh_seeds(contest):
+    chosen, rival, cheat = (enter(contest, name) for name in ("=a", "b", "cheat"))
+    for _ in range(limits.BUILT_VERSIONS_A_BOT + 1):
+        bots.choose_finalist(contest, Caller(person=chosen["owner"]), "a:1")
+        enter(contest, "a", chosen["owner"])
+    assert [version.status for version in bots.detail(contest, "a").versions][-3:] == [
+        "ready",
+        "archived",
+        "ready",
+    ]
+    enter(contest, "second", rival["owner"])
+    bots.add_builtin(contest, "@random")
+    play_ladder(contest, 5)
+    id = tournaments.start_final(contest, NewFinal(rounds=2))
+    with pytest.raises(UsageError, match="the final has begun"):
+        enter(contest, "b", rival["owner"])
+    play_queue(contest)
+    assert contest.phase == "over" and not ladder.queue_table(contest)
+    assert set(contest.db.column("SELECT count(*) FROM matches GROUP BY seed")) == {2}
+    people.disqualify(contest, cheat["owner"], True)
+    lines = to_csv(tournaments.csv_rows(tournaments.detail(contest, id))).decode().splitlines()
+    assert [line.split(",")[:4] for line in lines] == [
+        ["place", "entrant", "bot", "version"],
+        ["1", "b", "second", "1"],
+        ["2", "'=a", "a", "1"],
+    ]
+    tournaments.cancel(contest, id)
+    assert contest.phase == "open"
+
+
+def test_old_records_make_room_and_results_stay(contest):
+    for name in "ab":
+        enter(contest, name)
+    final = tournaments.start_final(contest, NewFinal(rounds=1))
+    play_queue(contest)
+    tournaments.cancel(contest, final)
+    play_ladder(contest, 14)
+    matches, before = [], None
+    while not matches or before:
+        page = reports.results(contest, VISITOR, 7, before)
+        matches, before = matches + page.matches, page.next
+    assert [match.number for match in matches] == list(range(30, 0, -1))
+    kept = [1, 2, *range(23, 31)]
+    assert sorted(match.number for match in matches if match.has_record) == kept
+    assert sorted(int(path.stem) for path in contest.site.folder.rglob("*.arena")) == kept
+
+
+def test_a_start_that_names_no_budget_keeps_the_stored_one(serve):
+    serve("--disk-budget", 0, "--builtin", "@random").__exit__()
+    organiser = serve().organiser
+    organiser.call("POST", "/api/matches", bots=["random", "random"])
+    assert not organiser.await_state("/api/matches/1", "finished")["has_record"]
+
+
+def test_a_full_disk_does_not_fail_a_build_for_good(contest, monkeypatch):
+    def fill_up(path, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    if not shutil.which("bwrap"):
+        pytest.skip("bubblewrap is missing")
+    monkeypatch.setattr(building, "write_atomic", fill_up)
+    bots.add_upload(contest, ORGANISER, "a", shell_bot(build="touch made"))
+    with pytest.raises(OSError, match="No space"):
+        workshop.inspect(contest, bots.find_version(contest, "a", 1))
+
+
+def test_a_result_is_kept_where_its_record_cannot_be_written(contest):
+    for name in "ab":
+        enter(contest, name)
+    (contest.site.folder / "records").write_text("in the way")
+    play_ladder(contest, 1)
+    assert [match.has_record for match in reports.results(contest, VISITOR, 9).matches] == [False, False]
+    assert list(contest.site.problems) == ["writing a record"]
+
+
+def test_a_contest_of_format_1_opens_and_goes_on(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "contest.sqlite")) as database:
+        database.executescript(Path(__file__).with_name("contest-1.sql").read_text())
+    with open_contest(Site(tmp_path)) as (reader, writer):
+        assert [(rung.entrant, rung.version.wins) for rung in ladder.leaderboard(reader)] == [
+            ("b", 2),
+            ("a", 0),
+        ]
+        assert len(play_queue(writer)) == 2
+        assert tournaments.detail(reader, 1).state == "finished"
+        writer.db.execute("UPDATE contest SET format = 2")
+    with pytest.raises(UsageError, match="newer Arena"), open_contest(Site(tmp_path)):
+        pass
+
+
+def test_a_folder_with_other_files_is_not_taken_over(tmp_path):
+    shutil.copy(__file__, tmp_path)
+    with pytest.raises(UsageError, match="holds other files"), open_contest(Site(tmp_path)):
+        pass

@@ -1,0 +1,149 @@
+"""`arena view`, through HTTP."""
+
+import os
+import shutil
+import signal
+from contextlib import suppress
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import zstandard
+
+import arena
+from arena.match.records import MAX_BYTES
+from arena.store.database import Entry, Store
+from arena.viewer.library import library_app
+from arena.viewer.record_sources import PAGE_ROWS, Database, Folder
+from arena.web.server import listen
+from bench.browsing import serving
+from tests.viewer.helpers import fetch, fetch_json
+
+
+@pytest.fixture(scope="module")
+def server(records, tmp_path_factory):
+    """Serves a folder with two records, a broken one, another file, and links to a record outside it."""
+    root = tmp_path_factory.mktemp("served")
+    folder = root / "replays"
+    (folder / "old").mkdir(parents=True)
+    shutil.copy(records["halite"], folder / "a b#.ARENA")
+    shutil.copy(records["graphwar"], folder / "old" / "g.arena")
+    shutil.copy(records["catan"], root / "outside.arena")
+    (folder / "broken.arena").write_bytes(Path(records["catan"]).read_bytes()[:500])
+    (folder / "notes.txt").write_text("private")
+    (folder / "link.arena").symlink_to(root / "outside.arena")
+    (folder / "up").symlink_to(root)
+    os.mkfifo(folder / "pipe.arena")
+    with serving("view", folder, cwd=root) as served:
+        yield served
+
+
+def test_a_folder_lists_its_own_records_only(server):
+    url, _ = server
+    keys = {row["title"]: row["key"] for row in fetch_json(url, "list")["rows"]}
+    assert set(keys) == {"a b#.ARENA", "old/g.arena", "broken.arena"}
+    assert fetch_json(url, f"matches/{keys['old/g.arena']}/feed")["record"]["result"]["game"] == "graphwar"
+    assert fetch_json(url, f"matches/{keys['a b#.ARENA']}/summary")["result"]["turns"] == 120
+    assert "truncated" in fetch_json(url, f"matches/{keys['broken.arena']}/summary")["remark"]
+    broken = fetch(url, f"matches/{keys['broken.arena']}/")
+    assert broken.status == 422
+    assert b"truncated" in broken.body
+
+
+@pytest.mark.parametrize(
+    "path", ["notes.txt", "../outside.arena", "matches/..%2Foutside.arena/feed", "matches/link.arena/feed"]
+)
+def test_no_path_is_taken_from_an_address(server, path):
+    assert fetch(server[0], path).status == 404
+
+
+def test_other_hosts_and_origins_are_refused(server):
+    url, _ = server
+    port = urlsplit(url).port
+    assert fetch(url, "list", headers={"Host": f"localhost:{port}"}).status == 200
+    assert fetch(url, "list", headers={"Host": f"rebound.invalid:{port}"}).status == 400
+    assert fetch(url, "list", headers={"Origin": url.rstrip("/")}).status == 200
+    for origin in ("http://elsewhere.invalid", "null", "http://127.0.0.1"):
+        assert fetch(url, "list", headers={"Origin": origin}).status == 403
+    assert fetch(url, "list").getheader("X-Content-Type-Options") == "nosniff"
+    assert "frame-ancestors 'self'" in fetch(url).getheader("Content-Security-Policy")
+
+
+def test_the_server_listens_on_loopback_only(server):
+    sockets = psutil.Process(server[1].pid).net_connections()
+    assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
+
+
+def test_a_malformed_request_costs_only_its_own_connection(server):
+    with suppress(HTTPException, OSError):
+        fetch(server[0], "list", headers={"Upgrade": "h2c", "HTTP2-Settings": "x"})
+    assert fetch(server[0], "list").status == 200
+
+
+def test_a_bad_page_number_is_refused(server):
+    assert fetch(server[0], "list?after=-1").status == 400
+
+
+def test_one_record_is_served_until_ctrl_c(records, tmp_path):
+    (tmp_path / "f.json").write_text("[")
+    with serving("view", records["halite"], "--flog", "f.json", cwd=tmp_path) as (url, process):
+        assert fetch_json(url, "feed")["flogs"] == [{"name": "f.json", "text": "["}]
+        process.send_signal(signal.SIGINT)
+        assert (process.stdout.read(), process.wait()) == ("", 0)
+
+
+def test_a_port_that_is_taken_is_named():
+    with listen() as taken, pytest.raises(arena.UsageError, match="already in use; try another --port"):
+        listen(taken.getsockname()[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cut.arena", lambda whole: whole[: len(whole) // 2], "truncated"),
+        ("picture.arena", lambda _: b"\x89PNG\r\n", "not an Arena record"),
+        ("other.db", lambda _: b"SQLite format 3\0" + bytes(4096), "not an Arena database"),
+        ("huge.hlt", lambda _: zstandard.compress(bytes(MAX_BYTES + 1), 1), "unpacks to more than"),
+    ],
+)
+def test_a_bad_file_is_refused_before_serving(records, tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content(Path(records["halite"]).read_bytes()))
+    with pytest.raises(arena.UsageError, match=cause):
+        library_app(tmp_path / name)
+
+
+def test_a_missing_file_is_a_wrong_call(cli):
+    done = cli("view", "nothing.arena", "--no-open")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "cannot read nothing.arena" in done.stderr
+
+
+def all_rows(shelf):
+    listing = shelf.listing(None)
+    yield from listing.rows
+    while listing.next is not None:
+        listing = shelf.listing(listing.next)
+        yield from listing.rows
+
+
+def test_a_large_folder_comes_in_pages_newest_first(tmp_path):
+    for number in range(PAGE_ROWS * 2):
+        (tmp_path / f"{number}.hlt").touch()
+        os.utime(tmp_path / f"{number}.hlt", (number, number))
+    assert [row.title for row in all_rows(Folder(tmp_path))] == [f"{n}.hlt" for n in range(99, -1, -1)]
+
+
+def test_a_database_lists_matches_with_and_without_records(records, tmp_path):
+    result = arena.load(records["graphwar"]).result
+    with Store(tmp_path / "t.db", write=True) as store:
+        lineup = tuple(store.add_entrant(name, "", {}) for name in ("new", "old"))
+        for number in range(PAGE_ROWS + 1):
+            result.replay = None if number else records["graphwar"]
+            store.add(Entry(number, lineup, {}, result))
+    shelf = Database(tmp_path / "t.db")
+    rows = list(all_rows(shelf))
+    assert [row.key for row in rows] == [None] * PAGE_ROWS + ["0"]
+    assert [player.name for player in rows[0].result.players] == ["new", "old"]
+    assert [shelf.path(key) for key in ("0", "1", "x", "9" * 30)] == [Path(records["graphwar"])] + [None] * 3
