@@ -20,7 +20,7 @@ from arena.games.registry import parse_options
 from arena.match.bots import Bot
 from arena.runner.cluster import Cluster
 from arena.runner.executor import MAX_ATTEMPTS, Executor
-from arena.runner.tasks import Fixture, Outcome, Task
+from arena.runner.tasks import MatchRequest, Outcome, Task
 
 _LOOK_SECONDS = 0.1
 _PAUSE_AFTER_REFUSAL = 1.0
@@ -90,7 +90,7 @@ class Conductor:
             number, lineup, venue = row["number"], json.loads(row["lineup"]), contest.venue
             versions = bots.roster(contest, lineup)
             table = [bots.as_bot(contest, versions[id]) for id in lineup]
-            fixture = Fixture(
+            fixture = MatchRequest(
                 number, table, row["seed"], parse_options(venue.rules(), json.loads(row["options"]))
             )
             task = Task(venue, [fixture], send_records=True)

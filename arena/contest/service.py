@@ -32,10 +32,10 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.contents import is_common_ground
 from arena.process.sandbox.runtimes import find_runtimes, is_within
+from arena.runner import machine
 from arena.runner.cluster import Cluster
 from arena.runner.executor import Executor
 from arena.runner.pool import ProcessPool
-from arena.runner import machine
 from arena.web import server
 from arena.web.guard import LOOPBACK_NAMES, guarded
 

@@ -14,13 +14,13 @@ from arena.errors import ArenaError
 from arena.games.interface import Match
 from arena.games.record import Record, Step
 from arena.match.watchers import Observer
-from arena.runner.tasks import Fixture
+from arena.runner.tasks import MatchRequest
 from arena.viewer.feed import redacted
 from arena.viewer.redaction import Witness
 
 
 class Spooler(Observer):
-    def __init__(self, path: Path, fixture: Fixture) -> None:
+    def __init__(self, path: Path, fixture: MatchRequest) -> None:
         self._path = path
         self._attempt = fixture.attempt
 

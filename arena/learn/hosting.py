@@ -10,14 +10,14 @@ from numpy.random import Generator
 from arena.errors import UsageError
 from arena.games.interface import Clock, Match
 from arena.games.registry import find_game, parse_options
-from arena.match.bots import BotLike, Correspondent, build, resolve
+from arena.match.bots import BotLike, ExternalPlayer, build, resolve
 from arena.match.referee import Referee
 from arena.match.table import Table
 from arena.process.limits import Limits
 from arena.text import printable
 
 
-class _Learner(Correspondent):
+class _Learner(ExternalPlayer):
     name = "learner"
     line = b""
 

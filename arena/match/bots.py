@@ -19,7 +19,7 @@ from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, 
 from arena.process.limits import Limits
 from arena.text import printable
 
-__all__ = ["Bot", "BotLike", "Correspondent", "Entrant", "build", "read_manifest", "resolve"]
+__all__ = ["Bot", "BotLike", "ExternalPlayer", "Entrant", "build", "read_manifest", "resolve"]
 
 MAX_BUILD_OUTPUT = 8000
 
@@ -42,7 +42,7 @@ class Bot(Struct, frozen=True):
         return hash(self.command)
 
 
-class Correspondent(ABC):
+class ExternalPlayer(ABC):
     """A person in a seat. No clock runs for them."""
 
     name = "human"
@@ -51,12 +51,12 @@ class Correspondent(ABC):
     def reply(self, match: Match, seat: int) -> bytes: ...
 
 
-BotLike = str | os.PathLike[str] | Bot | Correspondent | Any
+BotLike = str | os.PathLike[str] | Bot | ExternalPlayer | Any
 """The last stands for a game's own player objects."""
 
 
 class Entrant(Struct, frozen=True):
-    """A bot that is ready to be seated: one of `launch`, `player` and `correspondent` is set.
+    """A bot that is ready to be seated: one of `launch`, `player` and `external` is set.
 
     `name` stands until the bot has sent its own, or for good if `keeps_name`.
     """
@@ -66,7 +66,7 @@ class Entrant(Struct, frozen=True):
     keeps_name: bool = True
     launch: Launch | None = None
     player: Any = None
-    correspondent: Correspondent | None = None
+    external: ExternalPlayer | None = None
 
 
 def _typed(bot: BotLike) -> Bot | None:
@@ -76,8 +76,8 @@ def _typed(bot: BotLike) -> Bot | None:
 
 
 def resolve(game: Game, bot: BotLike) -> Entrant:
-    if isinstance(bot, Correspondent):
-        return Entrant(f"@{bot.name}", bot.name, correspondent=bot)
+    if isinstance(bot, ExternalPlayer):
+        return Entrant(f"@{bot.name}", bot.name, external=bot)
     typed = _typed(bot)
     if typed is None:
         return Entrant(type(bot).__name__, str(getattr(bot, "name", "") or type(bot).__name__), player=bot)

@@ -16,7 +16,7 @@ MAX_WAITING = 32
 MAX_MATCHES_A_PROCESS = 10_000
 
 
-class Guest(Struct):
+class IdleBot(Struct):
     """A bot's process, and the seeds that it has seen and so must not be given again."""
 
     launch: Launch
@@ -24,14 +24,14 @@ class Guest(Struct):
     seeds: set[int]
 
 
-class Lounge:
+class IdleBots:
     def __init__(self, launcher: Launcher, keeps_bots: bool) -> None:
         self._launcher = launcher
         self._keeps_bots = keeps_bots
-        self._waiting: list[Guest] = []
+        self._waiting: list[IdleBot] = []
         self._stayed: dict[tuple[str, ...], bool] = {}
 
-    def take(self, launch: Launch, seed: int) -> Guest | None:
+    def take(self, launch: Launch, seed: int) -> IdleBot | None:
         for guest in reversed(self._waiting):
             if guest.launch == launch and seed not in guest.seeds:
                 self._waiting.remove(guest)
@@ -42,7 +42,7 @@ class Lounge:
                 return self.take(launch, seed)
         return None
 
-    def see_off(self, endings: Sequence[tuple[Guest, bytes]]) -> None:
+    def release(self, endings: Sequence[tuple[IdleBot, bytes]]) -> None:
         """Send each its last frame, if it gets one, and stop all but those that ask to stay."""
         invited, leaving = [], []
         for guest, closing in endings:
@@ -62,7 +62,7 @@ class Lounge:
         del self._waiting[:-MAX_WAITING]
         self._launcher.stop([guest.child for guest in leaving])
 
-    def _may_stay(self, guest: Guest) -> bool:
+    def _may_stay(self, guest: IdleBot) -> bool:
         """A bot that let its first chance pass is not waited for again."""
         return (
             self._keeps_bots
@@ -72,5 +72,5 @@ class Lounge:
         )
 
 
-def _kind(guest: Guest) -> tuple[str, ...]:
+def _kind(guest: IdleBot) -> tuple[str, ...]:
     return (guest.launch.cwd, *guest.launch.argv)

@@ -12,7 +12,7 @@ from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import parse_options
 from arena.match.bots import Bot, BotLike, Entrant, resolve
-from arena.match.idle_bots import Guest, Lounge
+from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
 from arena.match.table import Table
 from arena.match.watchers import Observer, Tap
@@ -58,7 +58,7 @@ class Referee:
         self.clock = clock
         self._tap = tap
         self._launcher = Launcher(limits)
-        self._lounge = Lounge(self._launcher, keep_bots and not limits.sandbox)
+        self._idle_bots = IdleBots(self._launcher, keep_bots and not limits.sandbox)
         self._entrants: dict[tuple[int, str | Bot], Entrant] = {}
         self._local_matches = 0
 
@@ -173,13 +173,13 @@ class Referee:
             table.play(record, observers)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
         if record is not None:
-            record.result, record.stderr = result, [seat.remarks.text() for seat in seats]
+            record.result, record.stderr = result, [seat.stderr_log.text() for seat in seats]
             for observer in observers:
                 observer.finished(match, record)
         return Played(
             result,
             record,
-            {seat.number: means for seat in seats if (means := seat.remarks.metric_means())},
+            {seat.number: means for seat in seats if (means := seat.stderr_log.metric_means())},
             {seat.number: seat.log() for seat in seats if seat.fault},
             any(seat.disturbed for seat in seats),
             match,
@@ -206,14 +206,16 @@ class Referee:
     @contextmanager
     def _seated(self, seats: list[Seat], match: Match, seed: int) -> Iterator[None]:
         """Give each subprocess seat its process for the length of the match."""
-        guests: dict[Seat, Guest] = {}
+        guests: dict[Seat, IdleBot] = {}
         launches = [seat.entrant.launch for seat in seats if seat.entrant.launch]
         try:
             for seat in seats:
                 if launch := seat.entrant.launch:
-                    guest = self._lounge.take(launch, seed)
+                    guest = self._idle_bots.take(launch, seed)
                     if guest is None:
-                        guest = Guest(launch, self._launcher.start(launch, seat.hear_stderr, launches), set())
+                        guest = IdleBot(
+                            launch, self._launcher.start(launch, seat.hear_stderr, launches), set()
+                        )
                     guests[seat] = guest
                     guest.seeds.add(seed)
                     seat.child, guest.child.on_stderr = guest.child, seat.hear_stderr
@@ -225,12 +227,12 @@ class Referee:
         for seat, closing in endings.items():
             if self._tap and closing:
                 self._tap.sent(seat.number, closing)
-        self._lounge.see_off([(guests[seat], closing) for seat, closing in endings.items()])
+        self._idle_bots.release([(guests[seat], closing) for seat, closing in endings.items()])
 
 
 def _cannot_start(seat: Seat) -> UsageError:
     assert seat.fault is not None
     stderr = (
-        "" if seat.fault.kind == "launch" else printable(seat.remarks.text()[-2000:].strip(), keep="\n\t")
+        "" if seat.fault.kind == "launch" else printable(seat.stderr_log.text()[-2000:].strip(), keep="\n\t")
     )
     return UsageError(f"cannot start {seat.entrant.command}: {seat.fault.detail}\n{stderr}".rstrip())

@@ -7,7 +7,7 @@ import msgspec
 from arena.games.interface import Clock, Fault, Standing
 from arena.games.record import PlayerResult, Reply, Timing
 from arena.match.bots import Entrant
-from arena.match.stderr_log import Remarks
+from arena.match.stderr_log import StderrLog
 from arena.match.watchers import Tap
 from arena.process.child import Child, Failure
 from arena.process.exchange import Answer
@@ -29,7 +29,7 @@ class Seat:
         self.child: Child | None = None
         self.fault: Fault | None = None
         self.disturbed = False
-        self.remarks = Remarks()
+        self.stderr_log = StderrLog()
         self._tap = tap
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
         self.allowance = self._turn_timeout + clock.time_bank
@@ -38,7 +38,7 @@ class Seat:
         self._last_text: str | None = None
 
     def hear_stderr(self, chunk: bytes) -> None:
-        self.remarks.feed(chunk)
+        self.stderr_log.feed(chunk)
         if self._tap:
             self._tap.stderr(self.number, chunk)
 
@@ -54,7 +54,7 @@ class Seat:
 
     def _fault_at_start(self, failure: Failure) -> Fault:
         assert self.child is not None and self.entrant.launch is not None
-        if cause := failure_to_start(self.entrant.launch, failure, self.child.status, self.remarks.text()):
+        if cause := failure_to_start(self.entrant.launch, failure, self.child.status, self.stderr_log.text()):
             return Fault("launch", 0, cause)
         return Fault(failure.kind, 0, f"{failure.detail} (before it sent its name)")
 
@@ -83,8 +83,8 @@ class Seat:
 
     def _reply(self, text: str | None, seconds: float, fault: Fault | None) -> Reply:
         reply = Reply(self.number, text, int(seconds * 1e6) / 1000, fault)
-        if self.remarks.fresh:
-            self.remarks.attach(reply)
+        if self.stderr_log.fresh:
+            self.stderr_log.attach(reply)
         return reply
 
     def result(self, standing: Standing) -> PlayerResult:
@@ -103,7 +103,7 @@ class Seat:
         ]
         if self._last_text is not None:
             lines.append(f"last reply: {excerpt(self._last_text, 2000)}")
-        stderr = printable(self.remarks.text(), keep="\n\t")
+        stderr = printable(self.stderr_log.text(), keep="\n\t")
         return "\n".join([*map(printable, lines), "", "stderr:", stderr or _NO_STDERR]).rstrip() + "\n"
 
 

@@ -28,7 +28,7 @@ class _Annotation(msgspec.Struct, forbid_unknown_fields=True):
 _decode = msgspec.json.Decoder(_Annotation).decode
 
 
-class Remarks:
+class StderrLog:
     """One seat's stderr over one match. `fresh` says that something came since the last `attach`."""
 
     def __init__(self) -> None:

@@ -108,7 +108,7 @@ class Table:
         return answers
 
     def _local(self, seat: Seat) -> Answer:
-        person = seat.entrant.correspondent
+        person = seat.entrant.external
         started = perf_counter()
         line = person.reply(self.match, seat.number) if person else self.match.choose(seat.number)
         return Answer(line, perf_counter() - started)

@@ -12,7 +12,7 @@ from arena.errors import UsageError
 from arena.games.interface import Fault, Game
 from arena.games.record import Record, resimulate, restart
 from arena.match.bots import BotLike, resolve
-from arena.match.stderr_log import Remarks
+from arena.match.stderr_log import StderrLog
 from arena.match.verify import require_same_rules
 from arena.process.child import Failure
 from arena.process.exchange import ask
@@ -68,7 +68,7 @@ def feed(
     limit: float = inf,
 ) -> Iterator[tuple[Exchange, str | Fault]]:
     """Send a new process each message in turn. Yields its replies, up to and with its first fault."""
-    remarks = Remarks()
+    remarks = StderrLog()
 
     def hear(chunk: bytes) -> None:
         remarks.feed(chunk)

@@ -11,7 +11,7 @@ import msgspec
 from arena.games.interface import Match
 from arena.games.record import Record, Result, Step, resimulate, restart
 from arena.match.referee import Played
-from arena.runner.tasks import Extractor, Fixture
+from arena.runner.tasks import Extractor, MatchRequest
 
 
 class Hook:
@@ -79,9 +79,9 @@ def _overridden(hooks: Sequence[Hook], name: str) -> list[Hook]:
     ]
 
 
-def _pack_record(_: Fixture, played: Played) -> bytes:
+def _pack_record(_: MatchRequest, played: Played) -> bytes:
     return msgspec.json.encode(played.record)
 
 
-def _ending(_: Fixture, played: Played) -> tuple[Match | None, Result]:
+def _ending(_: MatchRequest, played: Played) -> tuple[Match | None, Result]:
     return played.match, played.result

@@ -13,11 +13,11 @@ from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
 from arena.match.bots import Bot, BotLike, build, resolve
 from arena.match.referee import Referee
 from arena.process.limits import Limits
+from arena.runner import machine
 from arena.runner.code import read_code
 from arena.runner.executor import Executor, InProcess
 from arena.runner.tasks import Venue
 from arena.store.record_budget import Shelf
-from arena.runner import machine
 
 DISK_BUDGET_MB = 1024
 
@@ -98,9 +98,7 @@ class Settings:
         processes = min(seats, copies * sum(entrant.launch is not None for entrant in entrants))
         # Starting a match shows how many seats are asked at once, and whether it can be played at all.
         thinkers = min(processes, max(len(self.starter(seats, each)(0).to_move()) for each in option_sets))
-        has_person = any(
-            entrant.correspondent or self._is_interactive(entrant.command) for entrant in entrants
-        )
+        has_person = any(entrant.external or self._is_interactive(entrant.command) for entrant in entrants)
         if has_person and (self.cluster or self.pin or (self.jobs or 1) > 1):
             raise UsageError("a person plays one match at a time: leave out --jobs, --pin and --cluster")
         # A worker would play a copy of a player object, and what that copy learnt would be lost.

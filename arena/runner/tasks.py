@@ -31,7 +31,7 @@ class Venue(Struct, frozen=True):
         return self.code.extend(game) if self.code else game
 
 
-class Fixture(Struct):
+class MatchRequest(Struct):
     """A match to be played. `number` is the caller's key for it; `options` are typed."""
 
     number: int
@@ -41,7 +41,7 @@ class Fixture(Struct):
     attempt: int = 1
 
 
-Producer = Callable[[Fixture, Played], Any]
+Producer = Callable[[MatchRequest, Played], Any]
 
 
 class Extractor(Struct, frozen=True):
@@ -64,11 +64,11 @@ class Task(Struct):
     """
 
     venue: Venue
-    fixtures: list[Fixture]
+    fixtures: list[MatchRequest]
     send_records: bool = False
     record: bool = False
     producers: Sequence[Producer] = ()
-    observer: Callable[[Fixture], Observer] | None = None
+    observer: Callable[[MatchRequest], Observer] | None = None
 
 
 class Outcome(Struct):
@@ -89,7 +89,7 @@ class Outcome(Struct):
     error: ArenaError | None = None
 
 
-def unscored(task: Task, fixture: Fixture, reason: str | ArenaError) -> Outcome:
+def unscored(task: Task, fixture: MatchRequest, reason: str | ArenaError) -> Outcome:
     result = Result(task.venue.game, fixture.seed, 0, None, [])
     error = reason if isinstance(reason, ArenaError) else None
     return Outcome(fixture.number, result, fixture.attempt, unscored=str(reason), error=error)
@@ -127,7 +127,7 @@ class Worker:
         return outcomes
 
 
-def _outcome(task: Task, fixture: Fixture, played: Played) -> Outcome:
+def _outcome(task: Task, fixture: MatchRequest, played: Played) -> Outcome:
     if played.disturbed:
         return unscored(task, fixture, DISTURBED)
     outcome = Outcome(fixture.number, played.result, fixture.attempt, played.metrics, played.logs)

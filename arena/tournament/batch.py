@@ -17,7 +17,7 @@ from arena.match.bots import BotLike
 from arena.runner.executor import Executor
 from arena.runner.hooks import Hook, hook_extractor
 from arena.runner.settings import Settings, labels
-from arena.runner.tasks import Extractor, Fixture, Outcome, Task
+from arena.runner.tasks import Extractor, MatchRequest, Outcome, Task
 from arena.store.record_budget import Shelf
 from arena.tournament.seating import seat_orders
 from arena.tournament.summary import Summary, Tally
@@ -123,7 +123,7 @@ class _Intake(Struct):
 
 def _fixtures(
     bots: Sequence[BotLike], seed: int, bits: int, options: Any, lineups: deque[Sequence[int]]
-) -> Iterator[Fixture]:
+) -> Iterator[MatchRequest]:
     """Every match in turn. Who sits where, as indices into `bots`, is appended to `lineups`."""
     numbers, seats = count(), len(bots)
     # Rotating copies of one bot would only play the same game again.
@@ -133,13 +133,13 @@ def _fixtures(
         orders = [seat_orders(seats, 0)[sample % seats]] if alike else seat_orders(seats, sample)
         for order in orders:
             lineups.append(order)
-            yield Fixture(
+            yield MatchRequest(
                 next(numbers), bots if alike else [bots[index] for index in order], match_seed, options
             )
 
 
 def _in_order(
-    executor: Executor, task: Task, fixtures: Iterator[Fixture], games: int
+    executor: Executor, task: Task, fixtures: Iterator[MatchRequest], games: int
 ) -> Iterator[list[Outcome]]:
     """Play the fixtures in tasks that are sized to the pace so far, and yield runs of outcomes in order."""
     early: dict[int, Outcome] = {}

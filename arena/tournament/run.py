@@ -21,7 +21,7 @@ from arena.games.seeds import derive_seed, draw_seed
 from arena.match.bots import BotLike
 from arena.runner.executor import Executor
 from arena.runner.settings import Settings, command_of, is_typed, labels
-from arena.runner.tasks import Fixture, Outcome, Task
+from arena.runner.tasks import MatchRequest, Outcome, Task
 from arena.store.database import Entry, Store
 from arena.store.identity import Identity, as_bot
 
@@ -170,7 +170,7 @@ class Run:
             while len(self._playing) >= self.window:
                 self._collect()
             self._playing[number] = lineup, options
-            fixture = Fixture(number, self._seated(lineup), seed, options)
+            fixture = MatchRequest(number, self._seated(lineup), seed, options)
             self._executor.submit(Task(self._settings.venue, [fixture], self._settings.sends_records))
         return numbers
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from arena.errors import ArenaError
 from arena.games.interface import Game, Match
 from arena.games.record import Record, Step
-from arena.match.bots import BotLike, Correspondent
+from arena.match.bots import BotLike, ExternalPlayer
 from arena.match.watchers import Observer
 from arena.viewer.messages import Asked, Finished, Message, Started, Stepped, Verdict
 from arena.viewer.series import Fixture, Scorebook, builtin_named
@@ -23,7 +23,7 @@ from arena.viewer.series import Fixture, Scorebook, builtin_named
 _KEY_BYTES = 16
 
 
-class Person(Correspondent):
+class Person(ExternalPlayer):
     def __init__(self, view: "LiveView") -> None:
         self._view = view
         self.key = secrets.token_urlsafe(_KEY_BYTES)

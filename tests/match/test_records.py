@@ -16,7 +16,7 @@ from arena.games.registry import find_game, parse_options
 from arena.games.scene import patched, seen_by
 from arena.match import records
 from arena.match.referee import Referee
-from arena.match.stderr_log import Remarks
+from arena.match.stderr_log import StderrLog
 from tests.match.bots import files_limited_to
 
 STORED = Path(__file__).parent / "stored"
@@ -142,7 +142,7 @@ STDERR = (
 
 @pytest.mark.parametrize("size", [len(STDERR), 1])
 def test_annotations_are_taken_out_of_stderr(size):
-    remarks, reply = Remarks(), Reply(0, "", 0)
+    remarks, reply = StderrLog(), Reply(0, "", 0)
     for start in range(0, len(STDERR), size):
         remarks.feed(STDERR[start : start + size])
     remarks.attach(reply)
@@ -152,7 +152,7 @@ def test_annotations_are_taken_out_of_stderr(size):
 
 
 def test_annotations_are_bounded():
-    remarks, kept = Remarks(), 0
+    remarks, kept = StderrLog(), 0
     for turn in range(60):
         remarks.feed(b"".join(b'@arena {"metric": "m%d", "value": 1}\n' % n for n in range(turn, turn + 40)))
         remarks.feed((b'@arena {"text": "%s"}\n' % (b"x" * 1000)) * 100)

@@ -13,7 +13,7 @@ from arena.games.interface import Clock
 from arena.match.bots import Bot
 from arena.match.records import load
 from arena.runner.cluster import Cluster
-from arena.runner.tasks import Fixture, Task, Venue
+from arena.runner.tasks import MatchRequest, Task, Venue
 from arena.store import bundles
 from arena.tournament.tournament import run_tournament
 from tests.match.bots import is_running, wait_until
@@ -117,7 +117,7 @@ def test_a_cluster_plays_the_same_matches_though_a_worker_is_killed(cluster, tmp
 
     slow = script("bots/b/bot", start=f'echo "$$ $PWD" >> {log}', turn=f"touch {tmp_path}/hung; sleep 300")
     with Cluster(address) as abandoned:
-        abandoned.submit(Task(Venue("bids", Clock(300, 300)), [Fixture(0, [slow, "@random"], 1, None)]))
+        abandoned.submit(Task(Venue("bids", Clock(300, 300)), [MatchRequest(0, [slow, "@random"], 1, None)]))
         wait_until(lambda: abandoned.collect(0.1) or Path("hung").exists())
         assert abandoned.unfinished == 1
     wait_until(lambda: not any(is_running(int(line.split()[0])) for line in log.read_text().splitlines()))

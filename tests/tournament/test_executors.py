@@ -7,11 +7,11 @@ import pytest
 
 from arena.games.interface import Clock
 from arena.match.referee import Referee
+from arena.runner import machine
 from arena.runner.executor import InProcess
 from arena.runner.pool import ProcessPool
 from arena.runner.settings import Settings
-from arena.runner.tasks import DISTURBED, WORKER_DIED, Fixture, Task, Venue
-from arena.runner import machine
+from arena.runner.tasks import DISTURBED, WORKER_DIED, MatchRequest, Task, Venue
 from arena.tournament.batch import run_batch
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, Bidder, Killer, script
@@ -22,7 +22,7 @@ VENUE = Venue("bids", Clock(60, 60))
 def play(executor, *tables):
     with executor:
         executor.submit(
-            Task(VENUE, [Fixture(number, bots, number, None) for number, bots in enumerate(tables)])
+            Task(VENUE, [MatchRequest(number, bots, number, None) for number, bots in enumerate(tables)])
         )
         outcomes = []
         while executor.unfinished:
@@ -61,7 +61,7 @@ def test_a_match_that_always_kills_its_worker_goes_unscored_alone():
 def test_closing_a_pool_ends_a_match_that_would_go_on():
     bot = script("bot", turn='echo "$$" > thinking.part; mv thinking.part thinking; sleep 300')
     with ProcessPool(1) as pool:
-        pool.submit(Task(VENUE, [Fixture(0, [bot, "@random"], 1, None)]))
+        pool.submit(Task(VENUE, [MatchRequest(0, [bot, "@random"], 1, None)]))
         wait_until(Path("thinking").exists)
     wait_until(lambda: not is_running(int(Path("thinking").read_text())))
 

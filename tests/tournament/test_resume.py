@@ -8,8 +8,8 @@ import pytest
 
 from arena.errors import UsageError
 from arena.match.bots import Bot
-from arena.store.database import Store
 from arena.store import database as store_module
+from arena.store.database import Store
 from arena.tournament.tournament import run_tournament
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, essence, script

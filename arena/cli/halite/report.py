@@ -13,7 +13,7 @@ from arena.games.halite.hlt_export import TapedMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.record import PlayerResult
 from arena.match.referee import Played, Tap
-from arena.match.stderr_log import Remarks
+from arena.match.stderr_log import StderrLog
 from arena.text import printable
 
 _STDERR_LINES_SHOWN = 20
@@ -23,7 +23,7 @@ class Stderr(Tap):
     """The referee keeps a log only for a fault; the official engine, for any output."""
 
     def __init__(self) -> None:
-        self.of: dict[int, Remarks] = defaultdict(Remarks)
+        self.of: dict[int, StderrLog] = defaultdict(StderrLog)
 
     def stderr(self, seat: int, chunk: bytes) -> None:
         self.of[seat].feed(chunk)

@@ -23,7 +23,7 @@ from arena.learn.datasets.manifest import Manifest, check_folder, require_match,
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
 from arena.match.referee import Played
-from arena.runner.tasks import Fixture
+from arena.runner.tasks import MatchRequest
 from arena.text import printable
 from arena.tournament.batch import Extractor
 
@@ -166,7 +166,7 @@ class Dataset:
                 raise
 
 
-def _episode(rows: Rows, fixture: Fixture, played: Played) -> Episode:
+def _episode(rows: Rows, fixture: MatchRequest, played: Played) -> Episode:
     assert played.match is not None
     return Episode(
         played.result, msgspec.to_builtins(fixture.options), rows.played(played.match, played.record)

@@ -7,7 +7,7 @@ from time import monotonic
 from arena.errors import UsageError
 from arena.games.interface import Clock
 from arena.match.check.defects import Defect, Diagnosis
-from arena.match.stderr_log import Remarks
+from arena.match.stderr_log import StderrLog
 from arena.process import tree
 from arena.process.child import Failure
 from arena.process.launch import Launch, failure_to_start
@@ -26,11 +26,11 @@ _LONGEST_TICK_SECONDS = 0.5
 _NUDGE = b"1\n"
 
 
-class Subject:
+class CheckedBot:
     def __init__(self, launcher: Launcher, command: str, launch: Launch, clock: Clock) -> None:
         self._command, self._launch, self._clock = command, launch, clock
-        self.remarks = Remarks()
-        self.child = launcher.start(launch, self.remarks.feed)
+        self.stderr_log = StderrLog()
+        self.child = launcher.start(launch, self.stderr_log.feed)
         self._now, self._last_look = 0.0, monotonic()
         self._bank = clock.time_bank
         self._name = b""
@@ -173,7 +173,7 @@ class Subject:
 
     def _failure(self, turn: int, failure: Failure) -> Diagnosis:
         if turn == 0 and (
-            cause := failure_to_start(self._launch, failure, self.child.status, self.remarks.text())
+            cause := failure_to_start(self._launch, failure, self.child.status, self.stderr_log.text())
         ):
             raise UsageError(f"cannot start {self._command}: {cause}")
         evidence = f"{f'on turn {turn}' if turn else 'before it sent its name,'} {failure.detail}"

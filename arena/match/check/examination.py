@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from arena.games.interface import Clock, Game, Match, Probe, Setup
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, build, resolve
-from arena.match.check.checked_bot import OVERTIME_SECONDS, Subject
+from arena.match.check.checked_bot import OVERTIME_SECONDS, CheckedBot
 from arena.match.check.defects import Defect, Diagnosis
 from arena.match.transcript import Exchange, Transcript, feed, same_move, subprocess_of
 from arena.process.launch import Launch
@@ -45,11 +45,11 @@ def check(game: Game, bot: BotLike, clock: Clock = Clock(), limits: Limits = Lim
     transcripts = []
     try:
         for probe in probes:
-            subject = Subject(launcher, command, launch, clock)
+            subject = CheckedBot(launcher, command, launch, clock)
             try:
                 transcripts.append(_play(subject, _start(game, probe, clock), probe.seat))
             except Diagnosis as diagnosis:
-                finding = _finding(probe.title, diagnosis, subject.remarks.text()[-2000:])
+                finding = _finding(probe.title, diagnosis, subject.stderr_log.text()[-2000:])
                 finding = structs.replace(finding, warning=probe.unusual and diagnosis.defect in _EXCUSABLE)
             else:
                 finding = Finding(probe.title)
@@ -77,7 +77,7 @@ def _start(game: Game, probe: Probe, clock: Clock) -> Match:
     return game.starter()(Setup(probe.seats, probe.seed, parse_options(game, probe.options), clock, players))
 
 
-def _play(subject: Subject, match: Match, seat: int) -> Transcript:
+def _play(subject: CheckedBot, match: Match, seat: int) -> Transcript:
     exchanges = [Exchange(0, opening := match.opening(seat), subject.greet(opening))]
     while seats := match.to_move():
         replies = {other: match.choose(other) for other in seats if other != seat}
