@@ -13,10 +13,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.contest import bots, ladder, people, results, schedule
-from arena.contest.contest import Contest, Site
+from arena.contest.daemon import open_contest
+from arena.contest.entries import bots, people
 from arena.contest.models import SettingsChange
-from arena.contest.service import open_contest
+from arena.contest.play import ladder, match_queue, results
+from arena.contest.state.contest import Contest, Shared
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
 from arena.games.registry import find_game
@@ -66,11 +67,11 @@ def _fill(contest: Contest) -> None:
             version = bots.add_upload(contest, caller, f"bot{number}", b"")
             ids.append(bots.find_version(contest, version.bot, version.number)["id"])
             bots.conclude_build(contest, ids[-1], True, "")
-    first = schedule.reserve_numbers(contest, MATCHES)
+    first = match_queue.reserve_numbers(contest, MATCHES)
     for number in range(first, first + MATCHES):
         current = ids[(number - first) * VERSIONS // MATCHES :: VERSIONS]
         lineup = chance.sample(current[1:], 2) if number % 10 else [current[0], chance.choice(current[1:])]
-        schedule.enqueue(contest, "ladder", number, [lineup], {})
+        match_queue.enqueue(contest, "ladder", number, [lineup], {})
         fault = Fault("timeout", 3, "no reply within 2 s") if chance.random() < 0.02 else None
         winner = chance.random() < 0.5 + (lineup[1] - lineup[0]) / 1200
         players = [
@@ -84,7 +85,7 @@ def _fill(contest: Contest) -> None:
 
 
 def _reads(folder: Path) -> Iterator[Row]:
-    with open_contest(Site(folder)) as (_, writer), writer.db.transaction():
+    with open_contest(Shared(folder)) as (_, writer), writer.db.transaction():
         _fill(writer)
     lists = ["/api/matches", "/api/matches?before=5000", "/api/matches?bot=bot0&faults=true", "/api/queue"]
     groups = {

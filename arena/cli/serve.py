@@ -80,8 +80,8 @@ def command(
 
     Example: arena serve --data contest --game halite --builtin @miner
     """
+    from arena.contest.daemon import Hosting, serve
     from arena.contest.models import SettingsChange
-    from arena.contest.service import Hosting, serve
 
     if cluster and jobs:
         raise UsageError("a cluster's workers set how many matches run at once: leave out --jobs")

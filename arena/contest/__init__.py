@@ -1,5 +1,6 @@
 """`arena serve`: a contest of uploaded bots.
 
-All that must survive is in one SQLite file, and each change to it is one transaction. `api` and `pages` read
-and change it; the `workshop` builds what was uploaded, and the `conductor` plays what is queued.
+All that must survive is in one SQLite file, and each change to it is one transaction. `site` reads and
+changes it for visitors, `entries.builder` builds what was uploaded, and `play.scheduler` plays what is
+queued. `daemon` starts all three. Imports point down: `site`, `play`, `entries`, `state`.
 """

@@ -168,7 +168,7 @@ class BotChange(Body):
     disqualified: bool | UnsetType = UNSET
 
 
-class Rung(Struct):
+class LadderRow(Struct):
     """A row of the ladder, which is ordered by the low end of the OpenSkill rating's 95% interval."""
 
     place: int

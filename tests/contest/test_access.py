@@ -6,7 +6,8 @@ import stat
 
 import pytest
 
-from arena.contest import api, limits
+from arena.contest import limits
+from arena.contest.site import api
 from bench.contest import eventually, shell_bot, zipped
 
 
@@ -149,7 +150,7 @@ def test_a_disqualified_entrant_leaves_the_ladder_and_can_change_nothing(daemon)
     path = f"/api/entrants/{cheat.read('/api/me')['entrant']['id']}"
     for disqualified in (True, False):
         daemon.organiser.call("PATCH", path, disqualified=disqualified)
-        assert ("Cheat" in [rung["entrant"] for rung in cheat.read("/api/leaderboard")]) != disqualified
+        assert ("Cheat" in [row["entrant"] for row in cheat.read("/api/leaderboard")]) != disqualified
         assert cheat.patch("/api/bots/cheat", json={}).status_code == (403 if disqualified else 200)
 
 

@@ -57,9 +57,9 @@ def test_a_whole_contest(serve, cli, tmp_path):
 
         organiser.call("PATCH", "/api/contest", ladder=True)
         eventually(
-            lambda: min(rung["version"]["matches"] for rung in public.read("/api/leaderboard")) >= 6, 500
+            lambda: min(row["version"]["matches"] for row in public.read("/api/leaderboard")) >= 6, 500
         )
-        versions = [rung["version"] for rung in public.read("/api/leaderboard")]
+        versions = [row["version"] for row in public.read("/api/leaderboard")]
         assert versions[-1]["bot"] == "eve" and versions[-1]["faults"] == versions[-1]["matches"]
         assert not any(version["faults"] for version in versions[:-1])
 

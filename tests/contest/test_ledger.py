@@ -10,11 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.contest import bots, ladder, limits, people, reports, results, tournaments, workshop
-from arena.contest.contest import Site
+from arena.contest import limits
+from arena.contest.daemon import open_contest
+from arena.contest.entries import bots, builder, people
+from arena.contest.entries.people import ORGANISER, VISITOR, Caller
 from arena.contest.models import NewFinal, NewTournament, SettingsChange
-from arena.contest.people import ORGANISER, VISITOR, Caller
-from arena.contest.service import open_contest
+from arena.contest.play import ladder, reports, results, tournaments
+from arena.contest.state.contest import Shared
 from arena.errors import UsageError
 from arena.games.record import PlayerResult, Result
 from arena.process.sandbox import building
@@ -26,7 +28,7 @@ from bench.contest import shell_bot
 
 @pytest.fixture
 def contest(tmp_path):
-    with open_contest(Site(tmp_path / "data")) as (_, writer), writer.db.transaction():
+    with open_contest(Shared(tmp_path / "data")) as (_, writer), writer.db.transaction():
         writer.change(SettingsChange(game="halite", options={"width": 8, "height": 8}))
         results.set_budget(writer, 1000)
         yield writer
@@ -68,14 +70,12 @@ def play_ladder(contest, tables, unscorable=None):
 def test_the_ladder_finds_the_order_and_favours_a_newcomer(contest):
     versions = [enter(contest, name) for name in "abcdef"]
     play_ladder(contest, 100)
-    rungs = ladder.leaderboard(contest)
-    assert [rung.version.bot for rung in rungs] == list("fedcba")
+    rows = ladder.leaderboard(contest)
+    assert [row.version.bot for row in rows] == list("fedcba")
     recomputed = load_skills(contest.db.store).estimate(versions[-1]["id"])
-    assert rungs[0].version.rating.low == pytest.approx(recomputed.low, abs=1e-3)
+    assert rows[0].version.rating.low == pytest.approx(recomputed.low, abs=1e-3)
     history = ladder.history(contest, "f")
-    assert (
-        31 <= len(history) < rungs[0].version.matches and history[0].rating.value < history[-1].rating.value
-    )
+    assert 31 <= len(history) < rows[0].version.matches and history[0].rating.value < history[-1].rating.value
     newcomer = enter(contest, "a", versions[0]["owner"])
     seated = play_ladder(contest, 3)
     assert seated[newcomer["id"]] == 3 and versions[0]["id"] not in seated
@@ -99,7 +99,7 @@ def test_every_format_plays_to_its_end_within_its_numbers(contest, format, seats
     played, detail = len(play_queue(contest)), tournaments.detail(contest, id)
     assert (detail.state, detail.played, detail.matches) == ("finished", played, played)
     assert detail.standings[0].bot == "g" or format == "gauntlet"
-    assert all(rung.version.matches == 0 for rung in ladder.leaderboard(contest))
+    assert all(row.version.matches == 0 for row in ladder.leaderboard(contest))
 
 
 def test_the_final_freezes_one_version_an_entrant_on_fresh_seeds(contest):
@@ -146,7 +146,7 @@ def test_old_records_make_room_and_results_stay(contest):
     assert [match.number for match in matches] == list(range(30, 0, -1))
     kept = [1, 2, *range(23, 31)]
     assert sorted(match.number for match in matches if match.has_record) == kept
-    assert sorted(int(path.stem) for path in contest.site.folder.rglob("*.arena")) == kept
+    assert sorted(int(path.stem) for path in contest.shared.folder.rglob("*.arena")) == kept
 
 
 def test_a_start_that_names_no_budget_keeps_the_stored_one(serve):
@@ -165,34 +165,34 @@ def test_a_full_disk_does_not_fail_a_build_for_good(contest, monkeypatch):
     monkeypatch.setattr(building, "write_atomic", fill_up)
     bots.add_upload(contest, ORGANISER, "a", shell_bot(build="touch made"))
     with pytest.raises(OSError, match="No space"):
-        workshop.inspect(contest, bots.find_version(contest, "a", 1))
+        builder.inspect(contest, bots.find_version(contest, "a", 1))
 
 
 def test_a_result_is_kept_where_its_record_cannot_be_written(contest):
     for name in "ab":
         enter(contest, name)
-    (contest.site.folder / "records").write_text("in the way")
+    (contest.shared.folder / "records").write_text("in the way")
     play_ladder(contest, 1)
     assert [match.has_record for match in reports.results(contest, VISITOR, 9).matches] == [False, False]
-    assert list(contest.site.problems) == ["writing a record"]
+    assert list(contest.shared.problems) == ["writing a record"]
 
 
 def test_a_contest_of_format_1_opens_and_goes_on(tmp_path):
     with closing(sqlite3.connect(tmp_path / "contest.sqlite")) as database:
         database.executescript(Path(__file__).with_name("contest-1.sql").read_text())
-    with open_contest(Site(tmp_path)) as (reader, writer):
-        assert [(rung.entrant, rung.version.wins) for rung in ladder.leaderboard(reader)] == [
+    with open_contest(Shared(tmp_path)) as (reader, writer):
+        assert [(row.entrant, row.version.wins) for row in ladder.leaderboard(reader)] == [
             ("b", 2),
             ("a", 0),
         ]
         assert len(play_queue(writer)) == 2
         assert tournaments.detail(reader, 1).state == "finished"
         writer.db.execute("UPDATE contest SET format = 2")
-    with pytest.raises(UsageError, match="newer Arena"), open_contest(Site(tmp_path)):
+    with pytest.raises(UsageError, match="newer Arena"), open_contest(Shared(tmp_path)):
         pass
 
 
 def test_a_folder_with_other_files_is_not_taken_over(tmp_path):
     shutil.copy(__file__, tmp_path)
-    with pytest.raises(UsageError, match="holds other files"), open_contest(Site(tmp_path)):
+    with pytest.raises(UsageError, match="holds other files"), open_contest(Shared(tmp_path)):
         pass

@@ -130,7 +130,7 @@ def test_a_cluster_plays_the_ladder_and_a_worker_without_a_sandbox_refuses(tmp_p
         eventually(lambda: organiser.read("/api/matches")["matches"])
         assert "cannot confine" in organiser.read("/api/matches/1")["unscored"]
         assert daemon.visit().read("/health") == {"status": "degraded", "problem": None}
-        assert {rung["version"]["matches"] for rung in organiser.read("/api/leaderboard")} == {0}
+        assert {row["version"]["matches"] for row in organiser.read("/api/leaderboard")} == {0}
 
         refuser.kill()
         start(*worker, "b")

@@ -1,5 +1,5 @@
 from arena.contest.models import Standing
-from arena.contest.tournaments import placed
+from arena.contest.play.tournaments import placed
 from arena.stats.intervals import Estimate
 
 

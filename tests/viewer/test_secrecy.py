@@ -10,7 +10,7 @@ import trio
 from msgspec.structs import replace
 
 import arena
-from arena.contest.spool import Spooler
+from arena.contest.play.spool import Spooler
 from arena.games.catan.piles import KNIGHT_CARD, one
 from arena.games.record import Reply, Step, restart
 from arena.games.scene import seen_by

@@ -18,15 +18,18 @@ import trio
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
-from arena.contest import api, bots, limits, pages, people, results
-from arena.contest.conductor import Conductor
-from arena.contest.contest import Contest, Site, sample_match
-from arena.contest.database import Database
-from arena.contest.footage import Footage
+from arena.contest import limits
+from arena.contest.entries import bots, people
+from arena.contest.entries.builder import run_builder
 from arena.contest.models import SettingsChange
-from arena.contest.routing import Endpoint, Operation, Service, json_problem
-from arena.contest.throttle import Throttle
-from arena.contest.workshop import run_workshop
+from arena.contest.play import results
+from arena.contest.play.scheduler import Scheduler
+from arena.contest.site import api, pages
+from arena.contest.site.record_access import RecordAccess
+from arena.contest.site.routing import Endpoint, Operation, Service, json_problem
+from arena.contest.site.throttle import Throttle
+from arena.contest.state.contest import Contest, Shared, sample_match
+from arena.contest.state.database import Database
 from arena.errors import UsageError
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
@@ -64,21 +67,21 @@ class Hosting:
 
 
 @contextmanager
-def open_contest(site: Site) -> Iterator[tuple[Contest, Contest]]:
+def open_contest(shared: Shared) -> Iterator[tuple[Contest, Contest]]:
     """The contest for reading and for writing. A second daemon on the folder is refused."""
-    database = site.folder / DATABASE_FILE
+    database = shared.folder / DATABASE_FILE
     if not database.exists():
-        if site.folder.exists() and not _is_vacant(site.folder):
-            raise UsageError(f"{site.folder} holds other files and no contest: give a new or empty folder")
-        site.folder.mkdir(parents=True, exist_ok=True)
-    site.folder.chmod(0o700)
+        if shared.folder.exists() and not _is_vacant(shared.folder):
+            raise UsageError(f"{shared.folder} holds other files and no contest: give a new or empty folder")
+        shared.folder.mkdir(parents=True, exist_ok=True)
+    shared.folder.chmod(0o700)
     with (
         closing(Database(database, write=True)) as writing,
         closing(Database(database, write=False)) as reading,
     ):
-        shutil.rmtree(site.incoming, ignore_errors=True)
-        site.incoming.mkdir()
-        yield Contest(site, reading), Contest(site, writing)
+        shutil.rmtree(shared.incoming, ignore_errors=True)
+        shared.incoming.mkdir()
+        yield Contest(shared, reading), Contest(shared, writing)
 
 
 def _is_vacant(folder: Path) -> bool:
@@ -92,37 +95,37 @@ def serve(
     hosting: Hosting, change: SettingsChange, builtins: Sequence[str], on_ready: Callable[[str, Path], None]
 ) -> None:
     """`on_ready` is told the address and the file with the organiser's token."""
-    site = Site(hosting.folder.resolve(), hosting.runtimes)
-    _require_sandbox(site)
+    shared = Shared(hosting.folder.resolve(), hosting.runtimes)
+    _require_sandbox(shared)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(hosting.port, hosting.host))
-        reader, writer = stack.enter_context(open_contest(site))
+        reader, writer = stack.enter_context(open_contest(shared))
         with writer.db.transaction():
             writer.change(change)
             for builtin in builtins:
                 bots.add_builtin(writer, builtin)
             if hosting.disk_budget_mb is not None:
                 results.set_budget(writer, hosting.disk_budget_mb << 20)
-        token = people.organiser_token(site.folder)
+        token = people.organiser_token(shared.folder)
         for name in _BACKED_UP:
-            (site.folder / name).mkdir(exist_ok=True)
+            (shared.folder / name).mkdir(exist_ok=True)
         service = Service(
-            reader, writer, token, Throttle(hosting.rate), Footage(reader), bool(hosting.public_names)
+            reader, writer, token, Throttle(hosting.rate), RecordAccess(reader), bool(hosting.public_names)
         )
-        conductor = stack.enter_context(closing(Conductor(writer, lambda: _executor(hosting, writer))))
+        scheduler = stack.enter_context(closing(Scheduler(writer, lambda: _executor(hosting, writer))))
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
         _tune_process()
         url, app = server.url_of(listener), application(service, _host_names(hosting))
         trio.run(
-            _run, service, conductor, app, listener, lambda: on_ready(url, site.folder / people.TOKEN_FILE)
+            _run, service, scheduler, app, listener, lambda: on_ready(url, shared.folder / people.TOKEN_FILE)
         )
 
 
-def _require_sandbox(site: Site) -> None:
+def _require_sandbox(shared: Shared) -> None:
     with Launcher(Limits()) as launcher:
         launcher.mechanism()
-    for readable in find_runtimes(site.runtimes, compilers=True).readable:
-        if is_within(str(site.folder), os.path.realpath(readable)):
+    for readable in find_runtimes(shared.runtimes, compilers=True).readable:
+        if is_within(str(shared.folder), os.path.realpath(readable)):
             raise UsageError(f"bots may read {readable}, so the contest's folder must not be in it")
 
 
@@ -162,7 +165,7 @@ def application(service: Service, hosts: Sequence[str]) -> ASGIApp:
 
 async def _run(
     service: Service,
-    conductor: Conductor,
+    scheduler: Scheduler,
     app: ASGIApp,
     listener: socket.socket,
     on_ready: Callable[[], None],
@@ -171,10 +174,10 @@ async def _run(
         async with trio.open_nursery() as nursery:
             try:
                 nursery.start_soon(server.serve, app, listener)
-                nursery.start_soon(run_workshop, service.reader, service.writer)
-                nursery.start_soon(trio.to_thread.run_sync, conductor.run)
+                nursery.start_soon(run_builder, service.reader, service.writer)
+                nursery.start_soon(trio.to_thread.run_sync, scheduler.run)
                 on_ready()
                 await anext(signals)
             finally:
-                conductor.stop()
+                scheduler.stop()
                 nursery.cancel_scope.cancel()

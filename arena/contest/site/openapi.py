@@ -9,7 +9,7 @@ import msgspec
 
 import arena
 from arena.contest.models import Problem
-from arena.contest.routing import JSON, Operation
+from arena.contest.site.routing import JSON, Operation
 
 _REFERENCE = "#/components/schemas/{name}"
 _AUDIENCES = {

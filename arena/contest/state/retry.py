@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arena.contest.contest import Site
+from arena.contest.state.contest import Shared
 from arena.errors import ArenaError
 from arena.text import printable
 
@@ -14,14 +14,14 @@ log = logging.getLogger("arena.daemon")
 
 
 @contextmanager
-def noting_trouble(site: Site, activity: str) -> Iterator[None]:
+def reporting_failure(shared: Shared, activity: str) -> Iterator[None]:
     """Swallows an error, which `/health` then reports until the block next runs through."""
     try:
         yield
     except Exception as error:
         problem = printable(f"{activity} failed: {error}")
-        if site.problems.get(activity) != problem:
+        if shared.problems.get(activity) != problem:
             log.error(problem, exc_info=not isinstance(error, ArenaError | OSError))
-        site.problems[activity] = problem
+        shared.problems[activity] = problem
     else:
-        site.problems.pop(activity, None)
+        shared.problems.pop(activity, None)

@@ -10,11 +10,11 @@ from math import sqrt
 from msgspec import UNSET, structs
 
 from arena.contest import limits
-from arena.contest.contest import Contest
-from arena.contest.database import Row
+from arena.contest.entries.people import ORGANISER, Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import BotChange, BotDetail, BotSummary, BuildReport, Version, moment
-from arena.contest.people import ORGANISER, Caller
+from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.registry import find_builtin
@@ -105,7 +105,9 @@ def as_bot(contest: Contest, version: Row) -> Bot:
     """The only place where an upload becomes something to run, and it is confined."""
     if version["builtin"]:
         return Bot(version["builtin"], version["name"])
-    return Bot(version["name"], version["name"], str(contest.site.workbench(version["id"])), confined=True)
+    return Bot(
+        version["name"], version["name"], str(contest.shared.build_folder(version["id"])), confined=True
+    )
 
 
 def build_report(contest: Contest, version: Row) -> BuildReport:
@@ -138,7 +140,7 @@ def add_upload(contest: Contest, caller: Caller, name: str, archive: bytes) -> V
     with contest.db.transaction():
         check_upload(contest, caller, name)
         version = _add_version(contest, caller, name, None, {"upload": hashlib.sha256(archive).hexdigest()})
-        write_atomic(contest.site.upload(version["id"]), archive)
+        write_atomic(contest.shared.upload(version["id"]), archive)
         contest.announce("version", version_of(version))
         return version_of(version)
 
@@ -210,7 +212,7 @@ def _archive_old_versions(contest: Contest, bot: int) -> None:
 
 
 def _discard_build(contest: Contest, id: int) -> None:
-    contest.db.after_commit(lambda: shutil.rmtree(contest.site.workbench(id), ignore_errors=True))
+    contest.db.after_commit(lambda: shutil.rmtree(contest.shared.build_folder(id), ignore_errors=True))
 
 
 def change(contest: Contest, caller: Caller, name: str, wanted: BotChange) -> None:

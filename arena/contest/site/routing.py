@@ -18,14 +18,15 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from arena.contest import limits, people
-from arena.contest.contest import Contest
-from arena.contest.footage import Footage
+from arena.contest import limits
+from arena.contest.entries import people
+from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import Problem
-from arena.contest.people import Caller
-from arena.contest.throttle import Throttle
-from arena.contest.trouble import log
+from arena.contest.site.record_access import RecordAccess
+from arena.contest.site.throttle import Throttle
+from arena.contest.state.contest import Contest
+from arena.contest.state.retry import log
 from arena.errors import ArenaError, UsageError
 
 COOKIE = "arena_token"
@@ -43,7 +44,7 @@ class Service:
     writer: Contest
     organiser_token: str
     throttle: Throttle
-    footage: Footage
+    records: RecordAccess
     proxied: bool
 
 

@@ -8,10 +8,10 @@ from typing import Literal
 import msgspec
 from msgspec import UNSET, structs
 
-from arena.contest.database import Database, Row
-from arena.contest.events import Events
 from arena.contest.limits import Refusal
 from arena.contest.models import Options, Overview, Settings, SettingsChange
+from arena.contest.state.database import Database, Row
+from arena.contest.state.events import Events
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.registry import find_game, parse_options
@@ -20,7 +20,7 @@ from arena.runner.tasks import Venue
 
 
 @dataclass
-class Site:
+class Shared:
     """What the daemon's threads share, apart from the database."""
 
     folder: Path
@@ -32,7 +32,7 @@ class Site:
     def upload(self, version: int) -> Path:
         return self.folder / "uploads" / f"{version}.zip"
 
-    def workbench(self, version: int) -> Path:
+    def build_folder(self, version: int) -> Path:
         return self.folder / "bots" / str(version)
 
     def record(self, match: int) -> Path:
@@ -54,11 +54,11 @@ class Site:
 class Contest:
     """The contest through one connection: the one that writes, or the one that answers reads."""
 
-    site: Site
+    shared: Shared
     db: Database
 
     def announce(self, name: str, data: object) -> None:
-        self.db.after_commit(lambda: self.site.events.publish(name, data))
+        self.db.after_commit(lambda: self.shared.events.publish(name, data))
 
     @property
     def settings(self) -> Settings:
@@ -72,7 +72,7 @@ class Contest:
     def venue(self) -> Venue:
         settings = self.settings
         clock = Clock(settings.turn_timeout, settings.init_timeout, settings.time_bank)
-        return Venue(settings.game, clock, Limits(settings.memory_mb, True, self.site.runtimes))
+        return Venue(settings.game, clock, Limits(settings.memory_mb, True, self.shared.runtimes))
 
     @property
     def final(self) -> Row | None:
@@ -90,7 +90,7 @@ class Contest:
             raise Refusal(409, "the deadline has passed" if phase == "closed" else "the final has begun")
 
     def overview(self) -> Overview:
-        final, playing = self.final, sorted(self.site.playing)
+        final, playing = self.final, sorted(self.shared.playing)
         matches = self.db.value("SELECT finished_matches FROM contest")
         queued = max(0, self.db.value("SELECT count(*) FROM queue") - len(playing))
         return Overview(self.settings, self.phase, final and final["id"], matches, queued, playing)

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Sequence
 
-from arena.contest import bots, schedule, tournaments
-from arena.contest.contest import Contest
-from arena.contest.database import Row
+from arena.contest.entries import bots
+from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import MatchPage, MatchReport, Player, SeatFault, moment
-from arena.contest.people import Caller
+from arena.contest.play import match_queue, tournaments
+from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
 from arena.store.database import Entry
 
 _NO_END = 2**62
@@ -57,7 +58,7 @@ def queue(contest: Contest, limit: int, after: int = 0) -> MatchPage:
 
 
 def playing(contest: Contest) -> list[MatchReport]:
-    listed = ",".join(map(str, contest.site.playing))
+    listed = ",".join(map(str, contest.shared.playing))
     return _waiting(contest, contest.db.rows(f"SELECT * FROM queue WHERE number IN ({listed})"))
 
 
@@ -73,7 +74,7 @@ def _waiting(contest: Contest, rows: list[Row]) -> list[MatchReport]:
         MatchReport(
             row["number"],
             row["kind"],
-            "playing" if row["number"] in contest.site.playing else "queued",
+            "playing" if row["number"] in contest.shared.playing else "queued",
             row["tournament"],
             json.loads(row["options"]),
             _players(lineup, versions),
@@ -91,7 +92,7 @@ def _finished(contest: Contest, caller: Caller, numbers: list[int]) -> list[Matc
 def _report(contest: Contest, caller: Caller, entry: Entry, versions: dict[int, Row]) -> MatchReport:
     result, players = entry.result, _players(entry.lineup, versions)
     # A bot can put its seed or its cards in a fault's text, and its times tell when it had a choice.
-    revealed = not schedule.is_secret(contest, result.seed)
+    revealed = not match_queue.is_secret(contest, result.seed)
     for id, player, played in zip(entry.lineup, players, result.players, strict=False):
         player.rank, player.score = played.rank, played.score
         player.time_ms = played.time_ms if revealed else None

@@ -7,10 +7,10 @@ from typing import NoReturn
 
 import trio
 
-from arena.contest import archives, bots
-from arena.contest.contest import Contest
-from arena.contest.database import Row
-from arena.contest.trouble import RETRY_SECONDS, noting_trouble
+from arena.contest.entries import archives, bots
+from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
+from arena.contest.state.retry import RETRY_SECONDS, reporting_failure
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic
 from arena.games.registry import parse_options
@@ -25,14 +25,14 @@ TRIAL_TURNS = 10
 _LOOK_SECONDS = 0.1
 
 
-async def run_workshop(reader: Contest, writer: Contest) -> NoReturn:
+async def run_builder(reader: Contest, writer: Contest) -> NoReturn:
     """A build that is cut short stays pending, and starts afresh from its upload."""
     while True:
         version = reader.db.row("SELECT * FROM roster WHERE status = 'pending' ORDER BY id LIMIT 1")
         if version is None:
             await trio.sleep(_LOOK_SECONDS)
             continue
-        with noting_trouble(writer.site, "building"):
+        with reporting_failure(writer.shared, "building"):
             passed, log = await trio.to_thread.run_sync(inspect, writer, version, abandon_on_cancel=True)
             await trio.to_thread.run_sync(bots.conclude_build, writer, version["id"], passed, log)
             continue
@@ -41,11 +41,11 @@ async def run_workshop(reader: Contest, writer: Contest) -> NoReturn:
 
 def inspect(contest: Contest, version: Row) -> tuple[bool, str]:
     """Whether the version may play, and the log for its author."""
-    bot, workbench = bots.as_bot(contest, version), contest.site.workbench(version["id"])
-    folder, log = workbench / bot.command, []
-    shutil.rmtree(workbench, ignore_errors=True)
+    bot, build_folder = bots.as_bot(contest, version), contest.shared.build_folder(version["id"])
+    folder, log = build_folder / bot.command, []
+    shutil.rmtree(build_folder, ignore_errors=True)
     try:
-        archives.unpack(contest.site.upload(version["id"]).read_bytes(), folder)
+        archives.unpack(contest.shared.upload(version["id"]).read_bytes(), folder)
         if command := read_manifest(folder).build:
             log.append(f"$ {command}")
             log.append(build(bot, contest.venue.limits))

@@ -9,11 +9,14 @@ import trio
 from msgspec import Meta
 from starlette.responses import FileResponse, PlainTextResponse, Response, StreamingResponse
 
-from arena.contest import archives, bots, ladder, limits, openapi, people, reports, schedule, tournaments
+from arena.contest import limits
 from arena.contest import models as m
+from arena.contest.entries import archives, bots, people
 from arena.contest.limits import Refusal
 from arena.contest.models import BotName, Number
-from arena.contest.routing import COOKIE, Call, Operations
+from arena.contest.play import ladder, match_queue, reports, tournaments
+from arena.contest.site import openapi
+from arena.contest.site.routing import COOKIE, Call, Operations
 from arena.tournament.export import to_csv
 
 PageSize = Annotated[int, Meta(ge=1, le=200)]
@@ -30,7 +33,7 @@ def _attachment(name: str) -> dict[str, str]:
 @route("GET", "/health")
 def health(call: Call) -> m.Health:
     """Whether the daemon answers, and can play and store matches."""
-    problem = "; ".join(list(call.contest.site.problems.values()))
+    problem = "; ".join(list(call.contest.shared.problems.values()))
     return m.Health("degraded" if problem else "ok", problem if problem and call.caller.organiser else None)
 
 
@@ -72,7 +75,7 @@ async def events(
     """
     last = call.request.headers.get("last-event-id", "")
     after = int(last) if last.isdecimal() and len(last) < 19 else after
-    stream = call.contest.site.events.stream(after, seconds)
+    stream = call.contest.shared.events.stream(after, seconds)
     return StreamingResponse(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
@@ -125,7 +128,7 @@ def add_entrant(call: Call, body: m.NewEntrant) -> m.Credential:
 def change_entrant(call: Call, id: Number, body: m.EntrantChange) -> m.Entrant:
     """Disqualify an entrant, with all their bots, or reinstate them."""
     entrant = people.disqualify(call.contest, id, body.disqualified)
-    schedule.cancel_disqualified(call.contest)
+    match_queue.cancel_disqualified(call.contest)
     return entrant
 
 
@@ -163,7 +166,7 @@ def get_bot(call: Call, name: BotName) -> m.BotDetail:
 def change_bot(call: Call, name: BotName, body: m.BotChange) -> m.BotDetail:
     """Retire or disqualify a bot, or bring it back."""
     bots.change(call.contest, call.caller, name, body)
-    schedule.cancel_disqualified(call.contest)
+    match_queue.cancel_disqualified(call.contest)
     return bots.detail(call.contest, name)
 
 
@@ -183,7 +186,7 @@ async def upload(call: Call, name: BotName) -> m.Version:
 
     def accept(archive: bytes) -> m.Version:
         bots.check_upload(service.writer, call.caller, name)
-        with tempfile.TemporaryDirectory(dir=call.contest.site.incoming) as trial:
+        with tempfile.TemporaryDirectory(dir=call.contest.shared.incoming) as trial:
             archives.unpack(archive, Path(trial, "bot"))
         return bots.add_upload(service.writer, call.caller, name, archive)
 
@@ -201,14 +204,14 @@ def get_build(call: Call, name: BotName, number: Number) -> m.BuildReport:
 @route("GET", "/api/bots/{name}/versions/{number}/source", "entrant", gives=ZIP)
 def get_source(call: Call, name: BotName, number: Number) -> Response:
     """A version of one's own, as it was uploaded."""
-    path = call.contest.site.upload(bots.own_version(call.contest, call.caller, name, number)["id"])
+    path = call.contest.shared.upload(bots.own_version(call.contest, call.caller, name, number)["id"])
     if not path.exists():
         raise Refusal(404, "this version has no upload")
     return FileResponse(path, media_type=ZIP, filename=f"{name}-{number}.zip")
 
 
 @route("GET", "/api/leaderboard")
-def get_leaderboard(call: Call) -> list[m.Rung]:
+def get_leaderboard(call: Call) -> list[m.LadderRow]:
     """The ladder, best first."""
     return ladder.leaderboard(call.contest)
 
@@ -240,7 +243,9 @@ def list_queue(call: Call, limit: PageSize = 50, after: Number = 0) -> m.MatchPa
 @route("POST", "/api/matches", "entrant", 202)
 def queue_match(call: Call, body: m.NewMatch) -> m.MatchReport:
     """Queue a match, with the bots in the order of their seats."""
-    return reports.match(call.contest, call.caller, schedule.request_match(call.contest, call.caller, body))
+    return reports.match(
+        call.contest, call.caller, match_queue.request_match(call.contest, call.caller, body)
+    )
 
 
 @route("GET", "/api/matches/{number}")
@@ -252,20 +257,20 @@ def get_match(call: Call, number: Number) -> m.MatchReport:
 @route("DELETE", "/api/matches/{number}", "entrant", 204)
 def cancel_match(call: Call, number: Number) -> None:
     """Cancel a match that is not over."""
-    schedule.cancel_match(call.contest, call.caller, number)
+    match_queue.cancel_match(call.contest, call.caller, number)
 
 
 @route("GET", "/api/matches/{number}/record", gives="application/zstd")
 async def get_record(call: Call, number: Number) -> Response:
     """The record, for `arena view` and `arena debug`, without what the caller may not see."""
-    data = await call.service.footage.download(call.caller, number)
+    data = await call.service.records.download(call.caller, number)
     return Response(data, media_type="application/zstd", headers=_attachment(f"match-{number}.arena"))
 
 
 @route("GET", "/api/matches/{number}/stderr/{seat}", "entrant", gives="text/plain")
 async def get_stderr(call: Call, number: Number, seat: Number) -> Response:
     """What one's own bot wrote to stderr."""
-    return PlainTextResponse(await call.service.footage.stderr(call.caller, number, seat))
+    return PlainTextResponse(await call.service.records.stderr(call.caller, number, seat))
 
 
 @route("GET", "/api/tournaments")

@@ -8,10 +8,13 @@ from typing import Any
 import jinja2
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
-from arena.contest import bots, charts, ladder, limits, people, reports, tournaments
+from arena.contest import limits
+from arena.contest.entries import bots, people
 from arena.contest.limits import Refusal
 from arena.contest.models import BotName, Number
-from arena.contest.routing import JSON, Call, Operations
+from arena.contest.play import ladder, reports, tournaments
+from arena.contest.site import charts
+from arena.contest.site.routing import JSON, Call, Operations
 from arena.games.registry import game_names
 from arena.tournament.formats import FORMATS
 from arena.viewer.page import STATIC, viewer_page
@@ -71,14 +74,14 @@ def asset(call: Call, name: str) -> Response:
 
 @route("GET", "/")
 def leaderboard(call: Call) -> Response:
-    rungs = ladder.leaderboard(call.contest)
-    leaders = [rung.version for rung in rungs[:CHARTED_BOTS]]
+    rows = ladder.leaderboard(call.contest)
+    leaders = [row.version for row in rows[:CHARTED_BOTS]]
     series = {each.bot: ladder.history(call.contest, each.bot, each.number) for each in leaders}
     return _render(
         call,
         "leaderboard.html",
-        rungs=rungs,
-        scale=charts.interval_scale(rung.version.rating for rung in rungs),
+        rows=rows,
+        scale=charts.interval_scale(row.version.rating for row in rows),
         chart=charts.history_chart(series, bands=False),
         tournaments=tournaments.listing(call.contest)[:PAGE_SIZE],
     )
@@ -124,7 +127,7 @@ def viewer(call: Call, number: Number) -> Response:
 
 @route("GET", "/matches/{number}/feed")
 async def feed(call: Call, number: Number, after: str = "") -> Response:
-    return Response(await call.service.footage.feed(call.caller, number, after), media_type=JSON)
+    return Response(await call.service.records.feed(call.caller, number, after), media_type=JSON)
 
 
 @route("GET", "/tournaments/{id}")
@@ -154,5 +157,5 @@ def organiser(call: Call) -> Response:
         games=game_names(),
         builtins=[builtin for builtin in call.contest.game.builtins if not builtin.interactive],
         formats=[name for name in FORMATS if name != "ladder"],
-        problems=list(call.contest.site.problems.values()),
+        problems=list(call.contest.shared.problems.values()),
     )

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from arena.contest import bots, limits
-from arena.contest.contest import Contest, sample_match
+from arena.contest import limits
+from arena.contest.entries import bots
+from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import MatchKind, NewMatch, Options
-from arena.contest.people import Caller
+from arena.contest.state.contest import Contest, sample_match
 from arena.games.seeds import draw_seed
 
 
@@ -94,11 +95,11 @@ def cancel_disqualified(contest: Contest) -> None:
 def withdraw(contest: Contest, condition: str, *values: object) -> None:
     """Take matches off the queue unplayed. One that is being played stops once its spool is gone."""
     numbers = contest.db.column(f"DELETE FROM queue WHERE {condition} RETURNING number", *values)
-    site = contest.site
+    shared = contest.shared
 
     def stop() -> None:
-        for number in site.playing.intersection(numbers):
-            site.spool(number).unlink(missing_ok=True)
+        for number in shared.playing.intersection(numbers):
+            shared.spool(number).unlink(missing_ok=True)
 
     if numbers:
         contest.db.after_commit(stop)

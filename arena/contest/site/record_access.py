@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import trio
 
-from arena.contest import bots, schedule
-from arena.contest.contest import Contest
+from arena.contest.entries import bots
+from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
-from arena.contest.people import Caller
-from arena.contest.spool import Cursor, read_spool
+from arena.contest.play import match_queue
+from arena.contest.play.spool import Cursor, read_spool
+from arena.contest.state.contest import Contest
 from arena.games.record import Record
 from arena.match import records
 from arena.text import printable
@@ -33,7 +34,7 @@ class Access(NamedTuple):
     record: Path
 
 
-class Footage:
+class RecordAccess:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         # Unpacking a record takes a core for a while, so one at a time, and off the thread that serves.
@@ -53,10 +54,10 @@ class Footage:
             if row is None:
                 raise Refusal(404, f"there is no match {number}, or it was cancelled")
             lineup = json.loads(row["lineup"])
-            versions, revealed = bots.roster(contest, lineup), not schedule.is_secret(contest, row["seed"])
+            versions, revealed = bots.roster(contest, lineup), not match_queue.is_secret(contest, row["seed"])
         # A seat's own cards and output are secrets too, which another bot will be dealt on this seed.
         own = {seat for seat, id in enumerate(lineup) if revealed and caller.owns(versions[id]["owner"])}
-        return Access(own, revealed, row["attempts"], contest.site.record(number))
+        return Access(own, revealed, row["attempts"], contest.shared.record(number))
 
     async def download(self, caller: Caller, number: int) -> bytes:
         access = self._access(caller, number)
@@ -73,7 +74,7 @@ class Footage:
     async def feed(self, caller: Caller, number: int, after: str) -> bytes:
         """What the viewer's page lacks, as JSON. For a match that is not over, this waits for news."""
         seen, patience = Cursor.parse(after), trio.current_time() + LONGEST_WAIT
-        spool = self._contest.site.spool(number)
+        spool = self._contest.shared.spool(number)
         while not (access := self._access(caller, number)).attempts:
             is_late = trio.current_time() > patience
             feed, is_new = await self._in_turn(partial(_live, spool, seen))

@@ -7,10 +7,10 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.contest.contest import Contest, clean_name
-from arena.contest.database import Row
 from arena.contest.limits import Refusal
 from arena.contest.models import Credential, Entrant, Identity
+from arena.contest.state.contest import Contest, clean_name
+from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.files import read_text
 

@@ -2,10 +2,12 @@
 
 import json
 
-from arena.contest import bots, ladder, limits, reports, tournaments
-from arena.contest.contest import Contest
-from arena.contest.people import VISITOR
-from arena.contest.trouble import noting_trouble
+from arena.contest import limits
+from arena.contest.entries import bots
+from arena.contest.entries.people import VISITOR
+from arena.contest.play import ladder, reports, tournaments
+from arena.contest.state.contest import Contest
+from arena.contest.state.retry import reporting_failure
 from arena.files import write_atomic
 from arena.runner.tasks import Outcome
 from arena.store.database import Entry
@@ -44,8 +46,8 @@ def keep(contest: Contest, outcome: Outcome) -> None:
 
 def _write_record(contest: Contest, entry: Entry, record: bytes) -> None:
     """The result may still fit on a disk where its record does not."""
-    path = contest.site.record(entry.number)
-    with noting_trouble(contest.site, "writing a record"):
+    path = contest.shared.record(entry.number)
+    with reporting_failure(contest.shared, "writing a record"):
         write_atomic(path, record)
         entry.result.replay, entry.size = str(path), len(record)
 
@@ -72,4 +74,4 @@ def _hold_to_budget(contest: Contest) -> None:
         db.execute("DELETE FROM kept_records WHERE final = ? AND match = ?", final, number)
         db.execute("UPDATE contest SET record_bytes = record_bytes - ?", size)
         db.store.forget_files(number)
-        contest.site.record(number).unlink(missing_ok=True)
+        contest.shared.record(number).unlink(missing_ok=True)

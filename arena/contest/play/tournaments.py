@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from arena.contest import bots, ladder, people, schedule
-from arena.contest.contest import Contest, clean_name
-from arena.contest.database import Row
+from arena.contest.entries import bots, people
 from arena.contest.limits import Refusal
 from arena.contest.models import MatchKind, NewFinal, NewTournament, Standing, Tournament, TournamentDetail
+from arena.contest.play import ladder, match_queue
+from arena.contest.state.contest import Contest, clean_name
+from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.games.seeds import draw_seed
 from arena.stats.intervals import Estimate
@@ -44,7 +45,7 @@ class _Retrace:
         if self.asked >= row["issued"]:
             seated = [[self._field[index] for index in lineup] for lineup in lineups]
             kind: MatchKind = "final" if row["final"] else "tournament"
-            schedule.enqueue(self._contest, kind, first, seated, options, tournament=row["id"])
+            match_queue.enqueue(self._contest, kind, first, seated, options, tournament=row["id"])
         self.asked += len(lineups)
         return range(first, first + len(lineups))
 
@@ -121,7 +122,7 @@ def start_final(contest: Contest, wanted: NewFinal) -> int:
         raise Refusal(409, f"{pending} uploads are still to be built: try again when they are")
     finalists = (people.finalist(contest, id) for id in contest.db.column("SELECT id FROM people"))
     field = sorted(filter(None, finalists), key=lambda version: -(bots.rating(version).low or 0))
-    schedule.withdraw(contest, "kind = 'ladder'")
+    match_queue.withdraw(contest, "kind = 'ladder'")
     return _start(contest, "Final", True, field, wanted)
 
 
@@ -132,13 +133,13 @@ def _start(contest: Contest, name: str, final: bool, field: list[Row], wanted: N
         raise Refusal(409, f"a table has {seats} seats, and only {size} can play")
     rounds = wanted.rounds or format.default_rounds(size, seats)
     matches = format.tables_a_round(size, seats) * rounds * seats
-    schedule.require_room(contest, matches)
+    match_queue.require_room(contest, matches)
     id: int = contest.db.value(
         "INSERT INTO tournaments (name, final, state, format, rounds, seats, options, field, draw, "
         "first_match, matches) VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         *(name, final, wanted.format, rounds, seats, json.dumps(settings.options)),
         *(json.dumps([version["id"] for version in field]), draw_seed()),
-        *(schedule.reserve_numbers(contest, matches), matches),
+        *(match_queue.reserve_numbers(contest, matches), matches),
     )
     advance(contest, id)
     return id
@@ -202,7 +203,7 @@ def cancel(contest: Contest, id: int) -> None:
     row = find(contest, id)
     if row["state"] == "cancelled" or (row["state"] == "finished" and not row["final"]):
         raise Refusal(409, f"tournament {id} is {row['state']}")
-    schedule.withdraw(contest, "tournament = ?", id)
+    match_queue.withdraw(contest, "tournament = ?", id)
     contest.db.execute("UPDATE tournaments SET state = 'cancelled' WHERE id = ?", id)
     if row["state"] == "running":
         update_standings(contest, id, [])

@@ -9,12 +9,13 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 
-from arena.contest import bots, ladder, reports, results, tournaments
-from arena.contest.contest import Contest
-from arena.contest.database import Row
-from arena.contest.people import VISITOR
-from arena.contest.spool import Spooler
-from arena.contest.trouble import RETRY_SECONDS, log, noting_trouble
+from arena.contest.entries import bots
+from arena.contest.entries.people import VISITOR
+from arena.contest.play import ladder, reports, results, tournaments
+from arena.contest.play.spool import Spooler
+from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
+from arena.contest.state.retry import RETRY_SECONDS, log, reporting_failure
 from arena.errors import ArenaError
 from arena.games.registry import parse_options
 from arena.match.bots import Bot
@@ -28,12 +29,12 @@ _STANDINGS_SECONDS = 2.0
 _FORGET_SECONDS = 3600
 
 
-class Conductor:
+class Scheduler:
     """A match that is cut short, for whatever reason, is still in the queue and is played again."""
 
     def __init__(self, contest: Contest, connect: Callable[[], Executor]) -> None:
         self._contest = contest
-        self._site = contest.site
+        self._shared = contest.shared
         self._connect = connect
         self._executor: Executor | None = connect()
         self._stopping = threading.Event()
@@ -50,7 +51,7 @@ class Conductor:
         try:
             self._clear_spools()
             while not self._stopping.is_set():
-                with noting_trouble(self._site, "playing"):
+                with reporting_failure(self._shared, "playing"):
                     self._executor = self._executor or self._connect()
                     self._step(self._executor)
                     continue
@@ -62,11 +63,11 @@ class Conductor:
     def close(self) -> None:
         if self._executor:
             self._executor.close()
-        self._executor, self._site.playing = None, frozenset()
+        self._executor, self._shared.playing = None, frozenset()
         self._clear_spools()
 
     def _clear_spools(self) -> None:
-        shutil.rmtree(self._site.spools, ignore_errors=True)
+        shutil.rmtree(self._shared.spools, ignore_errors=True)
 
     def _step(self, executor: Executor) -> None:
         while executor.unfinished < executor.capacity and (task := self._next_task(executor)):
@@ -97,10 +98,10 @@ class Conductor:
             if isinstance(executor, Cluster):
                 self._note_use(executor, table)
             else:
-                self._site.spools.mkdir(exist_ok=True)
-                self._site.spool(number).touch()
-                task.observer = partial(Spooler, self._site.spool(number))
-            self._site.playing |= {number}
+                self._shared.spools.mkdir(exist_ok=True)
+                self._shared.spool(number).touch()
+                task.observer = partial(Spooler, self._shared.spool(number))
+            self._shared.playing |= {number}
             contest.announce("started", reports.match(contest, VISITOR, number))
             return task
 
@@ -127,7 +128,7 @@ class Conductor:
         return time.monotonic() >= self._last_table + self._contest.settings.ladder_interval
 
     def _first_waiting(self, kind: str) -> Row | None:
-        playing = ",".join(map(str, self._site.playing))
+        playing = ",".join(map(str, self._shared.playing))
         query = f"SELECT * FROM queue WHERE kind = ? AND number NOT IN ({playing}) ORDER BY number LIMIT 1"
         return self._contest.db.row(query, kind)
 
@@ -137,15 +138,15 @@ class Conductor:
             results.keep(self._contest, outcome)
             self._refusals.pop(number, None)
         if not outcome.unscored:
-            self._site.problems.pop("a worker", None)
-        self._site.playing -= {number}
-        self._site.spool(number).unlink(missing_ok=True)
+            self._shared.problems.pop("a worker", None)
+        self._shared.playing -= {number}
+        self._shared.spool(number).unlink(missing_ok=True)
 
     def _may_try_again(self, number: int, error: ArenaError) -> bool:
         """One worker refused the match, perhaps since it cannot confine a bot. Another may take it."""
         if not self._contest.db.row("SELECT 1 FROM queue WHERE number = ?", number):
             return False
-        self._site.problems["a worker"] = problem = f"match {number} was refused: {error}"
+        self._shared.problems["a worker"] = problem = f"match {number} was refused: {error}"
         log.warning("%r", problem)
         self._refusals[number] += 1
         self._next_start = time.monotonic() + _PAUSE_AFTER_REFUSAL

@@ -4,10 +4,11 @@ import random
 import time
 from collections.abc import Iterable, Sequence
 
-from arena.contest import bots, schedule
-from arena.contest.contest import Contest
-from arena.contest.database import Row
-from arena.contest.models import RatingPoint, Rung, moment
+from arena.contest.entries import bots
+from arena.contest.models import LadderRow, RatingPoint, moment
+from arena.contest.play import match_queue
+from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
 from arena.games.record import PlayerResult
 from arena.stats.openskill import Skills, pick_table
 from arena.tournament.seating import rotations
@@ -27,9 +28,10 @@ def contenders(contest: Contest) -> list[Row]:
     return sorted(rows, key=lambda row: (-(bots.rating(row).low or 0), row["id"]))
 
 
-def leaderboard(contest: Contest) -> list[Rung]:
+def leaderboard(contest: Contest) -> list[LadderRow]:
     return [
-        Rung(place, row["entrant"], bots.version_of(row)) for place, row in enumerate(contenders(contest), 1)
+        LadderRow(place, row["entrant"], bots.version_of(row))
+        for place, row in enumerate(contenders(contest), 1)
     ]
 
 
@@ -62,8 +64,8 @@ def queue_table(contest: Contest) -> bool:
     pending += contest.db.column("SELECT value FROM queue, json_each(lineup) WHERE kind = 'ladder'")
     table = pick_table(_skills(versions), [row["id"] for row in versions], settings.seats, _chance, pending)
     lineups = rotations(table, _chance.getrandbits(32))
-    schedule.enqueue(
-        contest, "ladder", schedule.reserve_numbers(contest, len(lineups)), lineups, settings.options
+    match_queue.enqueue(
+        contest, "ladder", match_queue.reserve_numbers(contest, len(lineups)), lineups, settings.options
     )
     return True
 

@@ -1,0 +1,1 @@
+"""Who takes part: entrants, their bots, and the building of what they upload."""

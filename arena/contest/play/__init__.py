@@ -1,0 +1,1 @@
+"""The matches: their queue, the ladder and tournaments that fill it, and the results."""

@@ -1,0 +1,1 @@
+"""What a contest keeps: its folder, its database, and the events and failures that it reports."""
