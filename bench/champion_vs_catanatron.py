@@ -19,14 +19,14 @@ from librt.random import Random
 
 from arena.bots.catan.champion.network import SHIPPED
 from arena.bots.catan.champion.player import BUDGET, Champion
-from arena.games.catan.board import lay_out
-from arena.games.catan.building import pass_award
-from arena.games.catan.codes import BUY_DEV, GAIN, MONOPOLY, ROBBER, ROLL, action_of, code_of, kind_of
+from arena.games.catan.engine.board import lay_out
+from arena.games.catan.engine.building import pass_award
+from arena.games.catan.engine.codes import BUY_DEV, GAIN, MONOPOLY, ROBBER, ROLL, action_of, code_of, kind_of
+from arena.games.catan.engine.piles import UNSEEN, one, pile_of, size
+from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
+from arena.games.catan.engine.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
+from arena.games.catan.library.loop import Table
 from arena.games.catan.options import Options
-from arena.games.catan.piles import UNSEEN, one, pile_of, size
-from arena.games.catan.rules import BY_CHANCE, apply, card_played_by
-from arena.games.catan.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
-from arena.games.catan.table import Table
 from arena.games.seeds import derive_seed
 from arena.stats.intervals import wilson
 from arena_protocol.catan import CARDS, RESOURCES

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import arena
 from arena.contest.play.spool import Spooler
-from arena.games.catan.piles import KNIGHT_CARD, one
+from arena.games.catan.engine.piles import KNIGHT_CARD, one
 from arena.games.record import Reply, Step, restart
 from arena.games.scene import seen_by
 from arena.viewer.audience import Outlook

@@ -6,7 +6,7 @@ from typing import Any
 from arena.bots import catan
 from arena.bots.arguments import at_most, without_arguments
 from arena.errors import UsageError
-from arena.games.catan.player import Player
+from arena.games.catan.library.player import Player
 
 _MOST_GAMES = 1_000_000
 _SWITCHES = {"true": True, "1": True, "prune": True, "false": False, "0": False}

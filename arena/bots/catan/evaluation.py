@@ -6,9 +6,9 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.bots.catan.weights import Weights
-from arena.games.catan.bits import lowest, popcount
-from arena.games.catan.geometry import EDGE_MASK, HALF
-from arena.games.catan.piles import (
+from arena.games.catan.engine.bits import lowest, popcount
+from arena.games.catan.engine.geometry import EDGE_MASK, HALF
+from arena.games.catan.engine.piles import (
     BRICK,
     KINDS,
     KNIGHT_CARD,
@@ -20,7 +20,7 @@ from arena.games.catan.piles import (
     count,
     size,
 )
-from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, Seat, State
+from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, Seat, State
 
 WIN: Final = 1e6
 

@@ -9,11 +9,11 @@ from librt.random import Random
 from mypy_extensions import i64, mypyc_attr
 
 from arena.errors import UsageError
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.player import Strategy
-from arena.games.catan.rules import BY_CHANCE, apply
-from arena.games.catan.state import NOBODY, OVER, State
-from arena.games.catan.view import View
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.engine.state import NOBODY, OVER, State
+from arena.games.catan.library.player import Strategy
+from arena.games.catan.library.view import View
 
 _EXPLORATION: Final = 0.7
 # A game that cannot be won must not make each playout as long as the turn limit.

@@ -11,15 +11,15 @@ from mypy_extensions import i64, mypyc_attr
 from arena.bots.catan.evaluation import Evaluation
 from arena.bots.catan.weights import Weights, weights_of
 from arena.errors import UsageError
-from arena.games.catan.board import PIPS
-from arena.games.catan.codes import ACCEPT, CONFIRM, END_TURN, REJECT, ROLL
-from arena.games.catan.game import Game
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.piles import KINDS, count, size
-from arena.games.catan.player import Strategy
-from arena.games.catan.rules import BY_CHANCE, apply, chance_pile, dice_for
-from arena.games.catan.state import ANSWERING, OVER, State
-from arena.games.catan.view import View
+from arena.games.catan.engine.board import PIPS
+from arena.games.catan.engine.codes import ACCEPT, CONFIRM, END_TURN, REJECT, ROLL
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.piles import KINDS, count, size
+from arena.games.catan.engine.rules import BY_CHANCE, apply, chance_pile, dice_for
+from arena.games.catan.engine.state import ANSWERING, OVER, State
+from arena.games.catan.library.game import Game
+from arena.games.catan.library.player import Strategy
+from arena.games.catan.library.view import View
 
 ValueFunction = Callable[[Game, int], float]
 

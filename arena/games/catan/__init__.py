@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arena.games.catan.board import Board, lay_out
-    from arena.games.catan.errors import IllegalAction, UnreadableAction
-    from arena.games.catan.game import Game
+    from arena.games.catan.engine.board import Board, lay_out
+    from arena.games.catan.engine.errors import IllegalAction, UnreadableAction
+    from arena.games.catan.library.game import Game
+    from arena.games.catan.library.player import Player
+    from arena.games.catan.library.view import View
     from arena.games.catan.options import Options
-    from arena.games.catan.player import Player
-    from arena.games.catan.view import View
     from arena_protocol.catan import CARDS, RESOURCES, Action, Event
 
 __all__ = [
@@ -27,12 +27,20 @@ __all__ = [
     "lay_out",
 ]
 
-_MODULES = {"lay_out": "board", "IllegalAction": "errors", "UnreadableAction": "errors"}
+_MODULES = {
+    "Board": "engine.board",
+    "lay_out": "engine.board",
+    "IllegalAction": "engine.errors",
+    "UnreadableAction": "engine.errors",
+    "Game": "library.game",
+    "Player": "library.player",
+    "View": "library.view",
+    "Options": "options",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("CARDS", "RESOURCES", "Action", "Event"):
-        return getattr(import_module("arena_protocol.catan"), name)
-    if name in __all__:
-        return getattr(import_module(f"{__name__}.{_MODULES.get(name, name.lower())}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = f"{__name__}.{_MODULES[name]}" if name in _MODULES else "arena_protocol.catan"
+    return getattr(import_module(module), name)

@@ -9,11 +9,11 @@ from gymnasium.utils import EzPickle
 from gymnasium.utils.seeding import np_random
 from pettingzoo import AECEnv
 
-from arena.games.catan.codes import action_of
 from arena.games.catan.descriptor import GAME
-from arena.games.catan.features_names import ACTION_NAMES, tensor_channels
-from arena.games.catan.game import Game
-from arena.games.catan.table import EVERY_SEAT
+from arena.games.catan.engine.codes import action_of
+from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
+from arena.games.catan.library.game import Game
+from arena.games.catan.library.loop import EVERY_SEAT
 from arena.learn.catan.games import DEFAULT_OPTIONS, RewardFunction, outcome
 from arena.learn.catan.observations import Screens
 from arena.learn.catan.picture import METADATA, render

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from arena.bots.catan.champion.inputs import INPUTS
 from arena.bots.catan.champion.network import SHAPES, Array, Network, as_bytes
+from arena.games.catan.engine.state import State, new_state
 from arena.games.catan.options import Options
-from arena.games.catan.state import State, new_state
 from arena.games.seeds import derive_seed
 from arena.learn.catan.champion_selfplay import SelfPlay
 from arena.learn.workers import Workers

@@ -15,10 +15,10 @@ from arena.bots.catan.champion.judge import Judge
 from arena.bots.catan.champion.lockstep import Lane, Lockstep
 from arena.bots.catan.champion.network import Network
 from arena.bots.catan.champion.plans import Planner
-from arena.games.catan.board import PIPS
-from arena.games.catan.codes import ROLL
-from arena.games.catan.rules import apply, dice_for
-from arena.games.catan.state import OVER, ROLLING, State
+from arena.games.catan.engine.board import PIPS
+from arena.games.catan.engine.codes import ROLL
+from arena.games.catan.engine.rules import apply, dice_for
+from arena.games.catan.engine.state import OVER, ROLLING, State
 
 # What a 7 brings depends on the moves after it, so its luck stays in.
 _TOTALS: Final = vec[i64]([2, 3, 4, 5, 6, 8, 9, 10, 11, 12])

@@ -8,12 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
-from arena.games.catan import features_names as names
-from arena.games.catan.codes import ACTIONS, OFFER, action_of
-from arena.games.catan.features_play import PLY_FIELDS, Replay
-from arena.games.catan.match import CatanMatch
+from arena.games.catan.engine.codes import ACTIONS, OFFER, action_of
+from arena.games.catan.engine.state import NOBODY, new_state
+from arena.games.catan.features import names
+from arena.games.catan.features.stepping import PLY_FIELDS, Replay
+from arena.games.catan.hosting.match import CatanMatch
 from arena.games.catan.options import Options
-from arena.games.catan.state import NOBODY, new_state
 from arena.games.interface import Match
 from arena.games.record import Record
 from arena.learn.catan.observations import layout_of

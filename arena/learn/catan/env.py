@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from arena.games.catan.features_names import ACTION_NAMES, tensor_channels
-from arena.games.catan.game import Game
+from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
+from arena.games.catan.library.game import Game
 from arena.learn.catan.games import Games, RewardFunction, outcome
 from arena.learn.catan.observations import Observation, Screens
 from arena.learn.catan.picture import METADATA, render

@@ -6,11 +6,11 @@ from typing import Any, cast
 import msgspec
 from numpy.random import Generator
 
-from arena.games.catan.codes import action_of
-from arena.games.catan.features import Lens
-from arena.games.catan.features_play import Sitting
-from arena.games.catan.game import Game
-from arena.games.catan.match import CatanMatch
+from arena.games.catan.engine.codes import action_of
+from arena.games.catan.features.encoder import Lens
+from arena.games.catan.features.stepping import Sitting
+from arena.games.catan.hosting.match import CatanMatch
+from arena.games.catan.library.game import Game
 from arena.learn.hosting import Host, seated
 from arena.match.bots import BotLike
 

@@ -8,11 +8,11 @@ from librt.vecs import vec
 from mypy_extensions import u8
 from numpy.typing import NDArray
 
-from arena.games.catan import features_names as names
-from arena.games.catan.codes import action_of
-from arena.games.catan.features import Layout, Lens
-from arena.games.catan.features_play import look
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import action_of
+from arena.games.catan.features import names
+from arena.games.catan.features.encoder import Layout, Lens
+from arena.games.catan.features.stepping import look
+from arena.games.catan.library.view import View
 from arena.games.registry import unknown
 from arena_protocol.catan import Action
 

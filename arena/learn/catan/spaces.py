@@ -6,9 +6,9 @@ import numpy as np
 from gymnasium import spaces
 from librt.random import Random
 
-from arena.games.catan import features_names as names
-from arena.games.catan.features import Lens
-from arena.games.catan.features_play import sample_all
+from arena.games.catan.features import names
+from arena.games.catan.features.encoder import Lens
+from arena.games.catan.features.stepping import sample_all
 from arena.learn.catan.observations import Screens
 
 ACTION_COUNT = len(names.ACTION_NAMES)

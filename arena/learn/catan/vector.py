@@ -14,9 +14,9 @@ from mypy_extensions import i64
 from numpy.typing import NDArray
 
 from arena.errors import UsageError
-from arena.games.catan.features_names import ACTION_NAMES, tensor_channels
-from arena.games.catan.features_play import Sitting, check_all, play_all
-from arena.games.catan.game import Game
+from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
+from arena.games.catan.features.stepping import Sitting, check_all, play_all
+from arena.games.catan.library.game import Game
 from arena.learn.catan.games import Games, RewardFunction, outcome
 from arena.learn.catan.observations import Observation, Screens
 from arena.learn.catan.picture import METADATA, render

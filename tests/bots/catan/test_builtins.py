@@ -7,8 +7,8 @@ import pytest
 from arena.bots.catan import AlphaBeta, Human, Value, Weights
 from arena.errors import UsageError
 from arena.games.catan import Game
-from arena.games.catan.codes import GAIN
-from arena.games.catan.seating import builtin
+from arena.games.catan.engine.codes import GAIN
+from arena.games.catan.library.seating import builtin
 from tests.games.catan.positions import city, empty_board, give, settle
 
 

@@ -15,10 +15,10 @@ from arena.bots.catan.champion.plans import Planner
 from arena.bots.catan.champion.player import Champion
 from arena.errors import UsageError
 from arena.games.catan import Action, Game
-from arena.games.catan.codes import GAIN, action_of
-from arena.games.catan.piles import size
-from arena.games.catan.rules import eject
-from arena.games.catan.seating import builtin
+from arena.games.catan.engine.codes import GAIN, action_of
+from arena.games.catan.engine.piles import size
+from arena.games.catan.engine.rules import eject
+from arena.games.catan.library.seating import builtin
 from tests.bots.catan.test_builtins import wins
 from tests.games.catan.positions import city, empty_board, give, random_game, road, settle
 from tests.games.catan.test_match import play, replies

@@ -3,10 +3,10 @@
 import random
 
 from arena.games.catan import CARDS, RESOURCES, Action, Game
-from arena.games.catan import state as phases
-from arena.games.catan.building import place_city, place_road, place_settlement
-from arena.games.catan.geometry import EDGE_NODES
-from arena.games.catan.piles import one
+from arena.games.catan.engine import state as phases
+from arena.games.catan.engine.building import place_city, place_road, place_settlement
+from arena.games.catan.engine.geometry import EDGE_NODES
+from arena.games.catan.engine.piles import one
 
 
 def empty_board(seats=3, *, rolled=True, **options):

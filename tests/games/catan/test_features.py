@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from arena.games.catan import CARDS, RESOURCES, Action, Game
-from arena.games.catan.features_names import ACTION_NAMES, tensor_channels, vector_features
-from arena.games.catan.geometry import NODE_POINTS
+from arena.games.catan.engine.geometry import NODE_POINTS
+from arena.games.catan.features.names import ACTION_NAMES, tensor_channels, vector_features
 from arena.learn.catan import Observer
 from arena.learn.catan.observations import Screens
 

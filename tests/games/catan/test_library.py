@@ -167,7 +167,7 @@ def test_a_position_prints_with_what_its_reader_may_see():
 
 
 def test_the_descriptor_does_not_load_the_engine():
-    code = "import sys, arena.games.catan.descriptor; print('arena.games.catan.state' in sys.modules)"
+    code = "import sys, arena.games.catan.descriptor; print('arena.games.catan.engine.state' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

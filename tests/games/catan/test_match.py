@@ -14,10 +14,10 @@ import pytest
 import arena
 from arena.games.catan import Options
 from arena.games.catan.descriptor import GAME
-from arena.games.catan.match import CatanMatch
-from arena.games.catan.seating import builtin
-from arena.games.catan.serving import Mirror
-from arena.games.catan.state import PROMPTS
+from arena.games.catan.engine.state import PROMPTS
+from arena.games.catan.hosting.match import CatanMatch
+from arena.games.catan.hosting.serving import Mirror
+from arena.games.catan.library.seating import builtin
 from arena.games.interface import Clock, Setup
 from arena.games.scene import patched
 from arena.match.referee import Referee

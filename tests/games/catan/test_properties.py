@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from arena.games.catan import CARDS, RESOURCES, IllegalAction
-from arena.games.catan.codes import ACTIONS
+from arena.games.catan.engine.codes import ACTIONS
 from tests.games.catan.positions import random_game
 
 GAMES = [

@@ -3,7 +3,7 @@
 import pytest
 
 from arena.games.catan import Action, Game, IllegalAction
-from arena.games.catan.rules import eject
+from arena.games.catan.engine.rules import eject
 from tests.games.catan.positions import city, empty_board, give, held, legal, pass_round, road, settle
 
 # Two roads of six along the coast, and one of five around the centre.

@@ -8,12 +8,13 @@ import pytest
 from librt.random import Random
 
 from arena.errors import UsageError
-from arena.games.catan import CARDS, RESOURCES, Game, IllegalAction, Player, wire
-from arena.games.catan.counting import Counter
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.piles import by_name, size
-from arena.games.catan.scene import Scenes
-from arena.games.catan.seating import builtin
+from arena.games.catan import CARDS, RESOURCES, Game, IllegalAction, Player
+from arena.games.catan.display.scene import Scenes
+from arena.games.catan.engine.counting import Counter
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.piles import by_name, size
+from arena.games.catan.hosting import wire
+from arena.games.catan.library.seating import builtin
 from arena.games.scene import seen_by
 from tests.games.catan.positions import empty_board, give, random_action, random_game, settle
 

@@ -10,8 +10,8 @@ import pytest
 from arena.bots.catan.champion.network import FILE_NAME, SHAPES, SHIPPED, Network, read_file
 from arena.bots.catan.champion.player import Champion
 from arena.errors import UsageError
+from arena.games.catan.engine.state import new_state
 from arena.games.catan.options import Options
-from arena.games.catan.state import new_state
 from arena.learn.catan.champion_learner import gradients
 from arena.learn.catan.champion_selfplay import SelfPlay
 from arena.learn.catan.champion_training import train

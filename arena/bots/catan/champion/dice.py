@@ -5,7 +5,7 @@ from typing import Final
 
 from librt.random import Random
 
-from arena.games.catan.rules import dice_for
+from arena.games.catan.engine.rules import dice_for
 
 SAMPLES_A_HEAT: Final = 6
 # The 36 rolls. In each turn, a heat has one from every group, and six heats have them all.

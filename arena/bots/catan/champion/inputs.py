@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from arena.bots.catan.champion.packing import excess, flag, four, mix, steps, total
 from arena.bots.catan.champion.survey import SURVEY_WORDS, Survey
-from arena.games.catan.piles import (
+from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,
     KINDS,
@@ -25,7 +25,7 @@ from arena.games.catan.piles import (
     covers_any,
     size,
 )
-from arena.games.catan.state import Seat, State
+from arena.games.catan.engine.state import Seat, State
 
 # What each group of bytes holds, with its number of words. Weights are only good for the same layout.
 LAYOUT: Final = (

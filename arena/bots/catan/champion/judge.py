@@ -9,8 +9,8 @@ from mypy_extensions import i64
 
 from arena.bots.catan.champion.inputs import Rows
 from arena.bots.catan.champion.network import Network
-from arena.games.catan.bits import popcount
-from arena.games.catan.state import NOBODY, OVER, State
+from arena.games.catan.engine.bits import popcount
+from arena.games.catan.engine.state import NOBODY, OVER, State
 
 # In place of a row's index.
 CANNOT_WIN: Final = -1

@@ -11,11 +11,11 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.plans import Planner
-from arena.games.catan.codes import END_TURN, KNIGHT, ROLL
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.piles import draw
-from arena.games.catan.rules import BY_CHANCE, apply, chance_pile
-from arena.games.catan.state import OVER, ROLLING, State
+from arena.games.catan.engine.codes import END_TURN, KNIGHT, ROLL
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.piles import draw
+from arena.games.catan.engine.rules import BY_CHANCE, apply, chance_pile
+from arena.games.catan.engine.state import OVER, ROLLING, State
 
 _POSITIONS_A_SEARCH: Final = 100
 # Few enough rows to stay in the processor's cache.

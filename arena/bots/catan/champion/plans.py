@@ -13,12 +13,12 @@ from mypy_extensions import i64
 
 from arena.bots.catan.champion.judge import Judge
 from arena.bots.catan.champion.packing import flag, mix
-from arena.games.catan.board import PIPS
-from arena.games.catan.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile, robber_victim
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.piles import KINDS, count, size
-from arena.games.catan.rules import BY_CHANCE, apply, card_played_by, chance_pile
-from arena.games.catan.state import (
+from arena.games.catan.engine.board import PIPS
+from arena.games.catan.engine.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile, robber_victim
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.piles import KINDS, count, size
+from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, chance_pile
+from arena.games.catan.engine.state import (
     DISCARDING,
     FREE_ROAD,
     PLAYING,

@@ -14,11 +14,11 @@ from arena.bots.catan.champion.plans import Planner, position_key
 from arena.bots.catan.champion.search import Search
 from arena.bots.catan.champion.trading import NO_OFFER, Trader
 from arena.errors import UsageError
-from arena.games.catan.codes import END_TURN
-from arena.games.catan.player import Strategy
-from arena.games.catan.rules import BY_CHANCE, apply
-from arena.games.catan.state import ANSWERING, CONFIRMING, ROLLING, State
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import END_TURN
+from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.engine.state import ANSWERING, CONFIRMING, ROLLING, State
+from arena.games.catan.library.player import Strategy
+from arena.games.catan.library.view import View
 
 BUDGET = 40_000
 MOST_BUDGET = 1_000_000

@@ -15,11 +15,11 @@ from mypy_extensions import i64
 from arena.bots.catan.champion.dice import SAMPLES_A_HEAT, fair_dice
 from arena.bots.catan.champion.lockstep import Lane, Lockstep
 from arena.bots.catan.champion.plans import Planner
-from arena.games.catan.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
-from arena.games.catan.legal import Moves, list_legal
-from arena.games.catan.rules import BY_CHANCE, apply, card_played_by
-from arena.games.catan.state import PLAYING, SETUP_SETTLEMENT
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
+from arena.games.catan.engine.legal import Moves, list_legal
+from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
+from arena.games.catan.engine.state import PLAYING, SETUP_SETTLEMENT
+from arena.games.catan.library.view import View
 
 _SEEDS: Final = 1 << 61
 # A budget below this is too small for a race to tell anything.

@@ -10,11 +10,11 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.packing import excess, flag, four, mix, steps, total
-from arena.games.catan.bits import lowest, popcount
-from arena.games.catan.board import ANY, NO_PORT, PIPS
-from arena.games.catan.geometry import EDGE_MASK, HALF, NODE_AND_NEIGHBORS, NODE_HIGH, NODE_LOW
-from arena.games.catan.piles import KINDS, ORE, WHEAT, count, size
-from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, SHARES, Seat, State
+from arena.games.catan.engine.bits import lowest, popcount
+from arena.games.catan.engine.board import ANY, NO_PORT, PIPS
+from arena.games.catan.engine.geometry import EDGE_MASK, HALF, NODE_AND_NEIGHBORS, NODE_HIGH, NODE_LOW
+from arena.games.catan.engine.piles import KINDS, ORE, WHEAT, count, size
+from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, SHARES, Seat, State
 
 SURVEY_WORDS: Final = 11
 _EACH: Final = 0x01_01_01_01_01

@@ -8,11 +8,11 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.plans import Planner
-from arena.games.catan.codes import ACCEPT, CANCEL, CONFIRM, REJECT, offer_code, offer_gets
-from arena.games.catan.piles import KINDS, covers, one
-from arena.games.catan.rules import BY_CHANCE, apply
-from arena.games.catan.state import ANSWERING, CONFIRMING, NOBODY, State
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import ACCEPT, CANCEL, CONFIRM, REJECT, offer_code, offer_gets
+from arena.games.catan.engine.piles import KINDS, covers, one
+from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.engine.state import ANSWERING, CONFIRMING, NOBODY, State
+from arena.games.catan.library.view import View
 
 NO_OFFER: Final = -1
 _POSITIONS_A_SEARCH: Final = 60

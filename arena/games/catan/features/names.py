@@ -5,10 +5,10 @@ This order is version 0 of the environments and of datasets. A change to it need
 
 from functools import cache
 
-from arena.games.catan import codes
-from arena.games.catan.board import HARBORS, TERRAINS
-from arena.games.catan.geometry import EDGE_NODES, NODES, PORT_NODES, TILES
-from arena.games.catan.state import OVER, PROMPTS
+from arena.games.catan.engine import codes
+from arena.games.catan.engine.board import HARBORS, TERRAINS
+from arena.games.catan.engine.geometry import EDGE_NODES, NODES, PORT_NODES, TILES
+from arena.games.catan.engine.state import OVER, PROMPTS
 from arena_protocol.catan import CARDS, RESOURCES, Action
 
 TENSOR_WIDTH = 21

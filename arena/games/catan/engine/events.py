@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.catan.codes import (
+from arena.games.catan.engine.codes import (
     BUY_DEV,
     CODE_BITS,
     CODE_MASK,
@@ -19,8 +19,8 @@ from arena.games.catan.codes import (
     kind_of,
     robber_victim,
 )
-from arena.games.catan.piles import UNSEEN, by_name
-from arena.games.catan.state import NOBODY, State
+from arena.games.catan.engine.piles import UNSEEN, by_name
+from arena.games.catan.engine.state import NOBODY, State
 from arena_protocol.catan import CARDS, RESOURCES, Event
 
 # A viewer who sees every card. NOBODY sees only what is public.

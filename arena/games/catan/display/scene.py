@@ -38,15 +38,15 @@ from msgspec import Raw
 from msgspec.json import encode
 from mypy_extensions import i64
 
-from arena.games.catan.bits import members, popcount
-from arena.games.catan.codes import ACTIONS, BUY_DEV, offer_gets, offer_gives
-from arena.games.catan.events import code_in, is_theft, read_entry
-from arena.games.catan.game import Game
-from arena.games.catan.geometry import NODE_POINTS, TILE_POINTS, sea_point
-from arena.games.catan.legal import Moves, list_legal, offers_left
-from arena.games.catan.phrases import action_text, event_text, prompt_text, secret_text
-from arena.games.catan.piles import KNIGHT_CARD, by_name, count, size
-from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State
+from arena.games.catan.display.phrases import action_text, event_text, prompt_text, secret_text
+from arena.games.catan.engine.bits import members, popcount
+from arena.games.catan.engine.codes import ACTIONS, BUY_DEV, offer_gets, offer_gives
+from arena.games.catan.engine.events import code_in, is_theft, read_entry
+from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, sea_point
+from arena.games.catan.engine.legal import Moves, list_legal, offers_left
+from arena.games.catan.engine.piles import KNIGHT_CARD, by_name, count, size
+from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State
+from arena.games.catan.library.game import Game
 from arena_protocol.catan import CARDS, RESOURCES
 
 Json = dict[str, Any]

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from typing import Any, Final, SupportsIndex, final
 
 from arena.errors import UsageError
-from arena.games.catan import seating
-from arena.games.catan.board import Board
-from arena.games.catan.codes import action_of, code_of
-from arena.games.catan.errors import IllegalAction
-from arena.games.catan.events import EVERYONE, read_log
-from arena.games.catan.outcomes import forced_outcome, list_outcomes
-from arena.games.catan.piles import by_name
-from arena.games.catan.position import Position
-from arena.games.catan.rules import BY_CHANCE, apply
-from arena.games.catan.state import OVER, State, new_state
-from arena.games.catan.table import Table, reset_players
-from arena.games.catan.view import View
+from arena.games.catan.engine.board import Board
+from arena.games.catan.engine.codes import action_of, code_of
+from arena.games.catan.engine.errors import IllegalAction
+from arena.games.catan.engine.events import EVERYONE, read_log
+from arena.games.catan.engine.piles import by_name
+from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.engine.state import OVER, State, new_state
+from arena.games.catan.library import seating
+from arena.games.catan.library.loop import Table, reset_players
+from arena.games.catan.library.outcomes import forced_outcome, list_outcomes
+from arena.games.catan.library.position import Position
+from arena.games.catan.library.view import View
 from arena.games.seeds import derive_seed, draw_seed
 from arena_protocol.catan import CARDS, RESOURCES, Action, Event
 
@@ -129,12 +129,12 @@ class Game(Position):
 
     def scene(self) -> bytes:
         """The position for `arena.view`."""
-        from arena.games.catan.scene import Scenes
+        from arena.games.catan.display.scene import Scenes
 
         return Scenes(self).whole(self._state.logged)
 
     def __str__(self) -> str:
-        from arena.games.catan.drawing import draw
+        from arena.games.catan.display.drawing import draw
 
         return draw(self, {seat: (self.hand(seat), self.cards(seat)) for seat in self.seats})
 
@@ -147,6 +147,6 @@ class Game(Position):
         return self.copy(deepcopy(self.players, memo))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from arena.games.catan import pickling
+        from arena.games.catan.library import pickling
 
         return pickling.restore, (pickling.flatten(self._state), self.players)

@@ -11,9 +11,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.errors import IllegalAction, UnreadableAction
-from arena.games.catan.geometry import EDGE_NODES
-from arena.games.catan.piles import by_name, one, pile_of, squeezed, unsqueezed
+from arena.games.catan.engine.errors import IllegalAction, UnreadableAction
+from arena.games.catan.engine.geometry import EDGE_NODES
+from arena.games.catan.engine.piles import by_name, one, pile_of, squeezed, unsqueezed
 from arena.text import excerpt
 from arena_protocol.catan import MOST_OFFERED, RESOURCES, Action
 

@@ -11,15 +11,15 @@ from librt.strings import BytesWriter, write_i64_le
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64, u8
 
-from arena.games.catan.codes import EJECTED, GAIN
-from arena.games.catan.errors import IllegalAction
-from arena.games.catan.events import EVERYONE, code_in, outcome_in, seat_in
-from arena.games.catan.features import Layout, Lens
-from arena.games.catan.legal import Moves, list_legal, offers_left
-from arena.games.catan.rules import BY_CHANCE, apply, eject
-from arena.games.catan.state import OVER, State
-from arena.games.catan.table import Table
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import EJECTED, GAIN
+from arena.games.catan.engine.errors import IllegalAction
+from arena.games.catan.engine.events import EVERYONE, code_in, outcome_in, seat_in
+from arena.games.catan.engine.legal import Moves, list_legal, offers_left
+from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
+from arena.games.catan.engine.state import OVER, State
+from arena.games.catan.features.encoder import Layout, Lens
+from arena.games.catan.library.loop import Table
+from arena.games.catan.library.view import View
 
 PLY_FIELDS: Final = ("seat", "turn", "ply", "code", "action", "forced", "plies_left")
 

@@ -11,7 +11,7 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.games.catan.codes import (
+from arena.games.catan.engine.codes import (
     ACCEPT,
     BUY_DEV,
     CITY,
@@ -28,8 +28,8 @@ from arena.games.catan.codes import (
     offer_gives,
     robber_victim,
 )
-from arena.games.catan.events import code_in, is_theft, outcome_in, seat_in
-from arena.games.catan.piles import (
+from arena.games.catan.engine.events import code_in, is_theft, outcome_in, seat_in
+from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,
     FULL_DECK,
@@ -45,8 +45,8 @@ from arena.games.catan.piles import (
     size,
     squeezed,
 )
-from arena.games.catan.rules import FREE
-from arena.games.catan.state import Seat, State
+from arena.games.catan.engine.rules import FREE
+from arena.games.catan.engine.state import Seat, State
 
 MOST_WORLDS: Final = 2000
 

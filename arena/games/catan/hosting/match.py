@@ -8,15 +8,15 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan import wire
-from arena.games.catan.codes import code_of, reply_of
-from arena.games.catan.errors import BadDecision, UnreadableAction
-from arena.games.catan.game import Game
-from arena.games.catan.legal import Moves
-from arena.games.catan.rules import BY_CHANCE, apply, eject
-from arena.games.catan.scene import Scenes
-from arena.games.catan.state import NOBODY, OVER, new_state
-from arena.games.catan.table import EVERY_SEAT, Table, reset_players
+from arena.games.catan.display.scene import Scenes
+from arena.games.catan.engine.codes import code_of, reply_of
+from arena.games.catan.engine.errors import BadDecision, UnreadableAction
+from arena.games.catan.engine.legal import Moves
+from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
+from arena.games.catan.engine.state import NOBODY, OVER, new_state
+from arena.games.catan.hosting import wire
+from arena.games.catan.library.game import Game
+from arena.games.catan.library.loop import EVERY_SEAT, Table, reset_players
 from arena.games.interface import Fault, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
 from arena_protocol import framing

@@ -11,14 +11,14 @@ from typing import Any, BinaryIO
 import msgspec
 from librt.random import Random
 
-from arena.games.catan.board import lay_out
-from arena.games.catan.codes import code_of, reply_of
+from arena.games.catan.engine.board import lay_out
+from arena.games.catan.engine.codes import code_of, reply_of
+from arena.games.catan.engine.piles import UNSEEN, one
+from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, eject
+from arena.games.catan.engine.state import Rules, State
+from arena.games.catan.library.loop import Table, reset_players
+from arena.games.catan.library.player import name_of
 from arena.games.catan.options import Options
-from arena.games.catan.piles import UNSEEN, one
-from arena.games.catan.player import name_of
-from arena.games.catan.rules import BY_CHANCE, apply, card_played_by, eject
-from arena.games.catan.state import Rules, State
-from arena.games.catan.table import Table, reset_players
 from arena.games.serving import Begin, send_line, serve_matches
 from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup
 from arena_sdk.link import Link

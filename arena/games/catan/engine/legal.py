@@ -7,8 +7,8 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.bits import lowest, popcount
-from arena.games.catan.codes import (
+from arena.games.catan.engine.bits import lowest, popcount
+from arena.games.catan.engine.codes import (
     ACCEPT,
     BANK_TRADE,
     BUY_DEV,
@@ -33,8 +33,8 @@ from arena.games.catan.codes import (
     offer_gives,
     robber_code,
 )
-from arena.games.catan.geometry import HALF, NODE_HIGH, NODE_LOW
-from arena.games.catan.piles import (
+from arena.games.catan.engine.geometry import HALF, NODE_HIGH, NODE_LOW
+from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,
     KINDS,
@@ -49,7 +49,7 @@ from arena.games.catan.piles import (
     covers_any,
     size,
 )
-from arena.games.catan.state import (
+from arena.games.catan.engine.state import (
     ANSWERING,
     CONFIRMING,
     DISCARDING,

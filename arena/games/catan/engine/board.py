@@ -10,7 +10,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan.geometry import (
+from arena.games.catan.engine.geometry import (
     CUBES,
     MINI_NODES,
     MINI_TILES,
@@ -20,7 +20,7 @@ from arena.games.catan.geometry import (
     TILE_NODES,
     TILES,
 )
-from arena.games.catan.piles import by_name, one
+from arena.games.catan.engine.piles import by_name, one
 from arena_protocol.catan import RESOURCES, Port, Tile
 
 # The kinds past the five resources.

@@ -11,11 +11,11 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.board import PIPS, Board, generate
-from arena.games.catan.codes import CODE_BITS, GAIN
-from arena.games.catan.geometry import HALF, MINI_HIGH, MINI_LOW, NODES
+from arena.games.catan.engine.board import PIPS, Board, generate
+from arena.games.catan.engine.codes import CODE_BITS, GAIN
+from arena.games.catan.engine.geometry import HALF, MINI_HIGH, MINI_LOW, NODES
+from arena.games.catan.engine.piles import FULL_BANK, FULL_DECK, ONE_OF_EACH, POINT_CARD, count, one
 from arena.games.catan.options import Options
-from arena.games.catan.piles import FULL_BANK, FULL_DECK, ONE_OF_EACH, POINT_CARD, count, one
 from arena.games.seeds import derive_seed
 
 # Phases: what the actor is asked.
@@ -197,7 +197,7 @@ class State:
         self.log_room = self.logged
 
     def record(self, seat: i64, code: i64, outcome: i64) -> None:
-        """Log an event, which `arena.games.catan.events` reads."""
+        """Log an event, which `arena.games.catan.engine.events` reads."""
         if self.logged >= self.log_room:
             if self.log_room < 0:
                 return

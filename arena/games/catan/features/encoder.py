@@ -1,7 +1,7 @@
 # compiled: catan
 """What a learner sees of a game. Environments, datasets and trained players all look through a `Lens`.
 
-Every value is a byte. `features_names` has their order, which the code here follows.
+Every value is a byte. `names` has their order, which the code here follows.
 """
 
 from typing import Any, Final, final
@@ -9,15 +9,15 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arena.games.catan import features_names as names
-from arena.games.catan.bits import lowest, popcount
-from arena.games.catan.board import NO_PORT, PIPS
-from arena.games.catan.codes import OFFER, offer_gets, offer_gives
-from arena.games.catan.errors import IllegalAction
-from arena.games.catan.geometry import EDGE_FROM, EDGE_TO, HALF, NODE_POINTS, NODES, TILE_MASK, TILES
-from arena.games.catan.legal import Moves, offers_left
-from arena.games.catan.piles import KINDS, count, covers, size
-from arena.games.catan.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, OVER, Seat, State
+from arena.games.catan.engine.bits import lowest, popcount
+from arena.games.catan.engine.board import NO_PORT, PIPS
+from arena.games.catan.engine.codes import OFFER, offer_gets, offer_gives
+from arena.games.catan.engine.errors import IllegalAction
+from arena.games.catan.engine.geometry import EDGE_FROM, EDGE_TO, HALF, NODE_POINTS, NODES, TILE_MASK, TILES
+from arena.games.catan.engine.legal import Moves, offers_left
+from arena.games.catan.engine.piles import KINDS, count, covers, size
+from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, OVER, Seat, State
+from arena.games.catan.features import names
 
 ACTION_COUNT: Final[i64] = len(names.ACTION_NAMES)
 NO_ACTION: Final = -1

@@ -6,9 +6,9 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.board import Board
-from arena.games.catan.game import Game
-from arena.games.catan.state import Rules, State
+from arena.games.catan.engine.board import Board
+from arena.games.catan.engine.state import Rules, State
+from arena.games.catan.library.game import Game
 
 
 def flatten(state: State) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from arena.games.catan.geometry import EDGE_NODES, NODE_POINTS, TILE_POINTS, sea_point
-from arena.games.catan.phrases import counted
-from arena.games.catan.position import Position
+from arena.games.catan.display.phrases import counted
+from arena.games.catan.engine.geometry import EDGE_NODES, NODE_POINTS, TILE_POINTS, sea_point
+from arena.games.catan.library.position import Position
 
 Secrets = Mapping[int, tuple[dict[str, int], dict[str, int]]]
 

@@ -6,7 +6,7 @@ from typing import Final
 from librt.strings import BytesWriter
 from mypy_extensions import i64, u8
 
-from arena.games.catan.codes import (
+from arena.games.catan.engine.codes import (
     ACTIONS,
     BUY_DEV,
     EJECTED,
@@ -18,10 +18,10 @@ from arena.games.catan.codes import (
     offer_gets,
     offer_gives,
 )
-from arena.games.catan.events import code_in, is_theft, outcome_in, seat_in
-from arena.games.catan.legal import Moves, offers_left
-from arena.games.catan.piles import KINDS, KNIGHT_CARD, count, size
-from arena.games.catan.state import PROMPTS, State
+from arena.games.catan.engine.events import code_in, is_theft, outcome_in, seat_in
+from arena.games.catan.engine.legal import Moves, offers_left
+from arena.games.catan.engine.piles import KINDS, KNIGHT_CARD, count, size
+from arena.games.catan.engine.state import PROMPTS, State
 from arena_protocol.catan import CARDS, RESOURCES
 
 _WORDS: Final = [text.encode() for text in [*ACTIONS, "OFFER", "GAIN", "EJECTED"]]

@@ -5,12 +5,12 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from arena.games.catan.board import PIPS
-from arena.games.catan.codes import BUY_DEV, ROLL, action_of
-from arena.games.catan.errors import IllegalAction
-from arena.games.catan.piles import KINDS, count, size
-from arena.games.catan.rules import BY_CHANCE, chance_pile, dice_for
-from arena.games.catan.state import State
+from arena.games.catan.engine.board import PIPS
+from arena.games.catan.engine.codes import BUY_DEV, ROLL, action_of
+from arena.games.catan.engine.errors import IllegalAction
+from arena.games.catan.engine.piles import KINDS, count, size
+from arena.games.catan.engine.rules import BY_CHANCE, chance_pile, dice_for
+from arena.games.catan.engine.state import State
 from arena_protocol.catan import CARDS, RESOURCES
 
 

@@ -8,17 +8,17 @@ from librt.random import Random
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan.codes import ACTIONS, GAIN
-from arena.games.catan.counting import Counter
-from arena.games.catan.events import read_log
-from arena.games.catan.legal import Moves, list_legal, offers_left
-from arena.games.catan.piles import KINDS, by_name
-from arena.games.catan.position import Position
-from arena.games.catan.state import State
+from arena.games.catan.engine.codes import ACTIONS, GAIN
+from arena.games.catan.engine.counting import Counter
+from arena.games.catan.engine.events import read_log
+from arena.games.catan.engine.legal import Moves, list_legal, offers_left
+from arena.games.catan.engine.piles import KINDS, by_name
+from arena.games.catan.engine.state import State
+from arena.games.catan.library.position import Position
 from arena_protocol.catan import CARDS, RESOURCES, Action, Event
 
 if TYPE_CHECKING:
-    from arena.games.catan.game import Game
+    from arena.games.catan.library.game import Game
 
 
 @final
@@ -73,7 +73,7 @@ class View(Position):
 
     def sample(self) -> "Game":
         """A whole game that fits this view. Hidden cards are drawn by their odds, and its luck is new."""
-        from arena.games.catan.game import Game
+        from arena.games.catan.library.game import Game
 
         state = self.deal()
         state.start_log()
@@ -83,7 +83,7 @@ class View(Position):
 
     def peek(self) -> "Game":
         """A copy of the true game, for a player whose class sets `peeks = True`."""
-        from arena.games.catan.game import Game
+        from arena.games.catan.library.game import Game
 
         if not self.may_peek:
             raise UsageError(
@@ -116,6 +116,6 @@ class View(Position):
         self.counter().deal(state, self.rng)
 
     def __str__(self) -> str:
-        from arena.games.catan.drawing import draw
+        from arena.games.catan.display.drawing import draw
 
         return draw(self, {self.seat: (self.hand, self.cards)})

@@ -5,9 +5,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.catan.bits import lowest
-from arena.games.catan.board import ANY, DESERT, NO_PORT
-from arena.games.catan.geometry import (
+from arena.games.catan.engine.bits import lowest
+from arena.games.catan.engine.board import ANY, DESERT, NO_PORT
+from arena.games.catan.engine.geometry import (
     EDGE_FROM,
     EDGE_MASK,
     EDGE_TO,
@@ -20,8 +20,8 @@ from arena.games.catan.geometry import (
     NODE_LOW,
     NODE_TILES,
 )
-from arena.games.catan.piles import KINDS, count, one
-from arena.games.catan.state import NOBODY, SHARES, Seat, State
+from arena.games.catan.engine.piles import KINDS, count, one
+from arena.games.catan.engine.state import NOBODY, SHARES, Seat, State
 
 _AWARD_LENGTH: Final = 5
 

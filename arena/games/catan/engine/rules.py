@@ -1,5 +1,5 @@
 # compiled: catan
-"""What each action does. `apply` trusts that the action is legal: `arena.games.catan.legal` decides that.
+"""What each action does. `apply` trusts that the action is legal: `legal` decides that.
 
 A turn goes ROLLING, PLAYING. A 7 puts DISCARDING and ROBBING between them. A knight adds ROBBING, Road
 Building adds FREE_ROAD, and an offer adds ANSWERING and CONFIRMING; each returns to where it came from.
@@ -10,9 +10,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.board import DESERT
-from arena.games.catan.building import pass_award, place_city, place_road, place_settlement
-from arena.games.catan.codes import (
+from arena.games.catan.engine.board import DESERT
+from arena.games.catan.engine.building import pass_award, place_city, place_road, place_settlement
+from arena.games.catan.engine.codes import (
     ACCEPT,
     BANK_TRADE,
     BUY_DEV,
@@ -41,9 +41,9 @@ from arena.games.catan.codes import (
     robber_tile,
     robber_victim,
 )
-from arena.games.catan.geometry import TILE_MASK
-from arena.games.catan.legal import can_place_road
-from arena.games.catan.piles import (
+from arena.games.catan.engine.geometry import TILE_MASK
+from arena.games.catan.engine.legal import can_place_road
+from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,
     KINDS,
@@ -59,7 +59,7 @@ from arena.games.catan.piles import (
     one,
     size,
 )
-from arena.games.catan.state import (
+from arena.games.catan.engine.state import (
     ANSWERING,
     CONFIRMING,
     DISCARDING,

@@ -6,9 +6,9 @@ from typing import Any, final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.errors import UsageError
-from arena.games.catan.codes import action_of, code_of
-from arena.games.catan.errors import BadDecision
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import action_of, code_of
+from arena.games.catan.engine.errors import BadDecision
+from arena.games.catan.library.view import View
 from arena_protocol.catan import Action
 
 
@@ -25,7 +25,7 @@ class Player:
 
     def serve(self) -> None:
         """Be a bot over stdin and stdout."""
-        from arena.games.catan.serving import serve_stdio
+        from arena.games.catan.hosting.serving import serve_stdio
 
         serve_stdio(self)
 

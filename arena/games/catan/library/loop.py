@@ -9,13 +9,13 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan.codes import action_of
-from arena.games.catan.errors import IllegalAction
-from arena.games.catan.legal import Moves, allows, list_legal, objection, offers_left, passive_move
-from arena.games.catan.player import Strategy, bad_decision, strategy_of
-from arena.games.catan.rules import BY_CHANCE, apply
-from arena.games.catan.state import OVER, State
-from arena.games.catan.view import View
+from arena.games.catan.engine.codes import action_of
+from arena.games.catan.engine.errors import IllegalAction
+from arena.games.catan.engine.legal import Moves, allows, list_legal, objection, offers_left, passive_move
+from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.engine.state import OVER, State
+from arena.games.catan.library.player import Strategy, bad_decision, strategy_of
+from arena.games.catan.library.view import View
 
 EVERY_SEAT: Final = 15
 _NO_MOVE: Final = -1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arena.games.catan.position import Position
+from arena.games.catan.library.position import Position
 from arena_protocol.catan import Action, Event
 
 _CARD_NAMES = {

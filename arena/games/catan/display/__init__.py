@@ -1,0 +1,1 @@
+"""Catan for people: the viewer's scenes and renderer, and text for the terminal."""

@@ -1,0 +1,1 @@
+"""Catan as arrays of numbers, for environments, datasets and trained players."""
