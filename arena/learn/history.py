@@ -12,17 +12,17 @@ from arena.errors import UsageError
 from arena.files import write_atomic
 
 
-class History(Protocol):
+class RunLog(Protocol):
     rules_version: int
 
     @property
     def log(self) -> Sequence[msgspec.Struct]: ...
 
 
-Kept = TypeVar("Kept", bound=History)
+Kept = TypeVar("Kept", bound=RunLog)
 
 
-def read_history(path: Path, text: str, kind: type[Kept], rules_version: int) -> Kept:
+def read_run_log(path: Path, text: str, kind: type[Kept], rules_version: int) -> Kept:
     """`text` is the JSON that the state file at `path` holds."""
     try:
         history = msgspec.json.decode(text, type=kind)
@@ -33,7 +33,7 @@ def read_history(path: Path, text: str, kind: type[Kept], rules_version: int) ->
     return history
 
 
-def write_log(path: Path, row: type[msgspec.Struct], history: History) -> None:
+def write_log(path: Path, row: type[msgspec.Struct], history: RunLog) -> None:
     table = io.StringIO()
     csv.writer(table).writerows([row.__struct_fields__, *map(msgspec.structs.astuple, history.log)])
     write_atomic(path, table.getvalue().encode())

@@ -15,7 +15,7 @@ from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.library.game import Game
 from arena.games.catan.library.loop import EVERY_SEAT
 from arena.learn.catan.games import DEFAULT_OPTIONS, RewardFunction, outcome
-from arena.learn.catan.observations import Screens
+from arena.learn.catan.observations import ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
 from arena.learn.catan.spaces import ACTION_COUNT, observation_space
 from arena.learn.painting import checked_mode
@@ -43,15 +43,15 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self._rng, _ = np_random()
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self.possible_agents = list(self._seats)
-        self._screens = {agent: Screens(players, representation) for agent in self._seats}
+        self._buffers = {agent: ObservationBuffer(players, representation) for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_space(screens), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
+                observation=observation_space(buffer), action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8)
             )
-            for agent, screens in self._screens.items()
+            for agent, buffer in self._buffers.items()
         }
-        self.feature_names = tuple(self._screens["player_0"].features)
+        self.feature_names = tuple(self._buffers["player_0"].features)
         self.channel_names = tuple(tensor_channels(players))
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -64,8 +64,8 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         if seed is not None:
             self._rng, _ = np_random(seed)
         self.game = Game([None] * len(self._seats), self._rng.integers(1 << GAME.seed_bits), **self._options)
-        for agent, screens in self._screens.items():
-            screens.lenses[0].begin(self.game.state, self._seats[agent])
+        for agent, buffer in self._buffers.items():
+            buffer.lenses[0].begin(self.game.state, self._seats[agent])
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -75,10 +75,10 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self.agent_selection = self.agents[0]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        screens, table = self._screens[agent], self.game.table()
+        buffer, table = self._buffers[agent], self.game.table()
         table.run(EVERY_SEAT)  # only lists the moves: `step` has played those that were forced
-        screens.lenses[0].update(table.state, table.moves)
-        return {"observation": screens.observation(), "action_mask": screens.mask.copy()}
+        buffer.lenses[0].update(table.state, table.moves)
+        return {"observation": buffer.observation(), "action_mask": buffer.mask.copy()}
 
     def step(self, action: Any) -> None:
         """An illegal action raises `IllegalAction`, and changes nothing."""
@@ -86,7 +86,7 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        game.apply(action_of(self._screens[agent].lenses[0].code(index(action))))
+        game.apply(action_of(self._buffers[agent].lenses[0].code(index(action))))
         game.table().run(EVERY_SEAT)
         self._cumulative_rewards[agent] = 0.0
         self.rewards = {each: float(self._reward_function(game, seat)) for each, seat in self._seats.items()}

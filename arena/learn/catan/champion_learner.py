@@ -14,7 +14,7 @@ from arena.games.catan.engine.state import State, new_state
 from arena.games.catan.options import Options
 from arena.games.seeds import derive_seed
 from arena.learn.catan.champion_selfplay import SelfPlay
-from arena.learn.workers import Workers
+from arena.learn.training.workers import Workers
 
 # The number of seats in each piece of an iteration. A piece is played by one worker.
 TABLES = (4, 4, 2, 4, 3, 4, 2, 4)
@@ -101,7 +101,7 @@ def first_state(seed: int) -> dict[str, Array]:
     return state
 
 
-class Learner:
+class ChampionLearner:
     """`state` is all that a run needs to go on. The network that plays is a running mean of the live one."""
 
     def __init__(self, state: dict[str, Array], seed: int, games: int) -> None:

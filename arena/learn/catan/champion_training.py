@@ -20,10 +20,10 @@ from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.catan.descriptor import GAME
 from arena.games.registry import unknown
-from arena.learn.catan.champion_learner import STATE_SHAPES, TABLES, Learner, first_state
-from arena.learn.history import read_history, write_log
+from arena.learn.catan.champion_learner import STATE_SHAPES, TABLES, ChampionLearner, first_state
+from arena.learn.history import read_run_log, write_log
 from arena.learn.requests import Training
-from arena.learn.workers import Workers, alone, hire, interruption
+from arena.learn.training.workers import Workers, interruption, training_lock, worker_pool
 
 # These made the shipped weights.
 ITERATIONS = 192
@@ -34,7 +34,7 @@ _STATE_NAME = "champion.state.safetensors"
 _LOG_NAME = "champion.csv"
 
 
-class Row(Struct):
+class ChampionLogRow(Struct):
     """A line of the log. `error` is the root mean square of the predicted chances from their targets."""
 
     iteration: int = 0
@@ -44,14 +44,14 @@ class Row(Struct):
     error: float = 0.0
 
 
-class History(Struct):
+class ChampionLog(Struct):
     seed: int
     games_an_iteration: int
     rules_version: int = GAME.rules_version
-    log: list[Row] = []
+    log: list[ChampionLogRow] = []
 
-    def latest(self) -> Row:
-        return self.log[-1] if self.log else Row()
+    def latest(self) -> ChampionLogRow:
+        return self.log[-1] if self.log else ChampionLogRow()
 
 
 def train(request: Training) -> Iterator[dict[str, Any]]:
@@ -63,9 +63,9 @@ def train(request: Training) -> Iterator[dict[str, Any]]:
     until = request.iterations or (math.inf if open_ended else ITERATIONS)
     deadline = monotonic() + (request.seconds or math.inf)
     request.directory.mkdir(parents=True, exist_ok=True)
-    with alone(request.directory, "champion"), interruption() as stop:
+    with training_lock(request.directory, "champion"), interruption() as stop:
         learner, history = _resume(request, games) if request.resume else _begin(request, games)
-        with hire(min(request.jobs, len(TABLES))) as workers, threadpool_limits(1):
+        with worker_pool(min(request.jobs, len(TABLES))) as workers, threadpool_limits(1):
             while history.latest().iteration < until and monotonic() < deadline and not stop.is_set():
                 row = _iterate(learner, history, workers)
                 _save(request.directory, learner, history)
@@ -92,30 +92,30 @@ def _games(settings: Mapping[str, str]) -> int | None:
     return games
 
 
-def _begin(request: Training, games: int | None) -> tuple[Learner, History]:
+def _begin(request: Training, games: int | None) -> tuple[ChampionLearner, ChampionLog]:
     for name in (_STATE_NAME, FILE_NAME, _LOG_NAME):
         if (path := request.directory / name).exists():
             raise UsageError(f"{path} exists: pass --resume to go on, or another --output folder")
-    history = History(request.seed or 0, games or GAMES)
-    return Learner(first_state(history.seed), history.seed, history.games_an_iteration), history
+    history = ChampionLog(request.seed or 0, games or GAMES)
+    return ChampionLearner(first_state(history.seed), history.seed, history.games_an_iteration), history
 
 
-def _resume(request: Training, games: int | None) -> tuple[Learner, History]:
+def _resume(request: Training, games: int | None) -> tuple[ChampionLearner, ChampionLog]:
     path = request.directory / _STATE_NAME
     if not path.exists():
         raise UsageError(f"there is nothing to resume: {path} was not found")
     state, text = read_file(path, STATE_SHAPES)
-    history = read_history(path, text, History, GAME.rules_version)
+    history = read_run_log(path, text, ChampionLog, GAME.rules_version)
     if request.seed not in (None, history.seed) or games not in (None, history.games_an_iteration):
         began = f"seed {history.seed} and games={history.games_an_iteration}"
         raise UsageError(f"this run of @champion began with {began}, and can only be resumed so")
-    return Learner(state, history.seed, history.games_an_iteration), history
+    return ChampionLearner(state, history.seed, history.games_an_iteration), history
 
 
-def _iterate(learner: Learner, history: History, workers: Workers) -> Row:
+def _iterate(learner: ChampionLearner, history: ChampionLog, workers: Workers) -> ChampionLogRow:
     before, started = history.latest(), workers.cpu_seconds()
     progress = learner.iterate(before.iteration + 1, workers)
-    row = Row(
+    row = ChampionLogRow(
         iteration=before.iteration + 1,
         games=before.games + history.games_an_iteration,
         positions=before.positions + progress.positions,
@@ -126,7 +126,7 @@ def _iterate(learner: Learner, history: History, workers: Workers) -> Row:
     return row
 
 
-def _save(directory: Path, learner: Learner, history: History) -> None:
+def _save(directory: Path, learner: ChampionLearner, history: ChampionLog) -> None:
     """The state goes first: the other files can be made again from it."""
     network = learner.network()
     write_atomic(
@@ -134,4 +134,4 @@ def _save(directory: Path, learner: Learner, history: History) -> None:
     )
     origin = msgspec.structs.replace(history, log=history.log[-1:])
     write_atomic(directory / FILE_NAME, network.encode(msgspec.json.encode(origin).decode()))
-    write_log(directory / _LOG_NAME, Row, history)
+    write_log(directory / _LOG_NAME, ChampionLogRow, history)

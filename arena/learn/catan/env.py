@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.library.game import Game
 from arena.learn.catan.games import Games, RewardFunction, outcome
-from arena.learn.catan.observations import Observation, Screens
+from arena.learn.catan.observations import Observation, ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
 from arena.learn.catan.spaces import Actions, Whim, observation_space
 from arena.learn.painting import checked_mode
@@ -37,14 +37,14 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         EzPickle.__init__(self, enemies, representation, reward_function, seat, render_mode, **keywords)
         self.render_mode = checked_mode(render_mode, METADATA)
         self._games = Games(enemies, seat, keywords)
-        self._screens = Screens(self._games.host.seats, representation)
-        self._lens = self._screens.lenses[0]
+        self._buffer = ObservationBuffer(self._games.host.seats, representation)
+        self._lens = self._buffer.lenses[0]
         self._reward_function = reward_function
         self._begun = False
-        self.observation_space = observation_space(self._screens)
-        self.action_space = Actions(self._screens.lenses)
-        self.feature_names = tuple(self._screens.features)
-        self.channel_names = tuple(tensor_channels(self._screens.players))
+        self.observation_space = observation_space(self._buffer)
+        self.action_space = Actions(self._buffer.lenses)
+        self.feature_names = tuple(self._buffer.features)
+        self.channel_names = tuple(tensor_channels(self._buffer.players))
 
     @property
     def game(self) -> Game:
@@ -60,7 +60,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Under the name that sb3-contrib looks for."""
-        return self._screens.mask.astype(bool)
+        return self._buffer.mask.astype(bool)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -68,7 +68,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         super().reset(seed=seed)
         self._games.begin(self._lens, self.np_random)
         self._begun = True
-        return self._screens.observation(), self._info()
+        return self._buffer.observation(), self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """An illegal action raises `IllegalAction`, and changes nothing."""
@@ -83,7 +83,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
             reward = outcome(games.game, games.seat) if won else 0.0
         else:
             reward = float(self._reward_function(games.game, games.seat))
-        return self._screens.observation(), reward, won, over and not won, self._info()
+        return self._buffer.observation(), reward, won, over and not won, self._info()
 
     def render(self) -> Any:
         return render(self.game.view(self.seat), self.render_mode)
@@ -94,4 +94,4 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
-        return {"valid_actions": self._lens.valid_actions(), "action_mask": self._screens.mask.copy()}
+        return {"valid_actions": self._lens.valid_actions(), "action_mask": self._buffer.mask.copy()}

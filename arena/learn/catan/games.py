@@ -11,7 +11,7 @@ from arena.games.catan.features.encoder import Lens
 from arena.games.catan.features.stepping import Sitting
 from arena.games.catan.hosting.match import CatanMatch
 from arena.games.catan.library.game import Game
-from arena.learn.hosting import Host, seated
+from arena.learn.enemies import Enemies, seated
 from arena.match.bots import BotLike
 
 RewardFunction = Callable[[Game, int], float]
@@ -27,7 +27,7 @@ class Games:
     """`game`, `seat` and `sitting` are those of the latest `begin`."""
 
     def __init__(self, enemies: Sequence[BotLike], seat: int | None, keywords: dict[str, Any]) -> None:
-        self.host = Host("catan", enemies, seat, **(DEFAULT_OPTIONS | keywords))
+        self.host = Enemies("catan", enemies, seat, **(DEFAULT_OPTIONS | keywords))
         self._options = msgspec.structs.asdict(self.host.options)
 
     def begin(self, lens: Lens, rng: Generator) -> None:

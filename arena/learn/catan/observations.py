@@ -22,7 +22,7 @@ Observation = NDArray[np.float32] | dict[str, NDArray[np.float32]]
 layout_of = cache(Layout)
 
 
-class Screens:
+class ObservationBuffer:
     """Lenses that share one buffer. With `count=None` there is one, and the arrays have no axis for it."""
 
     def __init__(self, players: int, representation: str, count: int | None = None) -> None:
@@ -57,20 +57,20 @@ class Observer:
 
     def __init__(self, representation: str = "vector", player_trades: bool = False) -> None:
         self._representation, self._player_trades = representation, player_trades
-        self._screens = Screens(2, representation)
+        self._buffer = ObservationBuffer(2, representation)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Observer, (self._representation, self._player_trades)
 
     def observe(self, view: View) -> tuple[Observation, NDArray[np.int8]]:
         """The observation and the action mask."""
-        if len(view.seats) != self._screens.players:
-            self._screens = Screens(len(view.seats), self._representation)
-        lens = self._screens.lenses[0]
+        if len(view.seats) != self._buffer.players:
+            self._buffer = ObservationBuffer(len(view.seats), self._representation)
+        lens = self._buffer.lenses[0]
         lens.shows_offers = self._player_trades
         look(lens, view)
-        return self._screens.observation(), self._screens.mask.copy()
+        return self._buffer.observation(), self._buffer.mask.copy()
 
     def action(self, number: Any) -> Action:
         """What an action's number means in the position that was last observed."""
-        return action_of(self._screens.lenses[0].code(int(number)))
+        return action_of(self._buffer.lenses[0].code(int(number)))

@@ -9,17 +9,17 @@ from librt.random import Random
 from arena.games.catan.features import names
 from arena.games.catan.features.encoder import Lens
 from arena.games.catan.features.stepping import sample_all
-from arena.learn.catan.observations import Screens
+from arena.learn.catan.observations import ObservationBuffer
 
 ACTION_COUNT = len(names.ACTION_NAMES)
 
 
-def observation_space(screens: Screens) -> spaces.Space[Any]:
-    numbers = spaces.Box(0, np.array(list(screens.features.values()), np.float32))
-    if not screens.mixed:
+def observation_space(buffer: ObservationBuffer) -> spaces.Space[Any]:
+    numbers = spaces.Box(0, np.array(list(buffer.features.values()), np.float32))
+    if not buffer.mixed:
         return numbers
-    highest = np.array(list(names.tensor_channels(screens.players).values()), np.float32)
-    board = spaces.Box(0, np.broadcast_to(highest, names.tensor_shape(screens.players)).copy())
+    highest = np.array(list(names.tensor_channels(buffer.players).values()), np.float32)
+    board = spaces.Box(0, np.broadcast_to(highest, names.tensor_shape(buffer.players)).copy())
     return spaces.Dict(board=board, numeric=numbers)
 
 

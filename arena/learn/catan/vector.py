@@ -18,7 +18,7 @@ from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.features.stepping import Sitting, check_all, play_all
 from arena.games.catan.library.game import Game
 from arena.learn.catan.games import Games, RewardFunction, outcome
-from arena.learn.catan.observations import Observation, Screens
+from arena.learn.catan.observations import Observation, ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
 from arena.learn.catan.spaces import ACTION_COUNT, ManyActions, observation_space
 from arena.learn.painting import checked_mode
@@ -46,17 +46,17 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         self.num_envs, self.render_mode = num_envs, checked_mode(render_mode, self.metadata)
         # A player may remember things about its game, so each game needs its own.
         self._slots = [Games(deepcopy(enemies), seat, keywords) for _ in range(num_envs)]
-        self._screens = Screens(self._slots[0].host.seats, representation, num_envs)
+        self._buffer = ObservationBuffer(self._slots[0].host.seats, representation, num_envs)
         self._reward_function = reward_function
         self._generators: list[np.random.Generator | None] = [None] * num_envs
         self._sittings: list[Sitting] = []
         self._ended: list[int] = []
-        self.single_observation_space = observation_space(self._screens)
+        self.single_observation_space = observation_space(self._buffer)
         self.single_action_space = gymnasium.spaces.Discrete(ACTION_COUNT)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = ManyActions(self._screens.lenses)
-        self.feature_names = tuple(self._screens.features)
-        self.channel_names = tuple(tensor_channels(self._screens.players))
+        self.action_space = ManyActions(self._buffer.lenses)
+        self.feature_names = tuple(self._buffer.features)
+        self.channel_names = tuple(tensor_channels(self._buffer.players))
 
     @property
     def games(self) -> list[Game]:
@@ -67,11 +67,11 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         return [slot.seat for slot in self._slots]
 
     def get_valid_actions(self) -> list[list[int]]:
-        return [lens.valid_actions() or [0] for lens in self._screens.lenses]
+        return [lens.valid_actions() or [0] for lens in self._buffer.lenses]
 
     def action_masks(self) -> NDArray[np.bool_]:
         """A finished game ignores its action. Action 0 is marked for it, so that no softmax is left empty."""
-        masks = self._screens.mask.astype(bool)
+        masks = self._buffer.mask.astype(bool)
         masks[self._ended, 0] = True
         return masks
 
@@ -95,7 +95,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
             if own_seed is not None or self._generators[number] is None:
                 self._generators[number] = np_random(own_seed)[0]
         self._sittings, self._ended = [self._begin(number) for number in range(self.num_envs)], []
-        return self._screens.observation(), self._info()
+        return self._buffer.observation(), self._info()
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         """If any action is illegal, it raises `IllegalAction` and no game moves."""
@@ -117,7 +117,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
                 rewards[number] = 0.0 if number in restarting else self._reward_function(slot.game, slot.seat)
         for number in restarting:
             self._sittings[number] = self._begin(number)
-        return self._screens.observation(), rewards, terminated, truncated, self._info()
+        return self._buffer.observation(), rewards, terminated, truncated, self._info()
 
     def render(self) -> Any:
         return tuple(render(slot.game.view(slot.seat), self.render_mode) for slot in self._slots)
@@ -129,7 +129,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
     def _begin(self, number: int) -> Sitting:
         generator = self._generators[number]
         assert generator is not None
-        self._slots[number].begin(self._screens.lenses[number], generator)
+        self._slots[number].begin(self._buffer.lenses[number], generator)
         return self._slots[number].sitting
 
     def _checked(self, actions: Any) -> vec[i64]:

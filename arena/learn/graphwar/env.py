@@ -19,10 +19,10 @@ from arena.games.graphwar.tracer import Flight
 from arena.games.graphwar.views import trace
 from arena.games.registry import unknown
 from arena.learn.datasets.rows import returns
+from arena.learn.enemies import Enemies
 from arena.learn.graphwar.dataset import FEATURE_NAMES
 from arena.learn.graphwar.picture import picture
 from arena.learn.graphwar.volley import reward as shot_reward
-from arena.learn.hosting import Host
 from arena.learn.painting import checked_mode
 from arena.match.bots import BotLike
 from arena.text import excerpt
@@ -52,7 +52,7 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
         if family not in FAMILIES:
             raise unknown("family", family, FAMILIES)
         self.render_mode = checked_mode(render_mode, self.metadata)
-        self._host = Host("graphwar", enemies, seat, **keywords)
+        self._host = Enemies("graphwar", enemies, seat, **keywords)
         self._gunner = Gunner(FAMILIES[family], aid)
         self._reward_function = reward_function
         self._sight: Sight | None = None

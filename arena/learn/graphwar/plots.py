@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from arena.learn.graphwar.run import Row
+from arena.learn.graphwar.run import ShotLogRow
 
 # Graphwar Arena's figures, on its own maps.
 PUBLISHED_HIT_RATES = {
@@ -19,7 +19,7 @@ PUBLISHED_HIT_RATES = {
 _COLUMNS = 3
 
 
-def plot_curves(logs: Mapping[str, Sequence[Row]]) -> bytes:
+def plot_curves(logs: Mapping[str, Sequence[ShotLogRow]]) -> bytes:
     """A PNG with a panel for each bot."""
     columns = min(_COLUMNS, len(logs))
     rows = -(-len(logs) // columns)

@@ -12,15 +12,15 @@ import torch
 
 from arena.bots.graphwar.families import Array
 from arena.bots.graphwar.network import Network, split_layers
-from arena.learn.graphwar.learner import Learner
+from arena.learn.graphwar.method import Method
 from arena.learn.graphwar.scoring import explore
-from arena.learn.workers import Workers
+from arena.learn.training.workers import Workers
 
 MAPS_A_PIECE = 256
 ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 
-class ProximalPolicy(Learner):
+class ProximalPolicy(Method):
     iterations = 400
     maps = 2048
     shots = 12

@@ -16,18 +16,18 @@ from arena.bots.graphwar.network import Network, read_file
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.graphwar.descriptor import GAME
-from arena.learn.graphwar.learner import Learner
+from arena.learn.graphwar.method import Method
 from arena.learn.graphwar.scoring import SELECTION_MAPS, score_selection
 from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
-from arena.learn.history import read_history, write_log
-from arena.learn.workers import Workers
+from arena.learn.history import read_run_log, write_log
+from arena.learn.training.workers import Workers
 
 MEASURE_EVERY = 5
 _LEARNER = "learner."
 _BEST = "best"
 
 
-class Row(Struct):
+class ShotLogRow(Struct):
     """A line of the log. The rates and the reward are on the selection maps."""
 
     iteration: int = 0
@@ -40,13 +40,13 @@ class Row(Struct):
     ally_rate: float = 0.0
 
 
-class History(Struct):
+class ShotLog(Struct):
     seed: int
     rules_version: int = GAME.rules_version
-    now: Row = msgspec.field(default_factory=Row)
-    log: list[Row] = []
+    now: ShotLogRow = msgspec.field(default_factory=ShotLogRow)
+    log: list[ShotLogRow] = []
 
-    def best(self) -> Row:
+    def best(self) -> ShotLogRow:
         return max(self.log, key=lambda row: row.reward)
 
 
@@ -58,15 +58,15 @@ def state_path(directory: Path, family: Family) -> Path:
     return directory / f"{family.name}.state.safetensors"
 
 
-def read_state(directory: Path, family: Family) -> tuple[Network, History, dict[str, Array]]:
+def read_state(directory: Path, family: Family) -> tuple[Network, ShotLog, dict[str, Array]]:
     path = state_path(directory, family)
     network, tensors, metadata = read_file(family, path)
-    history = read_history(path, metadata.get("history", ""), History, GAME.rules_version)
+    history = read_run_log(path, metadata.get("history", ""), ShotLog, GAME.rules_version)
     return network, history, tensors
 
 
 class Run:
-    def __init__(self, directory: Path, learner: Learner, history: History) -> None:
+    def __init__(self, directory: Path, learner: Method, history: ShotLog) -> None:
         self.directory = directory
         self.learner = learner
         self.history = history
@@ -116,4 +116,4 @@ class Run:
         path = weights_path(self.directory, self.family)
         origin = {"seed": history.seed, "rules_version": history.rules_version, "best": history.best()}
         write_atomic(path, network.with_weights(self._best).encode(origin))
-        write_log(path.with_suffix(".csv"), Row, history)
+        write_log(path.with_suffix(".csv"), ShotLogRow, history)

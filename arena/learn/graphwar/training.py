@@ -14,10 +14,10 @@ from arena.errors import UsageError, require_extra
 from arena.files import write_atomic
 from arena.games.graphwar.descriptor import GAME
 from arena.games.registry import unknown
-from arena.learn.graphwar.learner import Learner, random_network
-from arena.learn.graphwar.run import History, Row, Run, read_state, state_path, weights_path
+from arena.learn.graphwar.method import Method, random_network
+from arena.learn.graphwar.run import Run, ShotLog, ShotLogRow, read_state, state_path, weights_path
 from arena.learn.requests import Training
-from arena.learn.workers import Workers, alone, hire, interruption
+from arena.learn.training.workers import Workers, interruption, training_lock, worker_pool
 
 LEARNERS = {
     "genetic algorithm": "evolutionary:GeneticAlgorithm",
@@ -39,10 +39,10 @@ def train(request: Training) -> Iterator[dict[str, Any]]:
     request.directory.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for family in families:
-            stack.enter_context(alone(request.directory, family.name))
+            stack.enter_context(training_lock(request.directory, family.name))
         _check_files(request, families)
         runs = [_open_run(request, family) for family in families]
-        workers = stack.enter_context(hire(request.jobs))
+        workers = stack.enter_context(worker_pool(request.jobs))
         stop = stack.enter_context(interruption())
         while request.forever and not stop.is_set():
             for run in runs:
@@ -94,12 +94,12 @@ def _check_files(request: Training, families: Sequence[Family]) -> None:
 
 
 def _open_run(request: Training, family: Family) -> Run:
-    learner: type[Learner] = resolve_name(f"{__package__}.{LEARNERS[family.method]}")
+    learner: type[Method] = resolve_name(f"{__package__}.{LEARNERS[family.method]}")
     aid = _aid(request.settings)
     if not state_path(request.directory, family).exists():
         seed = request.seed or 0
         return Run(
-            request.directory, learner(random_network(family, aid is not False, seed), seed), History(seed)
+            request.directory, learner(random_network(family, aid is not False, seed), seed), ShotLog(seed)
         )
     network, history, tensors = read_state(request.directory, family)
     if request.seed not in (None, history.seed) or aid not in (None, network.aid):
@@ -138,7 +138,7 @@ def _progress(run: Run, until: float) -> str:
 
 
 def _plot(request: Training, name: str, runs: Sequence[Run]) -> None:
-    logs: dict[str, list[Row]] = {run.family.name: run.history.log for run in runs if run.history.log}
+    logs: dict[str, list[ShotLogRow]] = {run.family.name: run.history.log for run in runs if run.history.log}
     if importlib.util.find_spec("matplotlib") is None:
         request.report("No plot was drawn: that needs matplotlib, from the 'train' extra.")
     elif logs:

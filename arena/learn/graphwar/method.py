@@ -8,7 +8,7 @@ from arena.bots.graphwar.families import Array, Family
 from arena.bots.graphwar.network import Network, raw_inputs
 from arena.games.graphwar import maps
 from arena.learn.graphwar.scoring import situations
-from arena.learn.workers import Workers
+from arena.learn.training.workers import Workers
 
 NORMALISING_MAPS = 1000
 # A cell that seldom holds a soldier would otherwise shout when it does.
@@ -30,7 +30,7 @@ def random_network(family: Family, aid: bool, seed: int) -> Network:
     return Network(family, aid, sample.mean(0), np.maximum(sample.std(0), LEAST_DEVIATION), weights)
 
 
-class Learner:
+class Method:
     """All that changes is in `state`, and each iteration seeds itself, so a resumed run is the same run."""
 
     maps: int

@@ -70,7 +70,7 @@ class Workers:
 
 
 @contextmanager
-def hire(jobs: int) -> Iterator[Workers]:
+def worker_pool(jobs: int) -> Iterator[Workers]:
     if jobs == 1:
         yield Workers(None)
         return
@@ -79,7 +79,7 @@ def hire(jobs: int) -> Iterator[Workers]:
 
 
 @contextmanager
-def alone(directory: Path, bot: str) -> Iterator[None]:
+def training_lock(directory: Path, bot: str) -> Iterator[None]:
     with open(directory / f".{bot}.lock", "w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

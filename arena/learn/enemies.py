@@ -29,7 +29,7 @@ class _Abandoned(Exception):
     pass
 
 
-class Host:
+class Enemies:
     """The enemies sit after the learner in the order given. Any further keyword is a game option.
 
     `players` has the enemies' player objects where all of them run in this process, and is None otherwise.
