@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from pkgutil import resolve_name
 from typing import Annotated
 
 from typer import Argument, Option
 
-from arena.cli.listing import OneGame
+from arena.cli.listing import OneGame, name_broken_games
 from arena.cli.options import BOT_HELP, ClockOptions, Json, ProcessOptions, key_values
 from arena.cli.output import print_json
 from arena.cli.train import print_summary
+from arena.games.interface import load
 from arena.games.seeds import draw_seed
 
 
@@ -36,10 +36,11 @@ def command(
     """
     from arena.learn.requests import Evaluation, game_offering
 
+    if game is None:
+        name_broken_games()
     rules = game_offering("evaluate", bot, game)
     # `arena train` takes a built-in without its @, so that is how it will be typed here too.
-    named = any(bot.partition(":")[0].lower() == each.name for each in rules.builtins)
-    bare = named and not (os.path.exists(bot) or shutil.which(bot))
+    bare = rules.builtin(bot.partition(":")[0]) and not (os.path.exists(bot) or shutil.which(bot))
     request = Evaluation(
         bot=f"@{bot}" if bare else bot,
         maps=maps,
@@ -48,5 +49,5 @@ def command(
         clock=clock.clock,
         limits=process.limits,
     )
-    summary = resolve_name(rules.extensions["evaluate"])(request)
+    summary = load(rules.evaluate)(request)
     (print_json if json else print_summary)(summary)

@@ -3,25 +3,40 @@
 import io
 import re
 import sys
-from pkgutil import resolve_name
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
 import typer
 
 from arena.cli.options import Json
-from arena.cli.output import print_json, print_table
+from arena.cli.output import print_json, print_table, remark
 from arena.errors import UsageError
-from arena.games.interface import Game
-from arena.games.registry import DEFAULT_GAME, find_builtin, find_game, game_names
+from arena.games.interface import Game, load
+from arena.games.registry import (
+    DEFAULT_GAME,
+    find_builtin,
+    find_game,
+    game_names,
+    installed_games,
+    load_failures,
+)
 
 OneGame = Annotated[
     str | None, typer.Option("--game", metavar="NAME", help="Only this game.", autocompletion=game_names)
 ]
 
 
-def _chosen(name: str | None) -> list[Game]:
-    return [find_game(each) for each in ([name] if name else game_names())]
+def name_broken_games() -> None:
+    for failure in load_failures():
+        remark(f"warning: {failure}")
+
+
+def _chosen(name: str | None) -> Sequence[Game]:
+    if name:
+        return [find_game(name)]
+    name_broken_games()
+    return installed_games()
 
 
 def _options(game: Game) -> dict[str, Any]:
@@ -91,16 +106,13 @@ def bot(
     builtin = find_builtin(rules, label)
     if builtin.interactive or not rules.serve:
         raise UsageError(f"@{builtin.name} plays only inside `arena run`")
-    player = resolve_name(builtin.create)(arguments)
-    resolve_name(rules.serve)(
-        player, ":".join([builtin.name, *arguments]), sys.stdin.buffer, sys.stdout.buffer
-    )
+    player = load(builtin.create)(arguments)
+    load(rules.serve)(player, ":".join([builtin.name, *arguments]), sys.stdin.buffer, sys.stdout.buffer)
 
 
 def _announced_game(label: str) -> str:
     """The game that the waiting config line names, without taking the line."""
-    known = {name.lower() for game in _chosen(None) for b in game.builtins for name in (b.name, *b.aliases)}
-    if label.lower() not in known:
+    if not any(game.builtin(label) for game in installed_games()):
         raise UsageError(f"there is no built-in @{label}; `arena bots` lists them")
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
     named = re.match(rb'\{"game":"([^"]+)"', sys.stdin.buffer.peek(200))

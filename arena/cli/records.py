@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
@@ -11,6 +10,7 @@ import typer
 from arena.cli.dataset import RowOptions, export_rows
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic, write_new
+from arena.games import interface
 from arena.games.record import Record
 from arena.games.registry import find_game, unknown
 from arena.match.records import load
@@ -38,12 +38,14 @@ def verify(records: RecordPaths) -> None:
 
 
 def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:
-    formats = {"json": "msgspec.json:encode", "html": "arena.viewer:export_html"}
-    formats |= find_game(record.result.game).exporters
+    formats = {
+        "json": "msgspec.json:encode",
+        "html": "arena.viewer:export_html",
+        **find_game(record.result.game).exporters,
+    }
     if name not in formats:
         raise unknown(f"format for a {record.result.game} record called", name, [*formats, *_DATASET_FORMATS])
-    export: Callable[[Record], bytes] = resolve_name(formats[name])
-    return export
+    return interface.load(formats[name])
 
 
 def export(

@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,6 +10,7 @@ from arena.cli.listing import OneGame
 from arena.cli.options import Json, key_values
 from arena.cli.output import print_json, print_table, remark
 from arena.errors import UsageError
+from arena.games.interface import load
 
 
 def print_summary(summary: dict[str, object]) -> None:
@@ -77,5 +77,5 @@ def command(
         settings=key_values(settings) | ({} if aid is None else {"aid": "on" if aid else "off"}),
         report=remark,
     )
-    for summary in resolve_name(game_offering("train", bot, game).extensions["train"])(request):
+    for summary in load(game_offering("train", bot, game).train)(request):
         (print_json if json else print_summary)(summary)

@@ -11,15 +11,18 @@ The referee drives a `Match` like this:
 The same setup, ejections and replies always give the same game.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from pkgutil import resolve_name
-from typing import Any, Literal, Protocol
+from typing import Any, BinaryIO, Literal, Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
+from arena.games.scene import Scene
 
+T = TypeVar("T")
 FaultKind = Literal["launch", "crash", "timeout", "protocol", "illegal", "memory"]
 
 
@@ -116,13 +119,13 @@ class Match(Protocol):
 class Builtin(Struct, frozen=True):
     """A built-in opponent, `@name:ARG:ARG`.
 
-    `create` names a function from the arguments, as strings, to a player for `Setup.players`.
+    `create` is a function from the arguments, as strings, to a player for `Setup.players`.
     It raises `UsageError` for bad arguments.
     """
 
     name: str
     summary: str
-    create: str
+    create: str | Callable[[Sequence[str]], Any]
     aliases: tuple[str, ...] = ()
     arguments: str = ""
     interactive: bool = False
@@ -143,36 +146,85 @@ class Probe(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True, kw_only=True):
-    """What an `arena.games` entry point names. Code is given as `module:name`, and loaded on use.
+    """A game's descriptor: what it is called, how it starts, and what it can do beyond being played.
 
-    options:    a frozen `Struct` with a default and a `Meta(description=...)` for every field. Its
-                `__post_init__` may raise `ValueError`. A `turn_limit` field serves `--turn-limit`.
-    start:      `(Setup) -> Match`; raises `UsageError` for a setup that cannot be played.
-    serve:      `(player, name, stdin, stdout) -> None`; plays a player over binary streams until EOF.
-    seed_bits:  seeds are below 2 to this power.
-    renderer:   `package:file` of the viewer's JavaScript for this game.
-    starters:   `package:folder` that holds one folder a language.
-    exporters:  by format name, `(Record) -> bytes`.
-    importers:  by file suffix, `(bytes) -> Record`; the bytes are already decompressed.
-    extensions: what other layers look up by name, such as `dataset`, `train` and `evaluate`.
+    An `arena.games` entry point names one. Code is given as itself or as `module:name`, so that listing the
+    games imports no rules; `load` takes both. Every field from `builtins` on is an optional capability.
     """
 
     name: str
     summary: str
+    # Raise it when old records would play differently.
     rules_version: int
     seats: range
+    # A frozen Struct with a default and a `Meta(description=...)` for every field. Its `__post_init__` may
+    # raise `ValueError`. A `turn_limit` field serves `--turn-limit`.
     options: type[Struct]
-    start: str
-    serve: str = ""
+    # Raises `UsageError` for a setup that cannot be played.
+    start: str | Callable[[Setup], Match]
+    # Seeds are below 2 to this power.
     seed_bits: int = 53
+
     builtins: tuple[Builtin, ...] = ()
     probes: tuple[Probe, ...] = ()
-    renderer: str = ""
+    # Plays a player object under a name, over stdin and stdout, until the input ends.
+    serve: str | Callable[[Any, str, BinaryIO, BinaryIO], None] = ""
+    # The base class of the players that users write in Python.
+    player: str | type = ""
+    # `package:folder` with one folder of starter code a language.
     starters: str = ""
-    exporters: Mapping[str, str] = {}
-    importers: Mapping[str, str] = {}
+    # Gives equal values for replies that mean the same move.
+    canonical_reply: str | Callable[[str], object] = ""
+    # Whether a finished match can be pickled, which spares hooks a second simulation.
+    picklable: bool = False
+
+    # `package:file` of the viewer's JavaScript.
+    renderer: str = ""
+    # Further classes with a `scene()` method, which `arena.view` takes for positions of this game.
+    positions: tuple[str | type, ...] = ()
+    # For a game in which it can be a secret that a seat was asked. From a scene and the replies given in it,
+    # says whether the game would have stopped there whatever the seats hold.
+    public_stop: str | Callable[[Scene, Sequence[Any]], bool] = ""
+    # By format name: from a `Record` to a file's bytes.
+    exporters: Mapping[str, str | Callable[[Any], bytes]] = {}
+    # By file suffix: from a file's bytes, already decompressed, to a `Record`.
+    importers: Mapping[str, str | Callable[[bytes], Any]] = {}
+
+    # A subclass of `arena.learn.datasets.rows.Rows`.
+    dataset: str | Callable[..., Any] = ""
+    # The classes that Gymnasium makes for `arena/NAME-v0`.
+    environment: str = ""
+    vector_environment: str = ""
+    # `arena.learn.requests` has the arguments and results of these two.
+    train: str | Callable[[Any], Iterable[dict[str, Any]]] = ""
+    evaluate: str | Callable[[Any], dict[str, Any]] = ""
+    # Whether `train` takes `all` in place of a bot's name.
+    trains_all: bool = False
+
+    # Another way to write the fields above: `extensions={"dataset": ...}` sets `dataset`.
     extensions: Mapping[str, str] = {}
 
+    def __post_init__(self) -> None:
+        for field, code in self.extensions.items():
+            if field not in self.__struct_fields__:
+                raise TypeError(f"a game has no capability {field!r}")
+            force_setattr(self, field, code)
+
     def starter(self) -> Callable[[Setup], Match]:
-        start: Callable[[Setup], Match] = resolve_name(self.start)
-        return start
+        return load(self.start)
+
+    def builtin(self, name: str) -> Builtin | None:
+        """The built-in with this name or alias, in any letter case."""
+        wanted = name.lower()
+        return next((b for b in self.builtins if wanted in map(str.lower, (b.name, *b.aliases))), None)
+
+
+def load(code: str | T) -> T:
+    """The object that a descriptor gives, imported if it is given as `module:name`."""
+    if not isinstance(code, str):
+        return code
+    try:
+        loaded: T = resolve_name(code)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise ArenaError(f"cannot load {code}: {error}") from error
+    return loaded

@@ -36,16 +36,45 @@ def find_game(name: str) -> Game:
     if entry is None:
         raise unknown("game", name, game_names())
     try:
-        game: Game = entry.load()
-    except (ImportError, AttributeError) as error:
-        raise ArenaError(f"the game {name} is installed, but does not load: {error}") from None
+        game = entry.load()
+        if not isinstance(game, Game):
+            raise TypeError(f"{entry.value} is not a Game")
+    except (Exception, SystemExit) as error:  # another's package can fail in any way
+        cause = f"{type(error).__name__}: {error}"
+        raise ArenaError(f"the game {name} is installed, but does not load: {cause}") from None
     return game
 
 
+@cache
+def _load_all() -> tuple[tuple[Game, ...], tuple[str, ...]]:
+    games, failures = [], []
+    for name in game_names():
+        try:
+            games.append(find_game(name))
+        except ArenaError as error:
+            failures.append(str(error))
+    return tuple(games), tuple(failures)
+
+
+def installed_games() -> tuple[Game, ...]:
+    """The games that load. One that does not must not take the others down with it."""
+    return _load_all()[0]
+
+
+def load_failures() -> tuple[str, ...]:
+    """A sentence for each installed game that does not load."""
+    return _load_all()[1]
+
+
+@cache
+def replay_suffixes() -> tuple[str, ...]:
+    """The suffixes of the games' own replay files, which hold as much as a record does."""
+    return tuple(suffix for game in installed_games() for suffix in game.importers)
+
+
 def find_builtin(game: Game, name: str) -> Builtin:
-    for builtin in game.builtins:
-        if name.lower() in (known.lower() for known in (builtin.name, *builtin.aliases)):
-            return builtin
+    if builtin := game.builtin(name):
+        return builtin
     raise unknown(f"{game.name} built-in", f"@{name}", (f"@{builtin.name}" for builtin in game.builtins))
 
 

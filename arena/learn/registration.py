@@ -22,18 +22,12 @@ def register_with_gymnasium() -> None:
 def _register() -> None:
     import gymnasium
 
-    from arena.errors import ArenaError
-    from arena.games.registry import find_game, game_names
+    from arena.games.registry import installed_games
 
-    for name in game_names():
-        try:
-            extensions = find_game(name).extensions
-        except ArenaError:  # a game that does not load must not take Gymnasium down with it
-            continue
-        env_id = f"arena/{name.capitalize()}-v0"
-        if "environment" in extensions and env_id not in gymnasium.registry:
-            vector = extensions.get("vector_environment")
-            gymnasium.register(env_id, extensions["environment"], vector_entry_point=vector)
+    for game in installed_games():
+        env_id = f"arena/{game.name.capitalize()}-v0"
+        if game.environment and env_id not in gymnasium.registry:
+            gymnasium.register(env_id, game.environment, vector_entry_point=game.vector_environment or None)
 
 
 class _ImportWatcher:

@@ -1,19 +1,19 @@
-"""What `arena train` and `arena evaluate` ask of a game, through `Game.extensions`."""
+"""What `arena train` and `arena evaluate` ask of a game."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game
-from arena.games.registry import find_game, game_names
+from arena.games.registry import find_game, installed_games
 from arena.process.limits import Limits
 
 
 @dataclass(frozen=True, kw_only=True)
 class Training:
-    """`extensions["train"]` takes one, and yields a JSON object for each bot that it has trained.
+    """`Game.train` takes one, and yields a JSON object for each bot that it has trained.
 
     `bot` is a built-in's name without the `@`, or `all`. `iterations` is the count to reach, resumed ones
     included, and `seconds` limits this run; with neither, and not `forever`, each bot has its own budget.
@@ -34,7 +34,7 @@ class Training:
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
-    """`extensions["evaluate"]` takes one, and returns a JSON object. `bot` is any BOT, as typed."""
+    """`Game.evaluate` takes one, and returns a JSON object. `bot` is any BOT, as typed."""
 
     bot: str
     maps: int
@@ -44,24 +44,18 @@ class Evaluation:
     limits: Limits = Limits()
 
 
-def _bot_names(game: Game) -> set[str]:
-    names = {name.lower() for builtin in game.builtins for name in (builtin.name, *builtin.aliases)}
-    return names | {"all"} if "learners" in game.extensions else names
-
-
-def game_offering(extension: str, bot: str, game: str | None) -> Game:
-    """The game named, or else the one that has this extension and, of several, a built-in called `bot`.
-
-    `all` belongs to a game with several bots that learn, which it lists in `extensions["learners"]`.
-    """
-    offering = [each for each in map(find_game, game_names()) if extension in each.extensions]
+def game_offering(capability: Literal["train", "evaluate"], bot: str, game: str | None) -> Game:
+    """The game named, or else the one that has this capability and, of several, a built-in called `bot`."""
+    offering = [each for each in installed_games() if getattr(each, capability)]
     names = ", ".join(each.name for each in offering)
     if game is not None:
-        if find_game(game) not in offering:
-            raise UsageError(f"{game} has nothing to {extension}; these games have: {names}")
-        return find_game(game)
+        if not getattr(named := find_game(game), capability):
+            raise UsageError(f"{game} has nothing to {capability}; these games have: {names}")
+        return named
     name = bot.removeprefix("@").partition(":")[0].lower()
-    found = [each for each in offering if name in _bot_names(each)] or offering
+    found = [
+        each for each in offering if (each.trains_all if name == "all" else each.builtin(name))
+    ] or offering
     if len(found) != 1:
         raise UsageError(f"{bot!r} is not a built-in of just one game: add --game, one of {names}")
     return found[0]

@@ -6,13 +6,12 @@ import subprocess
 import tempfile
 from abc import ABC, abstractmethod
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.games.interface import Game, Match
+from arena.games.interface import Game, Match, load
 from arena.games.registry import find_builtin
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, words_of
@@ -85,7 +84,7 @@ def resolve(game: Game, bot: BotLike) -> Entrant:
     if command.startswith("@") and not typed.shell:
         name, *arguments = command[1:].strip().split(":")
         builtin = find_builtin(game, name)
-        player = resolve_name(builtin.create)(arguments)
+        player = load(builtin.create)(arguments)
         return Entrant(command, typed.name or ":".join([builtin.name, *arguments]), player=player)
     if not typed.shell and _lacks_its_at_sign(game, typed):
         raise UsageError(f"cannot start {command}: it was not found. For the built-in, write @{command}")

@@ -4,15 +4,15 @@ import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from pkgutil import resolve_name
 
 import msgspec
 import zstandard
 
 from arena.errors import ArenaError, UsageError
 from arena.files import read_bytes, write_new
+from arena.games import interface
 from arena.games.record import FORMAT_VERSION, Record, Result
-from arena.games.registry import find_game, game_names
+from arena.games.registry import installed_games
 from arena.match.referee import Played
 
 SUFFIX = ".arena"
@@ -80,11 +80,11 @@ def load(path: str | os.PathLike[str]) -> Record:
     """Read a record, or a replay in a format that some game imports."""
     data, suffix = read_bytes(path, MAX_BYTES), Path(path).suffix.lower()
     if suffix != SUFFIX:
-        for name in game_names():
-            if importer := find_game(name).importers.get(suffix):
+        for game in installed_games():
+            if importer := game.importers.get(suffix):
                 text = unpack(data, str(path))
                 try:
-                    record: Record = resolve_name(importer)(text)
+                    record: Record = interface.load(importer)(text)
                 except UsageError as error:
                     raise UsageError(f"{path}: {error}") from None
                 return record

@@ -4,12 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from math import inf
-from pkgutil import resolve_name
 
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.games.interface import Fault, Game
+from arena.games.interface import Fault, Game, load
 from arena.games.record import Record, resimulate, restart
 from arena.match.bots import BotLike, resolve
 from arena.match.stderr_log import StderrLog
@@ -91,8 +90,8 @@ def feed(
 
 
 def same_move(game: Game, first: str, second: str) -> bool:
-    """Spacing never matters. A game's `canonical_reply` extension says what else does not."""
+    """Spacing never matters. A game's `canonical_reply` says what else does not."""
     if first.split() == second.split():
         return True
-    canonical = game.extensions.get("canonical_reply")
-    return canonical is not None and bool(resolve_name(canonical)(first) == resolve_name(canonical)(second))
+    canonical = load(game.canonical_reply) if game.canonical_reply else None
+    return canonical is not None and canonical(first) == canonical(second)

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from functools import cache
-from pkgutil import resolve_name
 from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from msgspec import Struct, structs
 
 from arena.errors import UsageError
 from arena.files import read_text
-from arena.games.interface import Builtin, Game
+from arena.games.interface import Builtin, Game, load
 
 if TYPE_CHECKING:
     from arena.runner.hooks import Hook
@@ -52,10 +51,10 @@ class Code(Struct, frozen=True):
         """The game with each subclass of its player class as a further built-in, `@ClassName:ARG`."""
         from arena.runner.hooks import Hook
 
-        base = game.extensions.get("player")
-        module, players = _load(self), self._classes(resolve_name(base)) if base else {}
+        base = load(game.player) if game.player else None
+        module, players = _load(self), self._classes(base) if base else {}
         if not players and not self._classes(Hook):
-            bases = f"arena.Hook or {base.replace(':', '.')}" if base else "arena.Hook"
+            bases = f"arena.Hook or {game.name}'s {base.__name__}" if base else "arena.Hook"
             raise UsageError(f"{self.path} defines no subclass of {bases}")
         vars(module)["_creators"] = SimpleNamespace(
             **{name: _creator(kind) for name, kind in players.items()}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
-from arena.games.interface import Match
+from arena.games.interface import Game, Match
 from arena.games.record import Record, Result, Step, resimulate, restart
 from arena.match.referee import Played
 from arena.runner.tasks import Extractor, MatchRequest
@@ -54,12 +54,12 @@ def replay_hooks(hooks: Sequence[Hook], records: Iterable[Record]) -> None:
         hook.after_all()
 
 
-def hook_extractor(hooks: Sequence[Hook], start: Callable[[int], Match]) -> Extractor:
+def hook_extractor(hooks: Sequence[Hook], game: Game, start: Callable[[int], Match]) -> Extractor:
     """What shows a batch's matches to hooks. `start` makes a seed's match as it begins.
 
-    A finished match that says how it pickles is sent as it is, unless a hook wants the steps.
+    The finished match of a `picklable` game is sent as it is, unless a hook wants the steps.
     """
-    if _overridden(hooks, "step") or "__reduce__" not in vars(type(start(0))):
+    if _overridden(hooks, "step") or not game.picklable:
         return Extractor(_pack_record, lambda data: _show(hooks, msgspec.json.decode(data, type=Record)))
     early = _overridden(hooks, "before")
 

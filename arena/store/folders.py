@@ -7,15 +7,14 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from arena.files import read_text
+from arena.games.registry import replay_suffixes
 
 _SOURCE_SUFFIX = re.compile(
     r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|py|rb|rs|sh|ts|zig)"
 )
 _NOT_SOURCES = GitIgnoreSpec.from_lines(["build/", "node_modules/", "site-packages/", "target/"])
 # Hidden files hold secrets (.env, .ssh) and history (.git). The rest is what a run itself writes.
-_NEVER = GitIgnoreSpec.from_lines(
-    [".*", "__pycache__/", "*.arena", "*.hlt", "*.log", "*.sqlite", "*.sqlite-*"]
-)
+_NEVER = GitIgnoreSpec.from_lines([".*", "__pycache__/", "*.arena", "*.log", "*.sqlite", "*.sqlite-*"])
 
 Rules = list[tuple[Path, GitIgnoreSpec]]
 
@@ -55,7 +54,8 @@ def _walk(folder: Path, rules: Rules) -> Iterator[Path]:
             spec.check_file(f"{path.relative_to(top)}{slash}").include for top, spec in reversed(rules)
         ]
         ignored = next((verdict for verdict in verdicts if verdict is not None), False)
-        if ignored or path.is_symlink() or _NEVER.match_file(path.name + slash):
+        never = _NEVER.match_file(path.name + slash) or path.name.endswith(replay_suffixes())
+        if ignored or never or path.is_symlink():
             continue
         if slash:
             yield from _walk(path, rules)

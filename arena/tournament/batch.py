@@ -59,7 +59,10 @@ def run_batch(
     options = settings.typed_options()
     hooks = [*hooks, *(settings.venue.code.hooks() if settings.venue.code else ())]
     if hooks:
-        extractors = [*extractors, hook_extractor(hooks, settings.starter(len(bots), options))]
+        extractors = [
+            *extractors,
+            hook_extractor(hooks, settings.rules, settings.starter(len(bots), options)),
+        ]
     task = Task(settings.venue, [], settings.sends_records, any(each.record for each in extractors))
     task.producers = [each.produce for each in extractors]
     settings.build(bots)

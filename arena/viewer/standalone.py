@@ -12,9 +12,10 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.files import write_atomic
+from arena.games import interface
 from arena.games.interface import Clock
 from arena.games.record import PlayerResult, Record, Result
-from arena.games.registry import find_game, game_names
+from arena.games.registry import find_game, installed_games
 from arena.match.records import load
 from arena.viewer.browser import open_browser
 from arena.viewer.feed import HIDDEN_SEED, Feed, read_flog
@@ -109,11 +110,9 @@ def _position(position: Any, game: str | None, names: Sequence[str]) -> Record:
 
 
 def _game_of(position: object) -> str:
-    """The game whose package defines the position's class, or a base of it."""
-    modules = [f"{kind.__module__}." for kind in type(position).__mro__]
-    for name in game_names():
-        start = find_game(name).start.partition(":")[0]
-        package = start.rpartition(".")[0] or start
-        if any(module.startswith(f"{package}.") for module in modules):
-            return name
+    """The game whose match, or one of whose `positions`, this is."""
+    for game in installed_games():
+        kinds: list[object] = [game.starter(), *map(interface.load, game.positions)]
+        if any(kind in type(position).__mro__ for kind in kinds):
+            return game.name
     raise UsageError(f"cannot tell the game of a {type(position).__name__}: pass game=NAME")

@@ -6,15 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.errors import UsageError
 from arena.games import record as record_module
-from arena.games.interface import Clock, Setup
+from arena.games.interface import Clock, Setup, load
 from arena.games.registry import find_game, game_names, parse_options
 from arena.games.scene import patched
 from arena.match import verify as verify_module
 from arena.match.bots import resolve
 from arena.match.records import decode, encode
 from arena.match.referee import Referee
-from arena.match.transcript import transcript_of
+from arena.match.transcript import subprocess_of, transcript_of
 from arena.match.watchers import Tap
 
 SHORT = {"turn_limit": 40}
@@ -151,12 +152,19 @@ class Wire(Tap):
 
 def test_a_built_in_plays_the_same_as_a_subprocess_and_its_input_can_be_rebuilt(game):
     if not game.serve:
-        assert game is arena_bids.GAME
+        with pytest.raises(UsageError, match="only inside"):
+            subprocess_of(game, "@random")
         return
     wire = Wire()
     remote = play(game, ["@random", "arena bot random"], 8, wire)
     assert moves(remote) == moves(play(game, ["@random", "@random"], 8))
     assert transcript_of(remote, 1).input() == wire.data
+
+
+def test_all_the_code_that_the_descriptor_names_is_there(game):
+    named = [game.start, game.serve, game.player, game.canonical_reply, game.public_stop, game.dataset]
+    named += [*game.positions, *game.exporters.values(), *game.importers.values()]
+    assert all(callable(load(code)) for code in [*named, *(b.create for b in game.builtins)] if code)
 
 
 def test_every_option_is_described_and_every_probe_can_start(game):

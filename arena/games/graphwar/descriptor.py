@@ -57,12 +57,10 @@ GAME = Game(
     ),
     renderer="arena.games.graphwar:renderer.js",
     starters="arena.kits:starter_bots/graphwar",
-    extensions={
-        "dataset": "arena.learn.graphwar.dataset:GraphwarRows",
-        "environment": "arena.learn.graphwar.env:GraphwarEnv",
-        "player": "arena.games.graphwar.player:Player",
-        "learners": "arena.bots.graphwar.families:FAMILIES",
-        "train": "arena.learn.graphwar.training:train",
-        "evaluate": "arena.learn.graphwar.evaluation:evaluate",
-    },
+    dataset="arena.learn.graphwar.dataset:GraphwarRows",
+    environment="arena.learn.graphwar.env:GraphwarEnv",
+    player="arena.games.graphwar.player:Player",
+    trains_all=True,
+    train="arena.learn.graphwar.training:train",
+    evaluate="arena.learn.graphwar.evaluation:evaluate",
 )

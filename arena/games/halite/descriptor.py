@@ -41,9 +41,7 @@ GAME = Game(
     starters="arena.kits:starter_bots/halite",
     exporters={"hlt": "arena.games.halite.hlt_export:export"},
     importers={".hlt": "arena.games.halite.hlt_import:read"},
-    extensions={
-        "canonical_reply": "arena.games.halite.wire:canonical",
-        "dataset": "arena.learn.halite.dataset:HaliteRows",
-        "player": "arena.games.halite.player:Player",
-    },
+    canonical_reply="arena.games.halite.wire:canonical",
+    dataset="arena.learn.halite.dataset:HaliteRows",
+    player="arena.games.halite.player:Player",
 )

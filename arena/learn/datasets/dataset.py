@@ -17,6 +17,7 @@ import msgspec
 import numpy as np
 
 from arena.errors import ArenaError, UsageError, require_extra
+from arena.games.interface import load
 from arena.games.record import Record, Result
 from arena.games.registry import find_game, parse_options, unknown
 from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
@@ -104,10 +105,9 @@ class Dataset:
         self._add(Episode(result, record.options, self._rows(result.game).stored(record)))
 
     def _rows(self, game: str) -> Rows:
-        extension = find_game(game).extensions.get("dataset")
-        if extension is None:
+        if not (dataset := find_game(game).dataset):
             raise UsageError(f"the game {game} has no dataset")
-        rows: Rows = resolve_name(extension)(self.board_tensor)
+        rows: Rows = load(dataset)(self.board_tensor)
         return rows
 
     def _manifest_for(self, game: str, seats: int, options: dict[str, Any]) -> Manifest:

@@ -1,4 +1,4 @@
-"""What a game supplies to a dataset. Its `dataset` extension names a subclass of `Rows`."""
+"""What a game supplies to a dataset. `Game.dataset` names a subclass of `Rows`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from arena.errors import UsageError
+from arena.games.registry import replay_suffixes
 from arena.process.sandbox.runtimes import is_within
 
 MAX_ENTRIES_SEEN = 50_000
@@ -18,7 +19,7 @@ LARGE_FILE_BYTES = 1 << 20
 LARGE_FOLDER_BYTES = 4 << 20
 LARGE_FOLDER_FILES = 100
 
-_PRIVATE_NAME = re.compile(r"\.git|\.env(\..*)?|.*(\.arena|\.hlt|-seat\d+(-\d+)?\.log|-wal|-shm)", re.DOTALL)
+_PRIVATE_NAME = re.compile(r"\.git|\.env(\..*)?|.*(\.arena|-seat\d+(-\d+)?\.log|-wal|-shm)", re.DOTALL)
 _DATABASE_MARK = b"Arna"  # SQLite's application id, at offset 68
 
 
@@ -63,7 +64,7 @@ def _is_public(status: os.stat_result) -> bool:
 
 
 def is_private(name: str) -> bool:
-    return _PRIVATE_NAME.fullmatch(name) is not None
+    return _PRIVATE_NAME.fullmatch(name) is not None or name.endswith(replay_suffixes())
 
 
 def is_common_ground(folder: str) -> bool:

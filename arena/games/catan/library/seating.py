@@ -3,12 +3,12 @@
 import operator
 from collections.abc import Sequence, Sized
 from functools import lru_cache
-from pkgutil import resolve_name
 from typing import Any
 
 from arena.errors import UsageError
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.options import Options
+from arena.games.interface import load
 from arena.games.registry import find_builtin, parse_options
 
 
@@ -26,7 +26,7 @@ def builtin(text: str) -> Any:
 
 @lru_cache(maxsize=64)
 def _creator(name: str) -> Any:
-    return resolve_name(find_builtin(GAME, name).create)
+    return load(find_builtin(GAME, name).create)
 
 
 def seed_of(seed: Any) -> int:
