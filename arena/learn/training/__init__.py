@@ -1,0 +1,1 @@
+"""`arena train`: one driver for every built-in that learns. A game supplies a `Trainer`."""
