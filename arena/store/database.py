@@ -1,13 +1,12 @@
 """The SQLite file that holds a run's settings, entrants and results."""
 
-import fcntl
 import json
 import os
 import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -17,14 +16,16 @@ from msgspec import Struct
 from arena.errors import ArenaError, UsageError
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
+from arena.store.lock import only_run
 
 APPLICATION_ID = int.from_bytes(b"Arna")
-FORMAT_VERSION = 1
-LOCK_PATIENCE = 3.0
+FORMAT_VERSION = 2
 ALL = range(2**63 - 1)
 """Every match number."""
 
-_MATCH = "number, game, seed, options, lineup, turns, unscored, attempts, finished, record, bytes"
+_MATCH = (
+    "number, game, seed, options, lineup, turns, unscored, attempts, finished, record, bytes, fingerprint"
+)
 _SEAT = (
     "seat, seats.name, command, rank, score, fault, fault_turn, fault_detail, mean_ms, max_ms, log, metrics"
 )
@@ -43,6 +44,7 @@ class Entry(Struct):
     """A stored match. `lineup` has the entrants' ids by seat, and `metrics` their metrics.
 
     Where `unscored` gives a reason, `result.players` is empty. `size` is that of the record and logs.
+    Matches that went the same way have the same `fingerprint`.
     """
 
     number: int
@@ -54,30 +56,27 @@ class Entry(Struct):
     metrics: Sequence[dict[str, float]] = ()
     size: int = 0
     finished: float = 0.0
+    fingerprint: int | None = None
 
 
 class Store:
-    """One connection, for one thread at a time. Any number may read while one writes.
+    """A connection to a database of results, for one thread at a time. Any number may read during a run.
 
-    With `write`, the file is created if need be, and a second writer is refused.
+    With `write`, the file is created if need be, and a second run is refused. A file of an older format is
+    upgraded by a writer, and left as it is by a reader.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, write: bool = False) -> None:
         self.path = Path(path)
         with ExitStack() as stack:
             if write:
-                stack.enter_context(_only_writer(self.path))
+                _make_folder(self.path)
+                stack.enter_context(only_run(self.path))
             elif not self.path.is_file():
                 raise UsageError(f"there is no database {self.path}")
             try:
-                self.connection = sqlite3.connect(
-                    _uri(self.path, write),
-                    uri=True,
-                    timeout=30,
-                    isolation_level=None,
-                    check_same_thread=False,
-                )
-                stack.callback(self.connection.close)
+                self.connection = _connect(_uri(self.path, write))
+                stack.callback(lambda: self.connection.close())
                 self._prepare(write)
             except sqlite3.OperationalError as error:
                 raise ArenaError(f"cannot open {self.path}: {error}") from None
@@ -87,16 +86,26 @@ class Store:
 
     def _prepare(self, write: bool) -> None:
         if write and not self._value("SELECT count(*) FROM sqlite_schema"):
-            self.connection.executescript(
-                f"PRAGMA journal_mode = WAL; BEGIN; {files(__package__).joinpath('schema.sql').read_text()}"
-                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
-            )
+            self.connection.execute("PRAGMA journal_mode = WAL")
+            self._run_script("schema.sql")
         if self._value("PRAGMA application_id") != APPLICATION_ID:
             raise UsageError(f"{self.path} is not an Arena database")
         if (version := self._value("PRAGMA user_version")) > FORMAT_VERSION:
             raise UsageError(f"{self.path} has format {version}, from a newer Arena: upgrade to open it")
+        if version < FORMAT_VERSION:
+            if not write:
+                with closing(self.connection) as original:
+                    self.connection = _connect(":memory:")
+                    original.backup(self.connection)
+            self._run_script("upgrade-1.sql")
         # A commit survives the death of the process. A power cut may undo the last few, never half of one.
         self.connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+
+    def _run_script(self, name: str) -> None:
+        self.connection.executescript(
+            f"BEGIN IMMEDIATE; {files(__package__).joinpath(name).read_text()}"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+        )
 
     def close(self) -> None:
         self._resources.close()
@@ -145,8 +154,8 @@ class Store:
         """Returns the id. Ids count from 0, in the order of entry."""
         with self.transaction() as connection:
             id: int = self._value("SELECT coalesce(max(id) + 1, 0) FROM entrants")
-            row = (id, name, command, json.dumps(identity))
-            connection.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", row)
+            row = (id, name, command, json.dumps(identity), time.time())
+            connection.execute("INSERT INTO entrants VALUES (?, ?, ?, ?, ?, 0, NULL)", row)
         return id
 
     def option_sets(self) -> dict[int, dict[str, Any]]:
@@ -166,12 +175,13 @@ class Store:
             connection.execute("INSERT OR IGNORE INTO option_sets (options) VALUES (?)", (options,))
             option_set = self._value("SELECT id FROM option_sets WHERE options = ?", options)
             connection.execute(
-                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
                 (entry.number, result.game, result.seed, option_set, json.dumps(entry.lineup), result.turns)
-                + (entry.unscored, entry.attempts, entry.finished, self._stored(result.replay), entry.size),
+                + (entry.unscored, entry.attempts, entry.finished, self._stored(result.replay), entry.size)
+                + (entry.fingerprint,),
             )
             connection.executemany(
-                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
                 [self._seat_row(entry, player) for player in result.players],
             )
 
@@ -254,7 +264,8 @@ class Store:
             return [self._entry(row) for row in self._rows(query, *values)]
 
     def _entry(self, row: Any) -> Entry:
-        number, game, seed, options, lineup, turns, unscored, attempts, finished, record, size = row
+        number, game, seed, options, lineup, turns, unscored, attempts, finished, record, *rest = row
+        size, fingerprint = rest
         query = f"SELECT {_SEAT} FROM seats JOIN entrants ON entrant = id WHERE match = ? ORDER BY seat"
         players, metrics = [], []
         for seat, name, command, rank, score, kind, turn, detail, mean, most, log, named in self._rows(
@@ -266,7 +277,32 @@ class Store:
             metrics.append(json.loads(named) if named else {})
         result = Result(game, seed, turns, self._restored(record), players)
         seated = tuple(json.loads(lineup))
-        return Entry(number, seated, json.loads(options), result, unscored, attempts, metrics, size, finished)
+        return Entry(
+            number,
+            seated,
+            json.loads(options),
+            result,
+            unscored,
+            attempts,
+            metrics,
+            size,
+            finished,
+            fingerprint,
+        )
+
+
+def is_database(path: Path) -> bool:
+    """Whether this is an SQLite file. Reading its first bytes instead could cancel a run's locks."""
+    try:
+        with closing(_connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1")) as connection:
+            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.DatabaseError as error:
+        # A checkpoint that is under way can look like damage to a reader that takes no locks.
+        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None, check_same_thread=False)
 
 
 def _uri(path: Path, write: bool) -> str:
@@ -276,22 +312,8 @@ def _uri(path: Path, write: bool) -> str:
     return path.as_uri() + ("?immutable=1" if at_rest else "")
 
 
-@contextmanager
-def _only_writer(path: Path) -> Iterator[None]:
+def _make_folder(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("ab")
     except OSError as error:
         raise UsageError(f"cannot write to {path}: {error.strerror}") from None
-    with file:
-        # The children of a run that was just killed can hold its lock for a moment.
-        deadline = time.monotonic() + LOCK_PATIENCE
-        while True:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise UsageError(f"another run is writing to {path}") from None
-                time.sleep(0.05)
-        yield

@@ -8,7 +8,7 @@ import pytest
 
 from arena.errors import UsageError
 from arena.match.bots import Bot
-from arena.store import database as store_module
+from arena.store import lock
 from arena.store.database import Store
 from arena.tournament.tournament import run_tournament
 from tests.match.bots import is_running, wait_until
@@ -86,7 +86,7 @@ def test_a_folder_is_built_once_so_that_a_resume_plays_the_same_program():
 
 
 def test_a_second_writer_is_refused(monkeypatch):
-    monkeypatch.setattr(store_module, "LOCK_PATIENCE", 0)
+    monkeypatch.setattr(lock, "PATIENCE_SECONDS", 0)
     with Store("run.db", write=True), pytest.raises(UsageError, match="another run is writing"):
         play()
 

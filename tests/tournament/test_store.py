@@ -1,4 +1,8 @@
+import fcntl
+import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -7,7 +11,8 @@ import pytest
 from arena.errors import UsageError
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
-from arena.store.database import Entry, Store
+from arena.store import lock
+from arena.store.database import Entry, Store, is_database
 from arena.tournament.leaderboard import leaderboard, load_skills
 
 
@@ -19,7 +24,9 @@ def entry(number, lineup=(0, 1), unscored=None):
     if unscored:
         return Entry(number, lineup, {}, Result("bids", number, 0, None, []), unscored, 3, [])
     result = Result("bids", 2**53 - 1 - number, 7, f"out/{number}.arena", players)
-    return Entry(number, lineup, {"coins": 5}, result, metrics=[{"depth": 2.0}, {}], size=10)
+    return Entry(
+        number, lineup, {"coins": 5}, result, metrics=[{"depth": 2.0}, {}], size=10, fingerprint=-number
+    )
 
 
 @pytest.fixture
@@ -80,15 +87,63 @@ def test_another_file_is_refused_and_left_alone(kind, write):
     assert Path("other").read_bytes() == before
 
 
-def test_a_database_of_format_1_opens_and_a_later_one_is_refused():
-    with closing(sqlite3.connect("old.db")) as connection:
+def released_database(path):
+    with closing(sqlite3.connect(path)) as connection:
         connection.executescript(Path(__file__).with_name("format-1.sql").read_text())
-        with Store("old.db") as store:
-            assert [(rating.name, rating.total.wins) for rating in leaderboard(store).ratings] == [
-                ("@thrifty", 2),
-                ("@random", 0),
-            ]
-            assert store.entry(1).result.players[1].command == "@thrifty"
-        connection.execute("PRAGMA user_version = 2")
+    return Path(path)
+
+
+def layout(store):
+    names = store.connection.execute("SELECT type, name FROM sqlite_schema ORDER BY name").fetchall()
+    return {name: store.connection.execute(f"PRAGMA {kind}_xinfo({name})").fetchall() for kind, name in names}
+
+
+@pytest.mark.parametrize("write", [False, True])
+def test_a_database_of_format_1_opens_whole_and_only_a_writer_upgrades_it(store, write):
+    path = released_database("old.db")
+    before = path.read_bytes()
+    with Store(path, write=write) as old:
+        wins = [(rating.name, rating.total.wins) for rating in leaderboard(old).ratings]
+        assert wins == [("@thrifty", 2), ("@random", 0)]
+        assert old.entry(1).result.players[1].command == "@thrifty"
+        assert layout(old) == layout(store)
+    assert (path.read_bytes() != before) == write
+
+
+def test_a_later_format_is_refused(store):
+    store.connection.execute("PRAGMA user_version = 3")
     with pytest.raises(UsageError, match="newer Arena"):
-        Store("old.db")
+        Store(store.path)
+
+
+def count_from_another_process(path):
+    """It closes its connection, and so deletes the write-ahead log if it sees no other user."""
+    code = f"import sqlite3; c = sqlite3.connect({str(path)!r}); "
+    code += "print(c.execute('SELECT count(*) FROM matches').fetchone()[0]); c.close()"
+    return int(subprocess.check_output([sys.executable, "-S", "-c", code]))
+
+
+def test_no_commit_is_lost_after_a_refused_writer_or_a_look_at_the_file(store, monkeypatch):
+    monkeypatch.setattr(lock, "PATIENCE_SECONDS", 0)
+    Path("link.db").symlink_to(store.path)
+    store.add(entry(0))
+    for name in (store.path, "link.db"):
+        with pytest.raises(UsageError, match="another run is writing"):
+            Store(name, write=True)
+    assert is_database(store.path)
+    assert count_from_another_process(store.path) == 1
+    store.add(entry(1))
+    assert count_from_another_process(store.path) == 2
+
+
+def test_the_lock_is_not_on_the_database_and_leaves_no_file():
+    with Store("run.db", write=True), open("run.db") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    assert os.listdir() == ["run.db"]
+
+
+@pytest.mark.parametrize("content", [b"", b"x", b"my notes\n" * 100])
+def test_other_files_are_not_databases(content):
+    Path("other").write_bytes(content)
+    assert not is_database(Path("other")) and not is_database(Path("absent"))
+    assert os.listdir() == ["other"]

@@ -19,7 +19,7 @@ LARGE_FILE_BYTES = 1 << 20
 LARGE_FOLDER_BYTES = 4 << 20
 LARGE_FOLDER_FILES = 100
 
-_PRIVATE_NAME = re.compile(r"\.git|\.env(\..*)?|.*(\.arena|-seat\d+(-\d+)?\.log|-wal|-shm)", re.DOTALL)
+_PRIVATE_NAME = re.compile(r"\.git|\.env(\..*)?|.*(\.arena|-seat\d+(-\d+)?\.log|-wal|-shm|-lock)", re.DOTALL)
 _DATABASE_MARK = b"Arna"  # SQLite's application id, at offset 68
 
 
