@@ -15,7 +15,7 @@ from arena.errors import UsageError
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.tournament.leaderboard import Leaderboard, Rating, Tally
+    from arena.tournament.leaderboard import Leaderboard, Rating, Totals
 
 MAX_CROSS_TABLE = 12
 
@@ -81,7 +81,7 @@ def command(
 def _play(
     arguments: list[str], pool: PoolOptions, match: MatchOptions, stored: StoredOptions
 ) -> "Leaderboard":
-    from arena.tournament.roster import read_roster
+    from arena.tournament.bot_file import read_bot_file
     from arena.tournament.tournament import run_tournament
 
     bots: list[Any] = []
@@ -89,9 +89,9 @@ def _play(
     for argument in arguments:
         # `./bot settings.toml` is a command.
         if argument.lower().endswith(".toml") and (" " not in argument or Path(argument).is_file()):
-            roster = read_roster(argument)
-            bots += roster.bots
-            option_sets += roster.option_sets
+            listed = read_bot_file(argument)
+            bots += listed.bots
+            option_sets += listed.option_sets
         else:
             bots.append(argument)
     if pool.cycle:
@@ -167,14 +167,14 @@ def _print_meetings(ratings: list["Rating"], total: int) -> None:
     print_table(("#", "Bot", *places), rows, right=(0, *range(2, len(places) + 2)))
 
 
-def _print_breakdown(title: str, tallies: dict[str, dict[str, "Tally"]]) -> None:
-    columns = list(dict.fromkeys(label for by_label in tallies.values() for label in by_label))
+def _print_breakdown(title: str, totals: dict[str, dict[str, "Totals"]]) -> None:
+    columns = list(dict.fromkeys(label for by_label in totals.values() for label in by_label))
     if len(columns) < 2:
         return
 
-    def cell(tally: "Tally | None") -> str:
+    def cell(tally: "Totals | None") -> str:
         return f"{tally.wins}/{tally.matches} ({tally.mean_rank:.2f})" if tally else "."
 
     print(f"\nBy {title}: wins/matches (mean rank)")
-    rows = [(name, *(cell(by_label.get(label)) for label in columns)) for name, by_label in tallies.items()]
+    rows = [(name, *(cell(by_label.get(label)) for label in columns)) for name, by_label in totals.items()]
     print_table(("Bot", *map(printable, columns)), rows, right=range(1, len(columns) + 1))

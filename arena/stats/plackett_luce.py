@@ -1,6 +1,6 @@
 """The Plackett-Luce strengths that best explain all results at once, whatever their order.
 
-For two seats this is the Bradley-Terry model, a draw being half a win each. At larger tables the winner
+For two seats this is the Bradley-Terry model, a draw being half a win each. At larger matches the winner
 is picked from all, the second from the rest and so on; seats that tie share one pick.
 """
 
@@ -22,7 +22,7 @@ PRIOR_PRECISION = (ELO / 500) ** 2
 
 
 @dataclass
-class Tables:
+class RankedMatches:
     """Matches with one number of seats: a row a match, in which entrants are indices from 0."""
 
     entrants: Ints
@@ -33,12 +33,12 @@ class Tables:
 class _Likelihood:
     """Arrays have a row a place and a column a match, so that each operation runs over long rows."""
 
-    def __init__(self, tables: Tables, count: int) -> None:
+    def __init__(self, matches: RankedMatches, count: int) -> None:
         self.count = count
-        order = np.argsort(tables.ranks, axis=1, kind="stable")
-        self.entrants = np.take_along_axis(tables.entrants, order, axis=1).T.copy()
-        ranks = np.take_along_axis(tables.ranks, order, axis=1).T.copy()
-        self.seeds = tables.seeds
+        order = np.argsort(matches.ranks, axis=1, kind="stable")
+        self.entrants = np.take_along_axis(matches.entrants, order, axis=1).T.copy()
+        ranks = np.take_along_axis(matches.ranks, order, axis=1).T.copy()
+        self.seeds = matches.seeds
         self.shares = 1 / (ranks[:, None] == ranks[None]).sum(axis=1)
         self.picks = np.ones_like(self.shares)
         self.picks[1:] = ranks[1:] != ranks[:-1]
@@ -76,12 +76,12 @@ class _Likelihood:
         return scatter
 
 
-def fit_elo(groups: Sequence[Tables], count: int) -> list[Estimate]:
+def fit_elo(groups: Sequence[RankedMatches], count: int) -> list[Estimate]:
     """Elo for each of `count` entrants, about a mean of zero.
 
     An interval is the wider of the model's own and the one that takes the seed as the sample.
     """
-    likelihoods = [_Likelihood(tables, count) for tables in groups]
+    likelihoods = [_Likelihood(matches, count) for matches in groups]
     prior = PRIOR_PRECISION * np.eye(count)
     strengths = np.zeros(count)
     for _ in range(200):

@@ -31,7 +31,7 @@ _SEAT = (
 )
 
 
-class Entrant(Struct, frozen=True):
+class BotVersion(Struct, frozen=True):
     """One version of one bot."""
 
     id: int
@@ -146,9 +146,9 @@ class Store:
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
 
-    def entrants(self) -> list[Entrant]:
+    def entrants(self) -> list[BotVersion]:
         rows = self._rows("SELECT id, name, command, identity FROM entrants ORDER BY id")
-        return [Entrant(id, name, command, json.loads(identity)) for id, name, command, identity in rows]
+        return [BotVersion(id, name, command, json.loads(identity)) for id, name, command, identity in rows]
 
     def add_entrant(self, name: str, command: str, identity: dict[str, str]) -> int:
         """Returns the id. Ids count from 0, in the order of entry."""

@@ -33,7 +33,7 @@ class Schedule(Protocol):
 
 
 @dataclass(frozen=True)
-class Pool:
+class Field:
     """Entrants 0 to `size - 1`, at tables of `seats`."""
 
     size: int
@@ -58,22 +58,22 @@ def _random(run: Schedule, purpose: str) -> random.Random:
     return random.Random(derive_seed(run.seed, purpose))
 
 
-def _repeat(run: Schedule, pool: Pool, tables: list[tuple[int, ...]]) -> Places:
+def _repeat(run: Schedule, field: Field, tables: list[tuple[int, ...]]) -> Places:
     """Each round is shuffled, so that a run that is stopped early has favoured nobody."""
     numbered = list(enumerate(tables))
-    for number in range(pool.rounds):
+    for number in range(field.rounds):
         _random(run, f"round {number}").shuffle(numbered)
         for index, table in numbered:
-            pool.play(run, table, number + index)
+            field.play(run, table, number + index)
     return []
 
 
-def round_robin(run: Schedule, pool: Pool) -> Places:
-    return _repeat(run, pool, list(combinations(range(pool.size), pool.seats)))
+def round_robin(run: Schedule, field: Field) -> Places:
+    return _repeat(run, field, list(combinations(range(field.size), field.seats)))
 
 
-def gauntlet(run: Schedule, pool: Pool) -> Places:
-    return _repeat(run, pool, [(0, *rest) for rest in combinations(range(1, pool.size), pool.seats - 1)])
+def gauntlet(run: Schedule, field: Field) -> Places:
+    return _repeat(run, field, [(0, *rest) for rest in combinations(range(1, field.size), field.seats - 1)])
 
 
 def _totals(run: Schedule, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
@@ -87,21 +87,21 @@ def _totals(run: Schedule, numbers: Sequence[int]) -> tuple[Counter[int], Counte
     return points, scores
 
 
-def swiss(run: Schedule, pool: Pool) -> Places:
+def swiss(run: Schedule, field: Field) -> Places:
     """Equals in points meet, strangers first. A bye is worth a win from every seat."""
-    points, byes = [0.0] * pool.size, [0] * pool.size
+    points, byes = [0.0] * field.size, [0] * field.size
     met: list[Counter[int]] = [Counter() for _ in points]
-    order = list(range(pool.size))
+    order = list(range(field.size))
     _random(run, "draw").shuffle(order)
-    for number in range(pool.rounds):
+    for number in range(field.rounds):
         last_first = order[::-1]
-        resting = sorted(last_first, key=byes.__getitem__)[: pool.size % pool.seats]
+        resting = sorted(last_first, key=byes.__getitem__)[: field.size % field.seats]
         for entrant in resting:
             byes[entrant] += 1
-            points[entrant] += pool.seats
+            points[entrant] += field.seats
         matches: list[int] = []
-        for table in _swiss_tables([each for each in order if each not in resting], pool.seats, met):
-            matches += pool.play(run, table, number)
+        for table in _swiss_tables([each for each in order if each not in resting], field.seats, met):
+            matches += field.play(run, table, number)
             for entrant in table:
                 met[entrant].update(other for other in table if other != entrant)
         for entrant, gained in _totals(run, matches)[0].items():
@@ -143,47 +143,47 @@ def _stages(size: int, seats: int) -> Iterator[tuple[int, int]]:
         size -= out
 
 
-def knockout(run: Schedule, pool: Pool) -> Places:
+def knockout(run: Schedule, field: Field) -> Places:
     """Entrants are seeded as listed: the first get the byes, meet the last, and go on after a dead heat."""
-    alive: list[int] = list(range(pool.size))
+    alive: list[int] = list(range(field.size))
     fallen: Places = []
-    for stage, (count, out) in enumerate(_stages(pool.size, pool.seats), 1):
-        playing = alive[len(alive) - count * pool.seats :]
+    for stage, (count, out) in enumerate(_stages(field.size, field.seats), 1):
+        playing = alive[len(alive) - count * field.seats :]
         rows = [
-            playing[row * count : (row + 1) * count][:: -1 if row % 2 else 1] for row in range(pool.seats)
+            playing[row * count : (row + 1) * count][:: -1 if row % 2 else 1] for row in range(field.seats)
         ]
-        ranked = _play_ties(run, pool, list(zip(*rows, strict=True)))
+        ranked = _play_ties(run, field, list(zip(*rows, strict=True)))
         from_the_bottom = [
-            table[place] for place in reversed(range(pool.seats)) for table in reversed(ranked)
+            table[place] for place in reversed(range(field.seats)) for table in reversed(ranked)
         ]
         losers = from_the_bottom[:out]
         fallen = [(entrant, f"out in stage {stage}") for entrant in reversed(losers)] + fallen
         alive = [entrant for entrant in alive if entrant not in losers]
-    winner, *finalists = _play_ties(run, pool, [alive])[0]
+    winner, *finalists = _play_ties(run, field, [alive])[0]
     return [(winner, "winner"), *((entrant, "finalist") for entrant in finalists), *fallen]
 
 
-def _play_ties(run: Schedule, pool: Pool, tables: Sequence[Sequence[int]]) -> list[list[int]]:
+def _play_ties(run: Schedule, field: Field, tables: Sequence[Sequence[int]]) -> list[list[int]]:
     """Each table after `rounds` seeds, by points and then by total score."""
-    matches = [n for turn in range(pool.rounds) for table in tables for n in pool.play(run, table, turn)]
+    matches = [n for turn in range(field.rounds) for table in tables for n in field.play(run, table, turn)]
     points, scores = _totals(run, matches)
     return [
         sorted(table, key=lambda each: (-round(points[each], 6), -scores[each], each)) for table in tables
     ]
 
 
-def ladder(run: Schedule, pool: Pool) -> Places:
+def ladder(run: Schedule, field: Field) -> Places:
     """A round is one table here."""
     skills, rng = Skills(), _random(run, "ladder")
     unrated: deque[tuple[list[int], range]] = deque()
-    for number in range(pool.rounds):
+    for number in range(field.rounds):
         while len(unrated) > min(max(LADDER_LAG[0], number // 4), LADDER_LAG[-1]):
             for entry in run.results(unrated.popleft()[1]):
                 if not entry.unscored:
                     skills.rate(entry.lineup, [player.rank for player in entry.result.players])
         pending = (entrant for table, _ in unrated for entrant in table)
-        table = pick_table(skills, range(pool.size), pool.seats, rng, pending)
-        unrated.append((table, pool.play(run, table, number)))
+        table = pick_table(skills, range(field.size), field.seats, rng, pending)
+        unrated.append((table, field.play(run, table, number)))
     return []
 
 
@@ -191,7 +191,7 @@ def ladder(run: Schedule, pool: Pool) -> Places:
 class Format:
     """The two counts take the numbers of entrants and of seats."""
 
-    play: Callable[[Schedule, Pool], Places]
+    play: Callable[[Schedule, Field], Places]
     tables_a_round: Callable[[int, int], int]
     default_rounds: Callable[[int, int], int]
     extendable: bool = True

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from arena.stats.intervals import Estimate
 from arena.stats.openskill import Skills
-from arena.stats.plackett_luce import Ints, Tables, fit_elo
+from arena.stats.plackett_luce import Ints, RankedMatches, fit_elo
 from arena.store.database import ALL, Store
 from arena.store.record_budget import WORST_LOSSES
 
 
-class Tally(Struct):
+class Totals(Struct):
     """A bot's results in some of its matches. A draw is a shared first place."""
 
     matches: int
@@ -51,11 +51,11 @@ class Rating(Struct):
     command: str
     elo: Estimate
     openskill: Estimate
-    total: Tally
+    total: Totals
     faults: dict[str, int]
     against: dict[str, Meetings]
-    by_seat: dict[int, Tally]
-    by_options: dict[str, Tally]
+    by_seat: dict[int, Totals]
+    by_options: dict[str, Totals]
     worst_losses: list[Loss]
 
 
@@ -99,11 +99,11 @@ class _Seats:
         """For each seat, the sum or maximum of a column over its match."""
         return np.repeat(operation.reduceat(column, self.starts), self.sizes)
 
-    def tables(self) -> Iterator[Tables]:
+    def tables(self) -> Iterator[RankedMatches]:
         for size in np.unique(self.sizes):
             chosen = self.sizes == size
             cells = self.starts[chosen, None] + np.arange(size)
-            yield Tables(self.entrant[cells], self.rank[cells], self.seeds[chosen])
+            yield RankedMatches(self.entrant[cells], self.rank[cells], self.seeds[chosen])
 
     def skills(self) -> Skills:
         order = np.lexsort((self.rank, self.match))
@@ -113,18 +113,18 @@ class _Seats:
             skills.rate_placed(entrants[start:end], ranks[start:end])
         return skills
 
-    def tallies(self, labels: Ints) -> list[dict[int, Tally]]:
+    def totals(self, labels: Ints) -> list[dict[int, Totals]]:
         """By entrant, the results under each label that it met."""
         width = int(labels.max()) + 1
         cells = self.entrant * width + labels
         columns = (None, self.first & self.alone, self.first & ~self.alone, self.rank, self.score)
         sums = np.column_stack([np.bincount(cells, column) for column in columns]).tolist()
-        tallies: list[dict[int, Tally]] = [{} for _ in self.ids]
+        totals: list[dict[int, Totals]] = [{} for _ in self.ids]
         for cell, (count, wins, draws, ranks, scores) in enumerate(sums):
             if count:
-                tally = Tally(int(count), int(wins), int(draws), ranks / count, scores / count)
-                tallies[cell // width][cell % width] = tally
-        return tallies
+                tally = Totals(int(count), int(wins), int(draws), ranks / count, scores / count)
+                totals[cell // width][cell % width] = tally
+        return totals
 
     def worst_losses(self) -> list[list[tuple[int, int]]]:
         """By entrant, the match and seat of its lowest ranks, the largest deficit first among equals."""
@@ -142,7 +142,7 @@ def _arrays(columns: list[str]) -> list[Ints]:
     return [np.fromstring(text, np.int64, sep=",") for text in columns]
 
 
-def _meetings(groups: list[Tables], names: list[str]) -> list[dict[str, Meetings]]:
+def _meetings(groups: list[RankedMatches], names: list[str]) -> list[dict[str, Meetings]]:
     count = len(names)
     tally = np.zeros(count * count * 3, np.int64)
     for tables in groups:
@@ -195,10 +195,10 @@ def _ratings(store: Store, seats: _Seats, faults: dict[int, Counter[str]]) -> It
     for id, elo, total, against, by_seat, by_options, worst in zip(
         ids,
         fit_elo(groups, len(ids)),
-        seats.tallies(np.zeros_like(seats.seat)),
+        seats.totals(np.zeros_like(seats.seat)),
         _meetings(groups, [names[id] for id in ids]),
-        seats.tallies(seats.seat),
-        seats.tallies(seats.option_set),
+        seats.totals(seats.seat),
+        seats.totals(seats.option_set),
         seats.worst_losses(),
         strict=True,
     ):

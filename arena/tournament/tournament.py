@@ -8,7 +8,7 @@ from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME, unknown
 from arena.match.bots import BotLike
 from arena.runner.settings import Settings, labels
-from arena.tournament.formats import FORMATS, Pool
+from arena.tournament.formats import FORMATS, Field
 from arena.tournament.leaderboard import Leaderboard, leaderboard
 from arena.tournament.run import Database, OnResult, Plan, open_run
 
@@ -54,19 +54,19 @@ def run_tournament(
     rounds = rules.default_rounds(len(bots), seats) if rounds is None else rounds
     if rounds < 1:
         raise UsageError("the number of rounds or games must be at least 1")
-    pool = Pool(len(bots), seats, rounds, [settings.typed_options(each) for each in option_sets or [{}]])
+    field = Field(len(bots), seats, rounds, [settings.typed_options(each) for each in option_sets or [{}]])
     plan = Plan(
         kind="tournament",
         bots=bots,
         seats=seats,
-        option_sets=pool.option_sets,
+        option_sets=field.option_sets,
         most_matches=rounds * tables * seats,
         terms={"format": format} | ({} if rules.extendable else {"rounds": rounds}),
         lengths={"rounds": rounds} if rules.extendable else {},
     )
     with open_run(plan, settings, db, on_result) as run:
         run.store.put_settings(places=[])
-        places = rules.play(run, pool)
+        places = rules.play(run, field)
         run.finish()
         run.store.put_settings(places=[(names[entrant], note) for entrant, note in places])
         return leaderboard(run.store)

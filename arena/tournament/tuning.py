@@ -100,13 +100,13 @@ def tune(
         lengths={"confirm": confirm},
     )
     with open_run(plan, settings, db, on_result) as run:
-        bench = _Bench(run, template, len(opponents), seats, options, middle)
-        searched = _search(bench, space, trials, seeds)
+        candidates = _Candidates(run, template, len(opponents), seats, options, middle)
+        searched = _search(candidates, space, trials, seeds)
         leaders = sorted(range(trials), key=lambda number: -searched[number].merit)[:FINALISTS]
-        play_off = {number: bench.play(number, PLAY_OFF_FACTOR * seeds) for number in leaders}
-        finalists = {number: bench.judge(number, tables) for number, tables in play_off.items()}
+        play_off = {number: candidates.play(number, PLAY_OFF_FACTOR * seeds) for number in leaders}
+        finalists = {number: candidates.judge(number, tables) for number, tables in play_off.items()}
         ranked = sorted(finalists, key=lambda n: -PLAY_OFF_FACTOR * finalists[n].merit - searched[n].merit)
-        best = bench.judge(ranked[0], bench.play(ranked[0], confirming_seeds))
+        best = candidates.judge(ranked[0], candidates.play(ranked[0], confirming_seeds))
         return Tuning(best, [finalists[number] for number in ranked], searched, run.seed, str(run.store.path))
 
 
@@ -114,7 +114,7 @@ def _candidate(template: Bot, values: Mapping[str, Value], number: int) -> Bot:
     return structs.replace(fill(template, values), name=f"trial {number + 1}")
 
 
-class _Bench:
+class _Candidates:
     """Plays candidates against the opponents, who are entrants 1 and up. The first is entered already."""
 
     def __init__(
@@ -125,12 +125,12 @@ class _Bench:
         self._opponents = opponents
         self._seats = seats
         self._options = options
-        self._candidates = [(0, first)]
+        self._entered = [(0, first)]
 
     def add(self, values: dict[str, Value]) -> None:
-        bot = _candidate(self._template, values, len(self._candidates))
+        bot = _candidate(self._template, values, len(self._entered))
         self.run.require_unchanged(0)
-        self._candidates.append((self.run.enter(bot, str(bot.name)), values))
+        self._entered.append((self.run.enter(bot, str(bot.name)), values))
 
     def play(self, number: int, seeds: int) -> list[range]:
         """Every candidate meets the same run of opponents, on seeds of its own."""
@@ -138,12 +138,12 @@ class _Bench:
         for sample in range(seeds):
             rivals = [1 + (sample * others + seat) % self._opponents for seat in range(others)]
             tables.append(
-                self.run.play(rotations([self._candidates[number][0], *rivals], sample), self._options)
+                self.run.play(rotations([self._entered[number][0], *rivals], sample), self._options)
             )
         return tables
 
     def judge(self, number: int, tables: list[range]) -> Trial:
-        id, values = self._candidates[number]
+        id, values = self._entered[number]
         shares, scores, rival_scores = SeedMean(), SeedMean(), 0
         faults: Counter[str] = Counter()
         for table in tables:
@@ -162,22 +162,22 @@ class _Bench:
         return Trial(values, command, shares.matches, shares.share(), scores.mean(), lead, dict(faults))
 
 
-def _search(bench: _Bench, space: dict[str, Parameter], trials: int, seeds: int) -> list[Trial]:
-    optimiser = _Optimiser(space, bench.run.seed)
-    store = bench.run.store
+def _search(candidates: _Candidates, space: dict[str, Parameter], trials: int, seeds: int) -> list[Trial]:
+    optimiser = _Optimiser(space, candidates.run.seed)
+    store = candidates.run.store
     stored = store.settings()
-    tables = [bench.play(0, seeds)]
+    tables = [candidates.play(0, seeds)]
     judged: list[Trial] = []
     for number in range(1, trials):
         if number > LAG:
-            judged.append(bench.judge(len(judged), tables[len(judged)]))
+            judged.append(candidates.judge(len(judged), tables[len(judged)]))
             optimiser.tell(judged[-1])
         # The stored choice stands, so that another release of Optuna can resume the search.
         values = stored.get(f"trial {number + 1}") or optimiser.ask(number)
         store.put_settings(**{f"trial {number + 1}": values})
-        bench.add(values)
-        tables.append(bench.play(number, seeds))
-    return judged + [bench.judge(number, tables[number]) for number in range(len(judged), trials)]
+        candidates.add(values)
+        tables.append(candidates.play(number, seeds))
+    return judged + [candidates.judge(number, tables[number]) for number in range(len(judged), trials)]
 
 
 class _Optimiser:

@@ -5,7 +5,7 @@ import pytest
 
 from arena.errors import UsageError
 from arena.store.identity import Identity, ListedBot
-from arena.tournament.roster import read_roster
+from arena.tournament.bot_file import read_bot_file
 
 FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"
 
@@ -55,19 +55,19 @@ def test_declared_files_count():
         Identity(ListedBot("./bot", files=("weights/*",)))
 
 
-def test_a_roster_is_relative_to_its_file_however_it_was_saved():
+def test_a_file_of_bots_is_relative_to_its_file_however_it_was_saved():
     text = """\ufeff[[Bots]]\r\nName = "one"\r\nCommand = "python3 main.py"\r\n
     [[Bots]]\r\ncommand = "./bot"\r\nfolder = ".."\r\nenvironment = { Depth = 2 }\r\n
     [[Bots]]\r\ncommand = "run"\r\n[[options]]\r\nwidth = 32\r\n"""
     Path("a/pool.toml").write_text(text)
-    roster = read_roster("a/pool.toml")
-    assert [list(Identity(bot).hashes) for bot in roster.bots] == [
+    listed = read_bot_file("a/pool.toml")
+    assert [list(Identity(bot).hashes) for bot in listed.bots] == [
         ["a/main.py"],
         ["bot", "$Depth"],
         ["a/run"],
     ]
-    assert roster.bots[2].name == "run", "the command as it stands in the file"
-    assert (roster.bots[0].name, roster.bots[1].env, roster.option_sets) == (
+    assert listed.bots[2].name == "run", "the command as it stands in the file"
+    assert (listed.bots[0].name, listed.bots[1].env, listed.option_sets) == (
         "one",
         {"Depth": "2"},
         [{"width": 32}],
@@ -83,7 +83,7 @@ def test_a_roster_is_relative_to_its_file_however_it_was_saved():
         ("[[bot]]\nname = 'a'\ncommand = 'x'\n" * 2, "two bots are named 'a'"),
     ],
 )
-def test_a_bad_roster_is_named(text, message):
+def test_a_bad_file_of_bots_is_named(text, message):
     Path("pool.toml").write_text(text)
     with pytest.raises(UsageError, match=f"pool.toml: .*{message}"):
-        read_roster("pool.toml")
+        read_bot_file("pool.toml")

@@ -7,12 +7,12 @@ import pytest
 from openskill.models import PlackettLuce
 
 from arena.stats.openskill import Skills, pick_table
-from arena.stats.plackett_luce import ELO, Tables, fit_elo
+from arena.stats.plackett_luce import ELO, RankedMatches, fit_elo
 
 
 def tables(matches, seeds=None):
     lineups, ranks = zip(*matches, strict=True)
-    return Tables(np.array(lineups), np.array(ranks), np.array(seeds or range(len(matches))))
+    return RankedMatches(np.array(lineups), np.array(ranks), np.array(seeds or range(len(matches))))
 
 
 def simulate(rng, elos, seats, count):

@@ -17,7 +17,7 @@ from arena.errors import UsageError
 from arena.games.seeds import draw_seed
 from arena.stats.intervals import Estimate
 from arena.store.database import Entry
-from arena.tournament.formats import FORMATS, Places, Pool
+from arena.tournament.formats import FORMATS, Field, Places
 from arena.tournament.leaderboard import leaderboard
 
 _LISTED = ", ".join(Tournament.__struct_fields__)
@@ -149,9 +149,9 @@ def advance(contest: Contest, id: int) -> None:
     """Call this whenever none of its matches is in the queue: it queues the next stage, or concludes."""
     row = find(contest, id)
     retrace = _Retrace(contest, row)
-    pool = Pool(len(json.loads(row["field"])), row["seats"], row["rounds"], [json.loads(row["options"])])
+    field = Field(len(json.loads(row["field"])), row["seats"], row["rounds"], [json.loads(row["options"])])
     try:
-        places = FORMATS[row["format"]].play(retrace, pool)
+        places = FORMATS[row["format"]].play(retrace, field)
     except _NotPlayedYet:
         places = []
     state = "running" if retrace.asked > row["issued"] else "finished"

@@ -15,7 +15,7 @@ from arena.store.identity import ListedBot
 _SYNONYMS = {"bots": "bot", "environment": "env"}
 
 
-class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+class _BotTable(msgspec.Struct, forbid_unknown_fields=True):
     command: str
     name: str | None = None
     folder: str | None = None
@@ -23,36 +23,36 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     files: tuple[str, ...] = ()
 
 
-class _File(msgspec.Struct, forbid_unknown_fields=True):
-    bot: list[_Entry]
+class _Document(msgspec.Struct, forbid_unknown_fields=True):
+    bot: list[_BotTable]
     options: list[dict[str, Any]] = []
 
 
-class Roster(msgspec.Struct):
+class BotFile(msgspec.Struct):
     bots: list[ListedBot]
     option_sets: list[dict[str, Any]]
 
 
-def read_roster(path: str | os.PathLike[str]) -> Roster:
+def read_bot_file(path: str | os.PathLike[str]) -> BotFile:
     """Paths in the file are relative to the file."""
     try:
         table = _plain_keys(tomllib.loads(read_text(path)))
         if isinstance(table.get("bot"), list):
             table["bot"] = [_plain_keys(each) if isinstance(each, dict) else each for each in table["bot"]]
-        parsed = msgspec.convert(table, _File)
+        parsed = msgspec.convert(table, _Document)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise UsageError(f"{path}: {error}") from None
     names = [entry.name for entry in parsed.bot if entry.name]
     if len(set(names)) < len(names):
         raise UsageError(f"{path}: two bots are named {max(names, key=names.count)!r}")
-    return Roster([_bot(entry, Path(os.path.relpath(path)).parent) for entry in parsed.bot], parsed.options)
+    return BotFile([_bot(entry, Path(os.path.relpath(path)).parent) for entry in parsed.bot], parsed.options)
 
 
 def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in table.items()}
 
 
-def _bot(entry: _Entry, base: Path) -> ListedBot:
+def _bot(entry: _BotTable, base: Path) -> ListedBot:
     env = {key: str(value) for key, value in entry.env.items()}
     if entry.folder is not None:
         return ListedBot(
