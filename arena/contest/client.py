@@ -13,7 +13,7 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 import msgspec
 
 from arena.contest import limits
-from arena.contest.models import BotName, BuildReport, Identity, Problem, Version
+from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Version
 from arena.errors import ArenaError, UsageError
 from arena.match.bots import Bot
 from arena.match.manifest import FILE_NAME, read_manifest
@@ -109,7 +109,7 @@ class Client:
 
 def _refused(refusal: HTTPError) -> ArenaError:
     try:
-        reason = msgspec.json.decode(refusal.read(_MAX_ANSWER_BYTES), type=Problem).error
+        reason = msgspec.json.decode(refusal.read(_MAX_ANSWER_BYTES), type=ErrorBody).error
     except (msgspec.DecodeError, UnicodeDecodeError):
         reason = f"{refusal.code} {refusal.reason} {refusal.headers.get('location', '')}".rstrip()
     return (UsageError if refusal.code < 500 else ArenaError)(f"the server refused: {reason}")

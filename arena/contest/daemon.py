@@ -26,7 +26,7 @@ from arena.contest.play import results
 from arena.contest.play.scheduler import Scheduler
 from arena.contest.site import api, pages
 from arena.contest.site.record_access import RecordAccess
-from arena.contest.site.routing import Endpoint, Operation, Service, json_problem
+from arena.contest.site.routing import Endpoint, Operation, Service, json_error
 from arena.contest.site.throttle import Throttle
 from arena.contest.state.contest import Contest, Shared, sample_match
 from arena.contest.state.database import Database
@@ -154,13 +154,13 @@ def _host_names(hosting: Hosting) -> list[str]:
 
 def application(service: Service, hosts: Sequence[str]) -> ASGIApp:
     routes = []
-    for operations, render_problem in ((api.route, json_problem), (pages.route, pages.problem_page)):
+    for operations, render_error in ((api.route, json_error), (pages.route, pages.error_page)):
         by_path: dict[str, dict[str, Operation]] = defaultdict(dict)
         for operation in operations.listed:
             by_path[operation.path][operation.method] = operation
-        routes += [Route(path, Endpoint(service, each, render_problem)) for path, each in by_path.items()]
-    routes.append(Route("/api/{unknown:path}", Endpoint(service, {}, json_problem)))
-    return guarded(Router(routes, default=Endpoint(service, {}, pages.problem_page)), hosts)
+        routes += [Route(path, Endpoint(service, each, render_error)) for path, each in by_path.items()]
+    routes.append(Route("/api/{unknown:path}", Endpoint(service, {}, json_error)))
+    return guarded(Router(routes, default=Endpoint(service, {}, pages.error_page)), hosts)
 
 
 async def _run(

@@ -33,7 +33,7 @@ class Body(Struct, forbid_unknown_fields=True):
     pass
 
 
-class Problem(Struct):
+class ErrorBody(Struct):
     error: str
 
 

@@ -7,10 +7,10 @@ from typing import NoReturn
 
 import trio
 
-from arena.contest.entries import archives, bots
+from arena.contest.entries import bots, uploads
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.contest.state.retry import RETRY_SECONDS, reporting_failure
+from arena.contest.state.health import RETRY_SECONDS, reporting_failure
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic
 from arena.games.registry import parse_options
@@ -45,7 +45,7 @@ def inspect(contest: Contest, version: Row) -> tuple[bool, str]:
     folder, log = build_folder / bot.command, []
     shutil.rmtree(build_folder, ignore_errors=True)
     try:
-        archives.unpack(contest.shared.upload(version["id"]).read_bytes(), folder)
+        uploads.unpack(contest.shared.upload(version["id"]).read_bytes(), folder)
         if command := read_manifest(folder).build:
             log.append(f"$ {command}")
             log.append(build(bot, contest.venue.limits))

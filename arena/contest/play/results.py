@@ -7,7 +7,7 @@ from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
 from arena.contest.play import ladder, reports, tournaments
 from arena.contest.state.contest import Contest
-from arena.contest.state.retry import reporting_failure
+from arena.contest.state.health import reporting_failure
 from arena.files import write_atomic
 from arena.runner.tasks import Outcome
 from arena.store.database import Entry

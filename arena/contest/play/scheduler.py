@@ -15,7 +15,7 @@ from arena.contest.play import ladder, reports, results, tournaments
 from arena.contest.play.spool import Spooler
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.contest.state.retry import RETRY_SECONDS, log, reporting_failure
+from arena.contest.state.health import RETRY_SECONDS, log, reporting_failure
 from arena.errors import ArenaError
 from arena.games.registry import parse_options
 from arena.match.bots import Bot

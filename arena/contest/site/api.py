@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response, Strea
 
 from arena.contest import limits
 from arena.contest import models as m
-from arena.contest.entries import archives, bots, people
+from arena.contest.entries import bots, people, uploads
 from arena.contest.limits import Refusal
 from arena.contest.models import BotName, Number
 from arena.contest.play import ladder, match_queue, reports, tournaments
@@ -187,7 +187,7 @@ async def upload(call: Call, name: BotName) -> m.Version:
     def accept(archive: bytes) -> m.Version:
         bots.check_upload(service.writer, call.caller, name)
         with tempfile.TemporaryDirectory(dir=call.contest.shared.incoming) as trial:
-            archives.unpack(archive, Path(trial, "bot"))
+            uploads.unpack(archive, Path(trial, "bot"))
         return bots.add_upload(service.writer, call.caller, name, archive)
 
     # It is read even if it will be refused: a client that is still sending would not hear why.

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 import arena
-from arena.contest.models import Problem
+from arena.contest.models import ErrorBody
 from arena.contest.site.routing import JSON, Operation
 
 _REFERENCE = "#/components/schemas/{name}"
@@ -63,8 +63,11 @@ def _operation(operation: Operation, components: dict[str, Any]) -> dict[str, An
         ],
         "responses": {
             str(operation.status): {"description": "Done", **answer},
-            "4XX": {"description": "Refused, with the reason", "content": content(JSON, Problem)},
-            "503": {"description": "The server's disk is full or failing", "content": content(JSON, Problem)},
+            "4XX": {"description": "Refused, with the reason", "content": content(JSON, ErrorBody)},
+            "503": {
+                "description": "The server's disk is full or failing",
+                "content": content(JSON, ErrorBody),
+            },
         },
     }
     if operation.body or operation.takes:

@@ -53,11 +53,11 @@ def _render(call: Call, template: str, status: int = 200, **values: Any) -> Resp
     return HTMLResponse(text, status)
 
 
-def problem_page(call: Call, status: int, message: str) -> Response:
+def error_page(call: Call, status: int, message: str) -> Response:
     sentence = f"{message[:1].upper()}{message[1:]}."
     if status in (429, 503) or call.request.url.path.endswith("/feed"):
         return PlainTextResponse(sentence, status)
-    return _render(call, "problem.html", status, message=sentence)
+    return _render(call, "error.html", status, message=sentence)
 
 
 @cache

@@ -22,11 +22,11 @@ from arena.contest import limits
 from arena.contest.entries import people
 from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
-from arena.contest.models import Problem
+from arena.contest.models import ErrorBody
 from arena.contest.site.record_access import RecordAccess
 from arena.contest.site.throttle import Throttle
 from arena.contest.state.contest import Contest
-from arena.contest.state.retry import log
+from arena.contest.state.health import log
 from arena.errors import ArenaError, UsageError
 
 COOKIE = "arena_token"
@@ -119,8 +119,8 @@ class Operations:
         return register
 
 
-def json_problem(call: Call, status: int, message: str) -> Response:
-    return Response(msgspec.json.encode(Problem(message)), status, media_type=JSON)
+def json_error(call: Call, status: int, message: str) -> Response:
+    return Response(msgspec.json.encode(ErrorBody(message)), status, media_type=JSON)
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Endpoint:
 
     service: Service
     by_method: dict[str, Operation]
-    render_problem: Callable[[Call, int, str], Response]
+    render_error: Callable[[Call, int, str], Response]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -175,7 +175,7 @@ class Endpoint:
         else:
             log.error("a request failed: %s", error)
             status, message = 503, "the server cannot store or read this now; its disk may be full"
-        response = self.render_problem(call, status, message.encode(errors="replace").decode())
+        response = self.render_error(call, status, message.encode(errors="replace").decode())
         headers = {401: ("WWW-Authenticate", "Bearer"), 405: ("Allow", ", ".join(self.by_method))}
         if header := {**headers, 429: ("Retry-After", "1")}.get(status):
             response.headers.append(*header)

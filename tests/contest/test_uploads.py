@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.contest import limits
-from arena.contest.entries.archives import unpack
+from arena.contest.entries.uploads import unpack
 from arena.errors import UsageError
 from bench.contest import zipped
 
