@@ -56,6 +56,8 @@ class _NoRedirects(HTTPRedirectHandler):
 
 
 class Client:
+    """An entrant's connection to a contest's API."""
+
     def __init__(self, server: str, token: str) -> None:
         try:
             is_address = urlsplit(server).scheme in ("http", "https")
@@ -70,7 +72,7 @@ class Client:
             raise UsageError("the token has characters that no token has: copy it again")
 
     def upload(self, folder: Path, name: str | None = None) -> Version:
-        """Without a name, the bot takes the one in its bot.toml, or else its folder's."""
+        """Upload a bot. Without a name, it takes the one in its bot.toml, or else its folder's."""
         folder = folder.resolve()
         if not (folder / FILE_NAME).is_file():
             raise UsageError(f"{folder} has no {FILE_NAME}; `arena new` writes one")

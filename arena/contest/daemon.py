@@ -29,7 +29,7 @@ from arena.contest.site.record_access import RecordAccess
 from arena.contest.site.routing import Endpoint, Operation, Service, json_error
 from arena.contest.site.throttle import Throttle
 from arena.contest.state.contest import Contest, Shared, sample_match
-from arena.contest.state.database import Database
+from arena.contest.state.database import Database, require_sqlite
 from arena.errors import UsageError
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
@@ -69,6 +69,7 @@ class Hosting:
 @contextmanager
 def open_contest(shared: Shared) -> Iterator[tuple[Contest, Contest]]:
     """The contest for reading and for writing. A second daemon on the folder is refused."""
+    require_sqlite()
     database = shared.folder / DATABASE_FILE
     if not database.exists():
         if shared.folder.exists() and not _is_vacant(shared.folder):
@@ -94,7 +95,7 @@ def _is_vacant(folder: Path) -> bool:
 def serve(
     hosting: Hosting, change: SettingsChange, builtins: Sequence[str], on_ready: Callable[[str, Path], None]
 ) -> None:
-    """`on_ready` is told the address and the file with the organiser's token."""
+    """Run a contest until a signal. `on_ready` is told the address and the organiser's token file."""
     shared = Shared(hosting.folder.resolve(), hosting.runtimes)
     _require_sandbox(shared)
     with ExitStack() as stack:

@@ -37,15 +37,15 @@ class ErrorBody(Struct):
     error: str
 
 
-class Health(Struct):
-    """`problem` says what keeps matches from being played or stored. Only the organiser is told why."""
+class HealthReport(Struct):
+    """Whether uploads are built, and matches played, scored and stored. The organiser is told why not."""
 
     status: Literal["ok", "degraded"]
     problem: str | None
 
 
 class Settings(Struct):
-    """`ladder_interval` is the least number of seconds from one ladder table to the next."""
+    """A contest's rules. `ladder_interval` is the least time from one ladder table to the next."""
 
     name: Label = "Arena contest"
     game: str = "halite"
@@ -62,7 +62,7 @@ class Settings(Struct):
 
 
 class SettingsChange(Body):
-    """What is left out stays as it is."""
+    """A change of the settings. What is left out stays as it is."""
 
     name: Label | UnsetType = UNSET
     game: Label | UnsetType = UNSET
@@ -79,7 +79,7 @@ class SettingsChange(Body):
 
 
 class Overview(Struct):
-    """Entrants may upload while the phase is `open`. `final` is a tournament's id."""
+    """The state of the contest. Entrants may upload while it is `open`. `final` is a tournament's id."""
 
     settings: Settings
     phase: Literal["open", "closed", "final", "over"]
@@ -90,7 +90,7 @@ class Overview(Struct):
 
 
 class Entrant(Struct):
-    """`finalist` is the version that would play the final now."""
+    """A person or team. `finalist` is the version that would play the final now."""
 
     id: int
     name: str
@@ -108,7 +108,7 @@ class EntrantChange(Body):
 
 
 class Credential(Struct):
-    """The token is shown this once: only its hash is kept."""
+    """An entrant with their token, which is shown this once: only its hash is kept."""
 
     entrant: Entrant
     token: str
@@ -126,7 +126,7 @@ class FinalistChoice(Body):
 
 
 class Version(Struct):
-    """The figures are those of the ladder. An `archived` version has made room for newer ones."""
+    """One upload of a bot, with its figures on the ladder. An `archived` one has made room for newer."""
 
     bot: str
     number: int
@@ -144,7 +144,7 @@ class BuildReport(Struct):
 
 
 class BotSummary(Struct):
-    """`entrant` is null for the organiser's bots. `current` is the version on the ladder."""
+    """A bot. `entrant` is null for the organiser's bots. `current` is the version on the ladder."""
 
     name: str
     entrant: str | None
@@ -184,7 +184,7 @@ class RatingPoint(Struct):
 
 
 class SeatFault(Struct):
-    """`detail` is for the bot's owner and the organiser, once every match on the seed is over."""
+    """A bot's fault. Its owner and the organiser get `detail`, once every match on the seed is over."""
 
     kind: FaultKind
     turn: int
@@ -203,7 +203,7 @@ class Player(Struct):
 
 
 class MatchReport(Struct):
-    """`seed` and the players' times are null until every match on that seed is over.
+    """A match. `seed` and the times are null until every match on that seed is over.
 
     Only the organiser is told why a match went `unscored`.
     """
@@ -222,7 +222,7 @@ class MatchReport(Struct):
 
 
 class MatchPage(Struct):
-    """`next` continues the list, as `before` for results and as `after` for the queue."""
+    """A page of matches. `next` continues it, as `before` for results and as `after` for the queue."""
 
     matches: list[MatchReport]
     next: int | None
@@ -250,7 +250,7 @@ class NewTournament(NewFinal):
 
 
 class Standing(Struct):
-    """`elo` is fitted to this tournament alone. `note` has a Swiss's points or a knockout's last stage."""
+    """A bot's place in a tournament, and its Elo there. `note` has its Swiss points or knockout stage."""
 
     place: int
     entrant: str | None

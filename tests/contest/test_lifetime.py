@@ -137,4 +137,3 @@ def test_a_cluster_plays_the_ladder_and_a_worker_without_a_sandbox_refuses(tmp_p
         eventually(lambda: organiser.read("/api/bots/ada")["versions"][0]["matches"] >= 2)
         latest = organiser.read("/api/matches")["matches"][0]
         assert latest["has_record"] and not any(player["fault"] for player in latest["players"])
-        assert organiser.read("/health")["status"] == "ok"

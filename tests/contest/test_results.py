@@ -16,8 +16,9 @@ from arena.contest.entries import bots, builder, people
 from arena.contest.entries.people import ORGANISER, VISITOR, Caller
 from arena.contest.models import NewFinal, NewTournament, SettingsChange
 from arena.contest.play import ladder, reports, results, tournaments
+from arena.contest.state import health
 from arena.contest.state.contest import Shared
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.games.record import PlayerResult, Result
 from arena.process.sandbox import building
 from arena.runner.tasks import Outcome
@@ -87,6 +88,23 @@ def test_a_bot_that_cannot_be_scored_does_not_take_over_the_ladder(contest):
     latest = reports.results(contest, VISITOR, 1, bot="a").matches[0]
     assert (latest.state, latest.unscored) == ("unscored", None)
     assert reports.match(contest, ORGANISER, latest.number).unscored == "why"
+
+
+def test_an_unscored_match_is_reported_until_well_after_scoring_resumes(contest, monkeypatch):
+    first, _ = (enter(contest, name)["id"] for name in "ab")
+    play_ladder(contest, 1, unscorable=first)
+    play_ladder(contest, 3)
+    assert contest.shared.health.problems() == ["match 2 could not be scored: why"]
+    monkeypatch.setattr(health, "UNSCORED_SECONDS", 0)
+    play_ladder(contest, 1)
+    assert contest.shared.health.problems() == []
+
+
+def test_an_old_sqlite_is_named_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(ArenaError, match="needs SQLite 3.35"), open_contest(Shared(tmp_path / "data")):
+        pass
+    assert not (tmp_path / "data").exists()
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -174,7 +192,7 @@ def test_a_result_is_kept_where_its_record_cannot_be_written(contest):
     (contest.shared.folder / "records").write_text("in the way")
     play_ladder(contest, 1)
     assert [match.has_record for match in reports.results(contest, VISITOR, 9).matches] == [False, False]
-    assert list(contest.shared.problems) == ["writing a record"]
+    assert contest.shared.health.problems()[0].startswith("writing a record failed")
 
 
 def test_a_contest_of_format_1_opens_and_goes_on(tmp_path):

@@ -83,6 +83,7 @@ def _require_owner(caller: Caller, row: Row) -> None:
 
 
 def roster(contest: Contest, ids: Iterable[int]) -> dict[int, Row]:
+    """These versions by id, each with its bot's name and owner."""
     listed = ",".join(map(str, set(ids)))
     return {row["id"]: row for row in contest.db.rows(f"SELECT * FROM roster WHERE id IN ({listed})")}
 
@@ -193,7 +194,7 @@ def conclude_build(contest: Contest, id: int, passed: bool, log: str) -> Row:
 
 
 def _archive_old_versions(contest: Contest, bot: int) -> None:
-    """Their uploads and results stay. Only the built files go."""
+    """Delete the built files of a bot's old versions. Their uploads and results stay."""
     old = contest.db.column(
         """
         UPDATE versions SET status = 'archived'

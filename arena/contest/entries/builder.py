@@ -10,7 +10,7 @@ import trio
 from arena.contest.entries import bots, uploads
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.contest.state.health import RETRY_SECONDS, reporting_failure
+from arena.contest.state.health import RETRY_SECONDS
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic
 from arena.games.registry import parse_options
@@ -32,7 +32,7 @@ async def run_builder(reader: Contest, writer: Contest) -> NoReturn:
         if version is None:
             await trio.sleep(_LOOK_SECONDS)
             continue
-        with reporting_failure(writer.shared, "building"):
+        with writer.shared.health.watching("building"):
             passed, log = await trio.to_thread.run_sync(inspect, writer, version, abandon_on_cancel=True)
             await trio.to_thread.run_sync(bots.conclude_build, writer, version["id"], passed, log)
             continue

@@ -19,7 +19,7 @@ _SHORTEST_TOKEN = 20
 
 
 class Caller(NamedTuple):
-    """`person` is an entrant's id."""
+    """Who sent a request: the organiser, the entrant whose id is `person`, or else a visitor."""
 
     organiser: bool = False
     person: int | None = None
@@ -47,7 +47,7 @@ def _hash(token: str) -> bytes:
 
 
 def organiser_token(folder: Path) -> str:
-    """Made at the first start. To replace it, delete its file and restart."""
+    """The organiser's token, made at the first start. To replace it, delete its file and restart."""
     path = folder / TOKEN_FILE
     if not path.exists():
         draft = path.with_suffix(".part")

@@ -21,7 +21,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, O
 
 
 def unpack(data: bytes, folder: Path) -> None:
-    """Into a new folder. Hidden files are left out, and a bot that lies in one top folder is lifted out."""
+    """Unpack a zip file into a new folder, without hidden files and without a folder around the bot."""
     if data.count(_ENTRY_MARK) > _MOST_ENTRY_MARKS:
         raise _too_many_files()
     try:

@@ -21,7 +21,7 @@ _chance = random.Random()
 
 
 def contenders(contest: Contest) -> list[Row]:
-    """Best first."""
+    """The versions that are on the ladder, best first."""
     rows = contest.db.rows(
         "SELECT * FROM roster WHERE id IN (SELECT current FROM bots) AND NOT retired AND NOT disqualified"
     )
@@ -71,7 +71,7 @@ def queue_table(contest: Contest) -> bool:
 
 
 def rate(contest: Contest, lineup: Sequence[int], players: Sequence[PlayerResult]) -> None:
-    """Without players, the match went unscored."""
+    """Update the ratings with one match. Without players, it went unscored."""
     db = contest.db
     if not players:
         for id in lineup:

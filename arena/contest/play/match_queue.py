@@ -40,7 +40,7 @@ def enqueue(
     tournament: int | None = None,
     asker: int | None = None,
 ) -> None:
-    """These share one fresh seed, which is a secret until the last of them has left the queue."""
+    """Queue matches on one fresh seed, which is a secret until the last of them has left the queue."""
     seed = draw_seed(contest.game.seed_bits)
     for number, lineup in enumerate(lineups, first):
         row = (number, kind, tournament, asker, seed, json.dumps(lineup), json.dumps(options))
@@ -85,7 +85,7 @@ def cancel_match(contest: Contest, caller: Caller, number: int) -> None:
 
 
 def cancel_disqualified(contest: Contest) -> None:
-    """A tournament keeps its pairings, and leaves the disqualified out of its standings."""
+    """Withdraw the matches of the disqualified, except in a tournament, which keeps its pairings."""
     barred = "SELECT id FROM roster WHERE disqualified"
     withdraw(
         contest, f"tournament IS NULL AND EXISTS (SELECT 1 FROM json_each(lineup) WHERE value IN ({barred}))"

@@ -33,7 +33,7 @@ def results(
     faults: bool = False,
     tournament: int | None = None,
 ) -> MatchPage:
-    """Highest number first. Each page is one short walk of an index, however many matches there are."""
+    """A page of results, highest number first. It is one short walk of an index, however many there are."""
     span = (
         range(_NO_END) if tournament is None else tournaments.numbers(tournaments.find(contest, tournament))
     )

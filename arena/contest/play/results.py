@@ -7,7 +7,6 @@ from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
 from arena.contest.play import ladder, reports, tournaments
 from arena.contest.state.contest import Contest
-from arena.contest.state.health import reporting_failure
 from arena.files import write_atomic
 from arena.runner.tasks import Outcome
 from arena.store.database import Entry
@@ -20,6 +19,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
         row = db.row("DELETE FROM queue WHERE number = ? RETURNING *", number)
         if row is None:
             return
+        contest.shared.health.note_match(number, outcome.unscored)
         lineup = tuple(json.loads(row["lineup"]))
         entry = Entry(number, lineup, json.loads(row["options"]), outcome.result, outcome.unscored)
         entry.attempts, entry.metrics = outcome.attempts, [outcome.metrics.get(p.seat, {}) for p in players]
@@ -47,7 +47,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
 def _write_record(contest: Contest, entry: Entry, record: bytes) -> None:
     """The result may still fit on a disk where its record does not."""
     path = contest.shared.record(entry.number)
-    with reporting_failure(contest.shared, "writing a record"):
+    with contest.shared.health.watching("writing a record"):
         write_atomic(path, record)
         entry.result.replay, entry.size = str(path), len(record)
 

@@ -15,7 +15,7 @@ from arena.contest.play import ladder, reports, results, tournaments
 from arena.contest.play.spool import Spooler
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.contest.state.health import RETRY_SECONDS, log, reporting_failure
+from arena.contest.state.health import RETRY_SECONDS
 from arena.errors import ArenaError
 from arena.games.registry import parse_options
 from arena.match.bots import Bot
@@ -51,7 +51,7 @@ class Scheduler:
         try:
             self._clear_spools()
             while not self._stopping.is_set():
-                with reporting_failure(self._shared, "playing"):
+                with self._shared.health.watching("playing"):
                     self._executor = self._executor or self._connect()
                     self._step(self._executor)
                     continue
@@ -137,8 +137,6 @@ class Scheduler:
         if not (outcome.error and self._may_try_again(number, outcome.error)):
             results.keep(self._contest, outcome)
             self._refusals.pop(number, None)
-        if not outcome.unscored:
-            self._shared.problems.pop("a worker", None)
         self._shared.playing -= {number}
         self._shared.spool(number).unlink(missing_ok=True)
 
@@ -146,8 +144,7 @@ class Scheduler:
         """One worker refused the match, perhaps since it cannot confine a bot. Another may take it."""
         if not self._contest.db.row("SELECT 1 FROM queue WHERE number = ?", number):
             return False
-        self._shared.problems["a worker"] = problem = f"match {number} was refused: {error}"
-        log.warning("%r", problem)
+        self._shared.health.note_match(number, str(error))
         self._refusals[number] += 1
         self._next_start = time.monotonic() + _PAUSE_AFTER_REFUSAL
         return self._refusals[number] < MAX_ATTEMPTS

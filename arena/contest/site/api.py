@@ -31,10 +31,12 @@ def _attachment(name: str) -> dict[str, str]:
 
 
 @route("GET", "/health")
-def health(call: Call) -> m.Health:
-    """Whether the daemon answers, and can play and store matches."""
-    problem = "; ".join(list(call.contest.shared.problems.values()))
-    return m.Health("degraded" if problem else "ok", problem if problem and call.caller.organiser else None)
+def health(call: Call) -> m.HealthReport:
+    """Whether the daemon answers, and can build, play, score and store."""
+    problem = "; ".join(call.contest.shared.health.problems())
+    return m.HealthReport(
+        "degraded" if problem else "ok", problem if problem and call.caller.organiser else None
+    )
 
 
 @route("GET", "/openapi.json")

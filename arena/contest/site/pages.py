@@ -157,5 +157,5 @@ def organiser(call: Call) -> Response:
         games=game_names(),
         builtins=[builtin for builtin in call.contest.game.builtins if not builtin.interactive],
         formats=[name for name in FORMATS if name != "ladder"],
-        problems=list(call.contest.shared.problems.values()),
+        problems=call.contest.shared.health.problems(),
     )

@@ -2,6 +2,10 @@
 
 A handler takes a `Call`, then path and query parameters by name, and `body` for JSON. One that is not
 async runs in one transaction: on the serving thread for a read, and on another for a change.
+
+No framework does this for us, because the one that takes msgspec's types (Litestar) ignores their limits in
+paths and queries, and their docstrings. Only the reading of arguments and `openapi` would go; tokens, rates
+and transactions would stay.
 """
 
 import inspect
@@ -38,7 +42,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Service:
-    """`proxied` says that a request from loopback may have come through a reverse proxy."""
+    """What every request is served with. If `proxied`, one from loopback may be a reverse proxy's."""
 
     reader: Contest
     writer: Contest
@@ -50,6 +54,8 @@ class Service:
 
 @dataclass
 class Call:
+    """One request, with who sent it and the connection to the contest that it is to use."""
+
     service: Service
     request: Request
     contest: Contest
@@ -58,6 +64,7 @@ class Call:
 
     @property
     def client(self) -> str:
+        """The name that its rate is counted under."""
         if self.caller.is_known:
             return f"token {self.caller.person}"
         peer = self.request.client.host if self.request.client else "127.0.0.1"
@@ -82,7 +89,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Operation:
-    """`takes` and `gives` are media types, for a handler that reads its own body or returns a `Response`."""
+    """One method on one path, with its handler.
+
+    `takes` and `gives` are media types, for a handler that reads its own body or returns a `Response`.
+    """
 
     method: str
     path: str
@@ -109,6 +119,8 @@ class Operation:
 
 @dataclass
 class Operations:
+    """A decorator that lists the handlers that it is put on."""
+
     listed: list[Operation] = field(default_factory=list)
 
     def __call__(self, method: str, path: str, *args: Any, **keywords: Any) -> Callable[[Handler], Handler]:

@@ -12,6 +12,7 @@ from arena.contest.limits import Refusal
 from arena.contest.models import Options, Overview, Settings, SettingsChange
 from arena.contest.state.database import Database, Row
 from arena.contest.state.events import Events
+from arena.contest.state.health import Health
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.registry import find_game, parse_options
@@ -21,13 +22,13 @@ from arena.runner.tasks import Venue
 
 @dataclass
 class Shared:
-    """What the daemon's threads share, apart from the database."""
+    """What the daemon's threads share, apart from the database: the folder, and what is going on now."""
 
     folder: Path
     runtimes: tuple[str, ...] = ()
     events: Events = field(default_factory=Events)
     playing: frozenset[int] = frozenset()
-    problems: dict[str, str] = field(default_factory=dict)
+    health: Health = field(default_factory=Health)
 
     def upload(self, version: int) -> Path:
         return self.folder / "uploads" / f"{version}.zip"
@@ -52,12 +53,13 @@ class Shared:
 
 @dataclass(frozen=True)
 class Contest:
-    """The contest through one connection: the one that writes, or the one that answers reads."""
+    """A contest, seen through one database connection. The daemon has one to write and one to read."""
 
     shared: Shared
     db: Database
 
     def announce(self, name: str, data: object) -> None:
+        """Publish an event, once the transaction that causes it is committed."""
         self.db.after_commit(lambda: self.shared.events.publish(name, data))
 
     @property

@@ -8,17 +8,29 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.store.database import Store
 
 FORMAT_VERSION = 1
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 Row = Any
 """A `sqlite3.Row`, whose cells can be taken by name."""
 
 
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise ArenaError(
+            f"a contest needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}: use a Python with a newer one, such as conda-forge's"
+        )
+
+
 class Database:
-    """One connection, which threads take in turns. Use `store` only inside a transaction."""
+    """A connection to the contest's database, which threads take in turns.
+
+    Use `store` only inside a transaction.
+    """
 
     def __init__(self, path: Path, *, write: bool) -> None:
         self.store = Store(path, write=write)

@@ -14,6 +14,8 @@ _KEEP_ALIVE_SECONDS = 15
 
 
 class Events:
+    """The latest events. Any thread may publish one, and any number of clients may follow them."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._recent: deque[tuple[int, bytes]] = deque(maxlen=KEPT_EVENTS)
