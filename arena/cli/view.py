@@ -53,10 +53,10 @@ def command(
     """
     import trio
 
-    from arena.viewer.library import library_app
+    from arena.viewer.record_server import record_app
     from arena.web.server import listen, serve_until_signal, url_of
 
-    app = library_app(path, flog or ())
+    app = record_app(path, flog or ())
     listener = listen(browser.port)
     _show(url_of(listener), url_of(listener), browser, err=False)
     trio.run(serve_until_signal, app, listener)
@@ -78,9 +78,9 @@ def watch(
     play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C."""
-    from arena.viewer.audience import ticket_for
     from arena.viewer.live import LiveView
-    from arena.viewer.series import fixtures
+    from arena.viewer.series import plan_matches
+    from arena.viewer.viewpoint import ticket_for
     from arena.web.server import listen, url_of
 
     def announce() -> None:
@@ -91,9 +91,9 @@ def watch(
     url = url_of(listener)
     with LiveView(listener, announce) as live:
         seated = live.seated(game, bots)
-        for fixture in fixtures(game, seated, seed, endless=view.endless, challenge=view.challenge):
-            live.expect(fixture)
-            play(fixture.bots, fixture.seed, [live])
+        for planned in plan_matches(game, seated, seed, endless=view.endless, challenge=view.challenge):
+            live.expect(planned)
+            play(planned.bots, planned.seed, [live])
             try:
                 live.wait()
             except KeyboardInterrupt:  # no match was cut short

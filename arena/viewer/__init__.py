@@ -1,4 +1,4 @@
-"""Watching matches in a browser. The page's own code is in `arena/web/static`."""
+"""Watching matches in a browser. The match page's own code is in `static`."""
 
 from arena.viewer.page import export_html
 from arena.viewer.standalone import View, view

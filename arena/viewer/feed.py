@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from arena.files import read_bytes
 from arena.games.record import Record
-from arena.viewer.redaction import Witness, public_stop, replies_for, scene_for, without_text
+from arena.viewer.redaction import Redactor, public_stop, replies_for, scene_for, without_text
 
 HIDDEN_SEED = -1
 MAX_FLOG_BYTES = 128 << 20
@@ -31,7 +31,7 @@ def shown_name(path: str | os.PathLike[str]) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-class Tally(Struct, frozen=True):
+class WinCount(Struct, frozen=True):
     """The first bot's results against one table of opponents."""
 
     opponents: str
@@ -43,14 +43,14 @@ class Tally(Struct, frozen=True):
 class Series(Struct):
     """A run of matches, at the one that has `number`, from 1. `more` says that another follows.
 
-    `after` has the tallies with this match in them, once it is over.
+    `after` has the counts with this match in them, once it is over.
     """
 
     bot: str
     number: int
     more: bool
-    before: list[Tally]
-    after: list[Tally] = []
+    before: list[WinCount]
+    after: list[WinCount] = []
 
 
 class Feed(Struct, omit_defaults=True):
@@ -75,7 +75,7 @@ class Feed(Struct, omit_defaults=True):
 def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = False) -> Record:
     """A record for the owner of some seats, without the others' commands, stderr, notes and fault text.
 
-    Unless it is `revealed`, the seed goes too, and the steps are those that a `Witness` shows. That takes
+    Unless it is `revealed`, the seed goes too, and the steps are those that a `Redactor` shows. That takes
     them all, from the first.
     """
     players = [
@@ -90,8 +90,8 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
             replace(step, replies=replies_for(own, step.replies, revealed=True)) for step in record.steps
         ]
     else:
-        seed, scene, witness = HIDDEN_SEED, scene_for(own, record.scene), Witness(record, own)
-        steps = [shown for step in record.steps for shown in witness.see(step)] + witness.flush()
+        seed, scene, redactor = HIDDEN_SEED, scene_for(own, record.scene), Redactor(record, own)
+        steps = [shown for step in record.steps for shown in redactor.see(step)] + redactor.flush()
         if public_stop(record.result.game):
             players = [player if player.seat in own else replace(player, time_ms=None) for player in players]
     return replace(

@@ -17,8 +17,8 @@ from arena.games.interface import Game, Match
 from arena.games.record import Record, Step
 from arena.match.bots import BotLike, ExternalPlayer
 from arena.match.watchers import Observer
-from arena.viewer.messages import Asked, Finished, Message, Started, Stepped, Verdict
-from arena.viewer.series import Fixture, Scorebook, builtin_named
+from arena.viewer.live_messages import Asked, Finished, Message, Started, Stepped, Verdict
+from arena.viewer.series import SeriesMatch, SeriesScore, builtin_named
 
 _KEY_BYTES = 16
 
@@ -39,13 +39,13 @@ class LiveView(Observer):
         self._people: list[Person] = []
         self._host = secrets.token_urlsafe(_KEY_BYTES)
         self._announce: Callable[[], None] | None = announce
-        self._fixture = Fixture([])
-        self._scorebook = Scorebook()
+        self._planned = SeriesMatch([])
+        self._score = SeriesScore()
         self._server, theirs = Pipe()
         with theirs, listener:
             descriptors = (theirs.fileno(), listener.fileno())
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.viewer.relay", *map(str, descriptors)],
+                [sys.executable, "-P", "-m", "arena.viewer.live_server", *map(str, descriptors)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=descriptors,
@@ -70,14 +70,14 @@ class LiveView(Observer):
         """Each person's; where nobody plays, that of the page that shows everything."""
         return [person.key for person in self._people] or [self._host]
 
-    def expect(self, fixture: Fixture) -> None:
+    def expect(self, planned: SeriesMatch) -> None:
         """Say which match is observed next."""
-        self._fixture = fixture
+        self._planned = planned
 
     def started(self, match: Match, record: Record) -> None:
-        bots = self._fixture.bots
+        bots = self._planned.bots
         people = {person.key: bots.index(person) if person in bots else None for person in self._people}
-        series = self._scorebook.open(self._fixture, record.result)
+        series = self._score.open(self._planned, record.result)
         self._send(Started(record, people, None if people else self._host, series))
         if self._announce:
             self._announce()
@@ -87,7 +87,7 @@ class LiveView(Observer):
         self._send(Stepped(step))
 
     def finished(self, match: Match, record: Record) -> None:
-        self._send(Finished(replace(record, steps=[]), self._scorebook.close(self._fixture, record.result)))
+        self._send(Finished(replace(record, steps=[]), self._score.close(self._planned, record.result)))
 
     def ask(self, match: Match, seat: int) -> bytes:
         self._send(Asked(seat))

@@ -15,8 +15,10 @@ import msgspec
 from arena.games.record import Record
 from arena.games.registry import find_game, game_names
 from arena.viewer.feed import Feed
+from arena.web.responses import SHARED_STATIC
 
-STATIC = files("arena.web") / "static"
+STATIC = files("arena.viewer") / "static"
+BASE_STYLES = SHARED_STATIC / "base.css"
 
 
 def export_html(record: Record) -> bytes:
@@ -37,13 +39,13 @@ def viewer_page(game: str) -> bytes:
 @cache
 def listing_page() -> bytes:
     modules = {f"arena/{name}": STATIC / name for name in ("dom.js", "theme.js", "listing.js")}
-    return _page("Arena", "arena/listing.js", modules, [STATIC / "base.css"], b"")
+    return _page("Arena", "arena/listing.js", modules, [BASE_STYLES], b"")
 
 
 def _viewer(game: str, packed_feed: bytes) -> bytes:
     folder, renderer = _renderer(game)
     modules = {f"arena/{file.name}": file for file in _files(STATIC, ".js")}
-    styles = [STATIC / "base.css", STATIC / "viewer.css"]
+    styles = [BASE_STYLES, STATIC / "viewer.css"]
     if folder is not None:
         modules |= {f"game/{file.name}": file for file in _files(folder, ".js")}
         styles += _files(folder, ".css")

@@ -1,6 +1,6 @@
 """Collections of matches: a folder of records, or a tournament's database.
 
-An address names a match only by a key that its shelf gave out, never by a path.
+An address names a match only by a key that its source gave out, never by a path.
 """
 
 import os
@@ -42,7 +42,7 @@ class Listing(Struct):
     next: int | None
 
 
-class Shelf(Protocol):
+class RecordSource(Protocol):
     def listing(self, after: int | None) -> Listing: ...
 
     def path(self, key: str) -> Path | None: ...
@@ -129,7 +129,7 @@ def _stored_row(entry: Entry, names: dict[int, str]) -> Row:
     return Row(key, f"Match {entry.number}", entry.finished, replace(entry.result, players=players), remark)
 
 
-def shelf_at(path: Path) -> Shelf | None:
+def source_at(path: Path) -> RecordSource | None:
     """None for what can only be a single record."""
     if path.is_dir():
         return Folder(path)

@@ -15,7 +15,7 @@ from arena.games.scene import Scene, patched
 PublicStop = Callable[[Scene, Sequence[Reply]], bool]
 
 
-class Witness:
+class Redactor:
     """Turns a match's steps, in order, into those that may be shown. `own` is empty for a spectator.
 
     In a game with a `public_stop` extension, it can be a secret that a seat was asked at all. The steps on

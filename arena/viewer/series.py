@@ -12,10 +12,10 @@ from arena.games.record import Result
 from arena.games.registry import find_builtin
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotLike
-from arena.viewer.feed import Series, Tally
+from arena.viewer.feed import Series, WinCount
 
 
-class Fixture(Struct):
+class SeriesMatch(Struct):
     """A match to play. `number` is 0 for one that stands alone, and a `seed` of None is to be drawn.
 
     In a series, the first bot that was given has `seat`, against the opponents numbered `table`.
@@ -29,12 +29,12 @@ class Fixture(Struct):
     more: bool = False
 
 
-def fixtures(
+def plan_matches(
     game: Game, bots: Sequence[BotLike], seed: int | None, *, endless: bool, challenge: bool
-) -> Iterator[Fixture]:
+) -> Iterator[SeriesMatch]:
     """In a series each table is played from every seat in turn, each match on a seed of its own."""
     if not (endless or challenge):
-        yield Fixture(list(bots), seed)
+        yield SeriesMatch(list(bots), seed)
         return
     tables = _challenges(game, bots) if challenge else [list(bots)]
     seatings = [(table, seat) for table, seated in enumerate(tables) for seat in range(len(seated))]
@@ -43,7 +43,7 @@ def fixtures(
         own_seed = (
             seed if seed is None or number == 1 else derive_seed(seed, f"match {number}", game.seed_bits)
         )
-        yield Fixture(rotated, own_seed, number, seat, table, endless or number < len(seatings))
+        yield SeriesMatch(rotated, own_seed, number, seat, table, endless or number < len(seatings))
 
 
 def builtin_named(game: Game, bot: BotLike) -> Builtin | None:
@@ -62,27 +62,27 @@ def _challenges(game: Game, bots: Sequence[BotLike]) -> list[list[BotLike]]:
     return [[first] + [rival] * max(1, game.seats[0] - 1) for rival in rivals]
 
 
-class Scorebook:
-    """The first bot's tally against each table."""
+class SeriesScore:
+    """The first bot's count against each table."""
 
     def __init__(self) -> None:
-        self._tallies: dict[int, Tally] = {}
+        self._counts: dict[int, WinCount] = {}
 
-    def open(self, fixture: Fixture, result: Result) -> Series | None:
-        if not fixture.number:
+    def open(self, planned: SeriesMatch, result: Result) -> Series | None:
+        if not planned.number:
             return None
-        opponents = ", ".join(player.name for player in result.players if player.seat != fixture.seat)
-        self._tallies.setdefault(fixture.table, Tally(opponents))
+        opponents = ", ".join(player.name for player in result.players if player.seat != planned.seat)
+        self._counts.setdefault(planned.table, WinCount(opponents))
         return Series(
-            result.players[fixture.seat].name, fixture.number, fixture.more, [*self._tallies.values()]
+            result.players[planned.seat].name, planned.number, planned.more, [*self._counts.values()]
         )
 
-    def close(self, fixture: Fixture, result: Result) -> Series | None:
-        series = self.open(fixture, result)
+    def close(self, planned: SeriesMatch, result: Result) -> Series | None:
+        series = self.open(planned, result)
         if series is None:
             return None
         winners = [player.seat for player in result.players if player.rank == 1]
-        outcome = "lost" if fixture.seat not in winners else "drawn" if len(winners) > 1 else "won"
-        tally = self._tallies[fixture.table]
-        self._tallies[fixture.table] = replace(tally, **{outcome: getattr(tally, outcome) + 1})
-        return replace(series, after=[*self._tallies.values()])
+        outcome = "lost" if planned.seat not in winners else "drawn" if len(winners) > 1 else "won"
+        count = self._counts[planned.table]
+        self._counts[planned.table] = replace(count, **{outcome: getattr(count, outcome) + 1})
+        return replace(series, after=[*self._counts.values()])

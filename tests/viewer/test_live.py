@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import arena
-from arena.viewer.audience import ticket_for
+from arena.viewer.viewpoint import ticket_for
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json, follow
 
@@ -26,9 +26,9 @@ def reply(url, feed, text, **request):
     return fetch_json(url, path, method="POST", body=text.encode(), **request)
 
 
-def relay_of(process):
+def server_of(process):
     children = psutil.Process(process.pid).children()
-    return next(child for child in children if "arena.viewer.relay" in child.cmdline())
+    return next(child for child in children if "arena.viewer.live_server" in child.cmdline())
 
 
 def test_the_feed_is_the_match_that_is_saved(tmp_path):
@@ -101,8 +101,8 @@ def test_a_series_goes_on_when_a_match_has_been_watched(tmp_path):
         last = follow(url, lambda feed: is_over(feed) and feed["series"]["number"] == 2)
         assert [player["name"] for player in last["record"]["result"]["players"]] == ["random", "locus"]
         assert "cursor" not in last
-        [tally] = last["series"]["after"]
-        assert tally["won"] + tally["drawn"] + tally["lost"] == 2
+        [count] = last["series"]["after"]
+        assert count["won"] + count["drawn"] + count["lost"] == 2
         assert process.poll() is None
 
 
@@ -115,7 +115,7 @@ def test_the_server_ends_with_an_arena_that_is_killed(tmp_path):
 
 def test_a_server_that_dies_is_reported(tmp_path):
     with serving("run", "--game", "graphwar", "@human", "@dot", "--view", cwd=tmp_path) as (_, process):
-        relay_of(process).kill()
+        server_of(process).kill()
         assert "the viewer's server has stopped" in process.stdout.read()
         assert process.wait() == 1
 

@@ -14,8 +14,8 @@ from arena.contest.play.spool import Spooler
 from arena.games.catan.engine.piles import KNIGHT_CARD, one
 from arena.games.record import Reply, Step, restart
 from arena.games.scene import seen_by
-from arena.viewer.audience import Outlook
 from arena.viewer.feed import redacted
+from arena.viewer.viewpoint import Viewpoint
 from arena_protocol.catan import CARDS
 
 VICTORY_POINT = CARDS.index("VICTORY_POINT")
@@ -86,20 +86,20 @@ def play_alike(twins, chance):
 
 async def bytes_sent(twin, steps):
     """Each answer to a page that asks again after everything that happens on the server."""
-    outlook, sent = Outlook(), []
+    viewpoint, sent = Viewpoint(), []
 
     async def poll():
         after = json.loads(sent[-1])["cursor"] if sent else ""
         with trio.move_on_after(0):
-            sent.append(msgspec.json.encode(await outlook.broadcast.feed(after)))
+            sent.append(msgspec.json.encode(await viewpoint.broadcast.feed(after)))
 
-    outlook.begin(replace(twin.record, steps=[]), twin.seat, more=False)
+    viewpoint.begin(replace(twin.record, steps=[]), twin.seat, more=False)
     for step in twin.steps[:steps]:
         await poll()
         if step.replies[0].seat == twin.seat:
-            outlook.ask()
+            viewpoint.ask()
             await poll()
-        outlook.add(step)
+        viewpoint.add(step)
     await poll()
     return sent
 

@@ -16,7 +16,7 @@ from arena.games.record import Record, Step
 from arena.match.watchers import Observer
 from arena.runner.tasks import MatchRequest
 from arena.viewer.feed import redacted
-from arena.viewer.redaction import Witness
+from arena.viewer.redaction import Redactor
 
 
 class Spooler(Observer):
@@ -25,11 +25,11 @@ class Spooler(Observer):
         self._attempt = fixture.attempt
 
     def started(self, match: Match, record: Record) -> None:
-        self._witness = Witness(record)
+        self._redactor = Redactor(record)
         self._write(os.O_TRUNC, self._attempt, redacted(record))
 
     def stepped(self, match: Match, step: Step) -> None:
-        self._write(os.O_APPEND, *self._witness.see(step))
+        self._write(os.O_APPEND, *self._redactor.see(step))
 
     def _write(self, mode: int, *values: object) -> None:
         try:

@@ -17,8 +17,8 @@ from arena.contest.site import charts
 from arena.contest.site.routing import JSON, Call, Operations
 from arena.games.registry import game_names
 from arena.tournament.formats import FORMATS
-from arena.viewer.page import STATIC, viewer_page
-from arena.viewer.responses import page_response
+from arena.viewer.page import viewer_page
+from arena.web.responses import SHARED_STATIC, page_response
 
 PAGE_SIZE = 25
 CHARTED_BOTS = 6
@@ -26,7 +26,7 @@ CHARTED_VERSIONS = 8
 
 _OWN_STATIC = files(__package__) / "static"
 _ASSETS = {
-    "base.css": (STATIC, "text/css"),
+    "base.css": (SHARED_STATIC, "text/css"),
     "contest.css": (_OWN_STATIC, "text/css"),
     "contest.js": (_OWN_STATIC, "text/javascript"),
     "icon.svg": (_OWN_STATIC, "image/svg+xml"),

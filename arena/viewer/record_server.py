@@ -16,21 +16,21 @@ from arena.games.record import Record
 from arena.match.records import load
 from arena.viewer.feed import Feed, read_flog, shown_name
 from arena.viewer.page import listing_page, viewer_page
-from arena.viewer.record_sources import Shelf, shelf_at, summary
-from arena.viewer.responses import json_response, number_in, page_response
+from arena.viewer.record_sources import RecordSource, source_at, summary
 from arena.web.guard import guarded
+from arena.web.responses import json_response, number_in, page_response
 
 
-def library_app(path: Path, flogs: Sequence[Path] = ()) -> ASGIApp:
+def record_app(path: Path, flogs: Sequence[Path] = ()) -> ASGIApp:
     """Raises `UsageError` at once for a path that cannot be shown."""
-    shelf = shelf_at(path)
-    if shelf is None:
+    source = source_at(path)
+    if source is None:
         routes = _record_routes(Feed(load(path), flogs=[read_flog(flog) for flog in flogs]))
     elif flogs:
         raise UsageError(f"--flog goes with one record, and {path} is a list of matches")
     else:
-        shelf.listing(None)
-        routes = _shelf_routes(shelf)
+        source.listing(None)
+        routes = _source_routes(source)
     return guarded(Starlette(routes=routes, exception_handlers={ArenaError: _explain}))
 
 
@@ -51,9 +51,9 @@ def _loaded(path: Path, modified: int) -> Record:
     return load(path)
 
 
-def _shelf_routes(shelf: Shelf) -> list[Route]:
+def _source_routes(source: RecordSource) -> list[Route]:
     def located(request: Request) -> tuple[Path, int]:
-        path = shelf.path(request.path_params["key"])
+        path = source.path(request.path_params["key"])
         if path is None or not path.is_file():
             raise HTTPException(404, "There is no record of this match, or it has been removed.")
         return path, path.stat().st_mtime_ns
@@ -63,7 +63,7 @@ def _shelf_routes(shelf: Shelf) -> list[Route]:
 
     return [
         Route("/", lambda _: page_response(listing_page())),
-        Route("/list", lambda request: json_response(shelf.listing(number_in(request, "after")))),
+        Route("/list", lambda request: json_response(source.listing(number_in(request, "after")))),
         Route("/matches/{key}/", page),
         Route("/matches/{key}/feed", lambda request: json_response(Feed(_loaded(*located(request))))),
         Route("/matches/{key}/summary", lambda request: json_response(summary(*located(request)))),

@@ -17,11 +17,11 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from arena.viewer.audience import Outlook, ticket_for
-from arena.viewer.messages import WATCHED, Asked, Finished, Message, Started, Stepped, Verdict
+from arena.viewer.live_messages import WATCHED, Asked, Finished, Message, Started, Stepped, Verdict
 from arena.viewer.page import viewer_page
-from arena.viewer.responses import json_response, number_in, page_response
+from arena.viewer.viewpoint import Viewpoint, ticket_for
 from arena.web.guard import guarded
+from arena.web.responses import json_response, number_in, page_response
 from arena.web.server import serve
 
 MAX_REPLY_BYTES = 16 << 10
@@ -33,11 +33,11 @@ _SPENT = (
 _DECODER = msgspec.json.Decoder(Message)
 
 
-class Relay:
+class LiveServer:
     def __init__(self, referee: Connection, first: Started) -> None:
         self._referee = referee
         keys = [first.host] if first.host else list(first.people)
-        self._outlooks = {key: Outlook(sees_all=key == first.host) for key in (_SPECTATOR, *keys)}
+        self._viewpoints = {key: Viewpoint(sees_all=key == first.host) for key in (_SPECTATOR, *keys)}
         self._tickets = {ticket_for(key): key for key in keys}
         self._has_people = bool(first.people)
         self._is_judging = False
@@ -46,21 +46,21 @@ class Relay:
         self.take(first)
 
     def take(self, message: Message) -> None:
-        outlooks = self._outlooks.values()
+        viewpoints = self._viewpoints.values()
         match message:
             case Started(record, people, _, series):
                 self._series, self._game = series, record.result.game
-                for key, outlook in self._outlooks.items():
-                    outlook.begin(record, people.get(key), more=bool(series and series.more))
+                for key, viewpoint in self._viewpoints.items():
+                    viewpoint.begin(record, people.get(key), more=bool(series and series.more))
             case Stepped(step):
-                for outlook in outlooks:
-                    outlook.add(step)
+                for viewpoint in viewpoints:
+                    viewpoint.add(step)
             case Finished(record, series):
                 self._series, self._awaits_watching = series, bool(series and series.more)
-                for outlook in outlooks:
-                    outlook.finish(record)
+                for viewpoint in viewpoints:
+                    viewpoint.finish(record)
             case Asked(seat):
-                self._asked = next(outlook for outlook in outlooks if outlook.seat == seat)
+                self._asked = next(viewpoint for viewpoint in viewpoints if viewpoint.seat == seat)
                 self._asked.ask()
             case Verdict(objection):
                 self._asked.asked = objection is not None
@@ -75,36 +75,41 @@ class Relay:
             Route("/watched", self._watched, methods=["POST"]),
         ]
 
-    def _outlook(self, request: Request) -> Outlook:
-        outlook = self._outlooks.get(request.query_params.get("key", _SPECTATOR))
-        if outlook is None:
+    def _viewpoint(self, request: Request) -> Viewpoint:
+        viewpoint = self._viewpoints.get(request.query_params.get("key", _SPECTATOR))
+        if viewpoint is None:
             raise HTTPException(403, "This key is not from this run. Open the address that arena printed.")
-        return outlook
+        return viewpoint
 
     async def _page(self, request: Request) -> Response:
         if (ticket := request.query_params.get("ticket")) is not None:
             if ticket not in self._tickets:
                 raise HTTPException(403, _SPENT)
             return RedirectResponse(f"/?key={self._tickets.pop(ticket)}")
-        self._outlook(request)
+        self._viewpoint(request)
         return page_response(viewer_page(self._game))
 
     async def _feed(self, request: Request) -> Response:
-        outlook = self._outlook(request)
-        feed = await outlook.broadcast.feed(request.query_params.get("after", ""))
-        feed.autoplay, feed.series, feed.seat, feed.asked = True, self._series, outlook.seat, outlook.asked
+        viewpoint = self._viewpoint(request)
+        feed = await viewpoint.broadcast.feed(request.query_params.get("after", ""))
+        feed.autoplay, feed.series, feed.seat, feed.asked = (
+            True,
+            self._series,
+            viewpoint.seat,
+            viewpoint.asked,
+        )
         return json_response(feed)
 
     async def _reply(self, request: Request) -> Response:
-        outlook, text = self._outlook(request), b""
+        viewpoint, text = self._viewpoint(request), b""
         async for chunk in request.stream():
             text += chunk
             if len(text) > MAX_REPLY_BYTES:
                 return json_response(f"A reply is at most {MAX_REPLY_BYTES >> 10} KiB.")
-        if not outlook.asked:
+        if not viewpoint.asked:
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
-        if self._is_judging or number_in(request, "position") != len(outlook.broadcast.record.steps):
+        if self._is_judging or number_in(request, "position") != len(viewpoint.broadcast.record.steps):
             return json_response("The game has moved on.")
         self._is_judging = True
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
@@ -112,7 +117,7 @@ class Relay:
         return json_response(await self._verdicts.receive())
 
     async def _watched(self, request: Request) -> Response:
-        if self._outlook(request) is self._outlooks[_SPECTATOR] and self._has_people:
+        if self._viewpoint(request) is self._viewpoints[_SPECTATOR] and self._has_people:
             return json_response(None)  # the people at the table set the pace
         if self._awaits_watching and self._series and self._series.number == number_in(request, "number"):
             self._awaits_watching = False
@@ -130,10 +135,10 @@ async def _run(referee: Connection, listener: socket.socket) -> None:
         with suppress(EOFError, OSError):
             first = await receive()
             assert isinstance(first, Started)
-            relay = Relay(referee, first)
-            nursery.start_soon(serve, guarded(Starlette(routes=relay.routes())), listener)
+            server = LiveServer(referee, first)
+            nursery.start_soon(serve, guarded(Starlette(routes=server.routes())), listener)
             while True:
-                relay.take(await receive())
+                server.take(await receive())
         nursery.cancel_scope.cancel()
 
 

@@ -1,4 +1,4 @@
-"""What passes between the referee's process (`live`) and the server's (`relay`)."""
+"""What passes between the referee's process (`live`) and the server's (`live_server`)."""
 
 from msgspec import Struct
 

@@ -15,7 +15,7 @@ import zstandard
 import arena
 from arena.match.records import MAX_BYTES
 from arena.store.database import Entry, Store
-from arena.viewer.library import library_app
+from arena.viewer.record_server import record_app
 from arena.viewer.record_sources import PAGE_ROWS, Database, Folder
 from arena.web.server import listen
 from bench.browsing import serving
@@ -111,7 +111,7 @@ def test_a_port_that_is_taken_is_named():
 def test_a_bad_file_is_refused_before_serving(records, tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content(Path(records["halite"]).read_bytes()))
     with pytest.raises(arena.UsageError, match=cause):
-        library_app(tmp_path / name)
+        record_app(tmp_path / name)
 
 
 def test_a_missing_file_is_a_wrong_call(cli):
@@ -120,11 +120,11 @@ def test_a_missing_file_is_a_wrong_call(cli):
     assert "cannot read nothing.arena" in done.stderr
 
 
-def all_rows(shelf):
-    listing = shelf.listing(None)
+def all_rows(source):
+    listing = source.listing(None)
     yield from listing.rows
     while listing.next is not None:
-        listing = shelf.listing(listing.next)
+        listing = source.listing(listing.next)
         yield from listing.rows
 
 
@@ -142,8 +142,8 @@ def test_a_database_lists_matches_with_and_without_records(records, tmp_path):
         for number in range(PAGE_ROWS + 1):
             result.replay = None if number else records["graphwar"]
             store.add(Entry(number, lineup, {}, result))
-    shelf = Database(tmp_path / "t.db")
-    rows = list(all_rows(shelf))
+    source = Database(tmp_path / "t.db")
+    rows = list(all_rows(source))
     assert [row.key for row in rows] == [None] * PAGE_ROWS + ["0"]
     assert [player.name for player in rows[0].result.players] == ["new", "old"]
-    assert [shelf.path(key) for key in ("0", "1", "x", "9" * 30)] == [Path(records["graphwar"])] + [None] * 3
+    assert [source.path(key) for key in ("0", "1", "x", "9" * 30)] == [Path(records["graphwar"])] + [None] * 3

@@ -1,9 +1,13 @@
-"""What the viewer's servers share: its page and its data as HTTP answers."""
+"""Pages and data as HTTP answers, and the static files that every page uses."""
+
+from importlib.resources import files
 
 import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
+
+SHARED_STATIC = files("arena.web") / "static"
 
 
 def page_response(page: bytes) -> Response:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from arena.games.record import Record, Step
 from arena.viewer.broadcast import Broadcast
 from arena.viewer.feed import redacted
-from arena.viewer.redaction import Witness
+from arena.viewer.redaction import Redactor
 
 
 def ticket_for(key: str) -> str:
@@ -13,7 +13,7 @@ def ticket_for(key: str) -> str:
     return sha256(key.encode()).hexdigest()[:32]
 
 
-class Outlook:
+class Viewpoint:
     """One point of view, with a broadcast of its own, so that not even a cursor counts what is hidden."""
 
     def __init__(self, *, sees_all: bool = False) -> None:
@@ -21,15 +21,15 @@ class Outlook:
         self.seat: int | None = None
         self.asked = False
         self._sees_all = sees_all
-        self._witness: Witness | None = None
+        self._redactor: Redactor | None = None
 
     def begin(self, record: Record, seat: int | None, *, more: bool) -> None:
         self.seat = seat
-        self._witness = None if self._sees_all else Witness(record, self._own())
+        self._redactor = None if self._sees_all else Redactor(record, self._own())
         self.broadcast.begin(self._cut(record), more=more)
 
     def add(self, step: Step) -> None:
-        for shown in self._witness.see(step) if self._witness else [step]:
+        for shown in self._redactor.see(step) if self._redactor else [step]:
             self.broadcast.add(shown)
 
     def ask(self) -> None:
@@ -42,7 +42,7 @@ class Outlook:
         self.broadcast.finish(self._cut(record))
 
     def _catch_up(self) -> None:
-        for shown in self._witness.flush() if self._witness else []:
+        for shown in self._redactor.flush() if self._redactor else []:
             self.broadcast.add(shown)
 
     def _own(self) -> list[int]:
