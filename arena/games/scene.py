@@ -1,3 +1,4 @@
+# compiled: scene
 """Scenes: what a viewer draws. A scene is a JSON object, and these keys mean the same in every game.
 
 turn     the turn being shown
@@ -28,8 +29,19 @@ def patched(scene: Scene, patch: Scene) -> Scene:
     return result
 
 
-def seen_by(seat: int | None, scene: Scene) -> Scene:
-    """A scene or a patch without other seats' secrets. None is a spectator."""
-    public = {key: value for key, value in scene.items() if key != "private"}
-    own = scene.get("private", {}).get(str(seat))
-    return public if own is None else {**public, "private": {str(seat): own}}
+def difference(old: Scene, new: Scene) -> Scene:
+    """The merge patch from one scene to the next. A part that is the same object in both costs nothing."""
+    patch: Scene = {}
+    kept = 0
+    for key, value in new.items():
+        before = old.get(key)
+        if before is not None:
+            kept += 1
+        if before is value:
+            continue
+        if isinstance(before, dict) and isinstance(value, dict):
+            if inner := difference(before, value):
+                patch[key] = inner
+        elif before != value:
+            patch[key] = value
+    return patch if kept == len(old) else {key: None for key in old if key not in new} | patch

@@ -1,16 +1,12 @@
-"""What the viewer's page is sent, and how a record is cut down to what somebody may see."""
+"""What the viewer's page is sent."""
 
 import os
-from collections.abc import Collection
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from arena.files import read_bytes
 from arena.games.record import Record
-from arena.viewer.redaction import Redactor, public_stop, replies_for, scene_for, without_text
 
-HIDDEN_SEED = -1
 MAX_FLOG_BYTES = 128 << 20
 
 
@@ -32,7 +28,7 @@ def shown_name(path: str | os.PathLike[str]) -> str:
 
 
 class WinCount(Struct, frozen=True):
-    """The first bot's results against one table of opponents."""
+    """The first bot's results in a series against one set of opponents."""
 
     opponents: str
     won: int = 0
@@ -70,35 +66,3 @@ class Feed(Struct, omit_defaults=True):
     asked: bool = False
     series: Series | None = None
     flogs: list[Flog] = []
-
-
-def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = False) -> Record:
-    """A record for the owner of some seats, without the others' commands, stderr, notes and fault text.
-
-    Unless it is `revealed`, the seed goes too, and the steps are those that a `Redactor` shows. That takes
-    them all, from the first.
-    """
-    players = [
-        replace(player, log=None)
-        if player.seat in own
-        else replace(player, command="", log=None, fault=without_text(player.fault))
-        for player in record.result.players
-    ]
-    if revealed:
-        seed, scene = record.result.seed, record.scene
-        steps = [
-            replace(step, replies=replies_for(own, step.replies, revealed=True)) for step in record.steps
-        ]
-    else:
-        seed, scene, redactor = HIDDEN_SEED, scene_for(own, record.scene), Redactor(record, own)
-        steps = [shown for step in record.steps for shown in redactor.see(step)] + redactor.flush()
-        if public_stop(record.result.game):
-            players = [player if player.seat in own else replace(player, time_ms=None) for player in players]
-    return replace(
-        record,
-        result=replace(record.result, seed=seed, replay=None, players=players),
-        greetings=replies_for(own, record.greetings, revealed=revealed),
-        scene=scene,
-        steps=steps,
-        stderr=[text if seat in own else "" for seat, text in enumerate(record.stderr)],
-    )

@@ -24,6 +24,8 @@ _KEY_BYTES = 16
 
 
 class Person(ExternalPlayer):
+    """Somebody who plays from a page. The secret `key` is in that page's address."""
+
     def __init__(self, view: "LiveView") -> None:
         self._view = view
         self.key = secrets.token_urlsafe(_KEY_BYTES)
@@ -33,7 +35,10 @@ class Person(ExternalPlayer):
 
 
 class LiveView(Observer):
-    """Serves on `listener` until it is closed. `announce` is called once, when the first match has begun."""
+    """Shows the matches that it is told of, from a server process that lasts until this is closed.
+
+    `announce` is called once, when the first match has begun.
+    """
 
     def __init__(self, listener: socket.socket, announce: Callable[[], None]) -> None:
         self._people: list[Person] = []

@@ -7,9 +7,10 @@ from arena.viewer.feed import Series
 
 
 class Started(Struct, tag=True):
-    """`people` has, by key, the seat of each person, or None for one who sits this match out.
+    """A match has begun.
 
-    Where nobody plays, `host` is the key to the page that shows everything.
+    `people` has, by key, the seat of each person, or None for one who sits this match out. Where nobody
+    plays, `host` is the key to the page that shows everything.
     """
 
     record: Record
@@ -23,19 +24,21 @@ class Stepped(Struct, tag=True):
 
 
 class Finished(Struct, tag=True):
-    """The record comes without its steps."""
+    """The match is over. The record comes without its steps."""
 
     record: Record
     series: Series | None
 
 
 class Asked(Struct, tag=True):
-    """The server answers with a reply's bytes and gets a `Verdict`, until one has no objection."""
+    """It is a person's move. The server sends replies, and gets a `Verdict` on each, until one passes."""
 
     seat: int
 
 
 class Verdict(Struct, tag=True):
+    """Why the rules refuse a person's reply, or None."""
+
     objection: str | None
 
 

@@ -34,6 +34,8 @@ _DECODER = msgspec.json.Decoder(Message)
 
 
 class LiveServer:
+    """Passes the referee's messages on to each viewpoint, and people's replies back to the referee."""
+
     def __init__(self, referee: Connection, first: Started) -> None:
         self._referee = referee
         keys = [first.host] if first.host else list(first.people)
@@ -51,7 +53,7 @@ class LiveServer:
             case Started(record, people, _, series):
                 self._series, self._game = series, record.result.game
                 for key, viewpoint in self._viewpoints.items():
-                    viewpoint.begin(record, people.get(key), more=bool(series and series.more))
+                    viewpoint.begin(record, people.get(key))
             case Stepped(step):
                 for viewpoint in viewpoints:
                     viewpoint.add(step)
@@ -90,14 +92,10 @@ class LiveServer:
         return page_response(viewer_page(self._game))
 
     async def _feed(self, request: Request) -> Response:
-        viewpoint = self._viewpoint(request)
-        feed = await viewpoint.broadcast.feed(request.query_params.get("after", ""))
-        feed.autoplay, feed.series, feed.seat, feed.asked = (
-            True,
-            self._series,
-            viewpoint.seat,
-            viewpoint.asked,
-        )
+        feed = await self._viewpoint(request).next_feed(request.query_params.get("after", ""))
+        feed.autoplay, feed.series = True, self._series
+        if not (feed.live or (feed.series and feed.series.more)):
+            feed.cursor = ""
         return json_response(feed)
 
     async def _reply(self, request: Request) -> Response:
@@ -109,7 +107,7 @@ class LiveServer:
         if not viewpoint.asked:
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
-        if self._is_judging or number_in(request, "position") != len(viewpoint.broadcast.record.steps):
+        if self._is_judging or number_in(request, "position") != len(viewpoint.feed().record.steps):
             return json_response("The game has moved on.")
         self._is_judging = True
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)

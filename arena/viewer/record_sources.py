@@ -43,13 +43,15 @@ class Listing(Struct):
 
 
 class RecordSource(Protocol):
+    """A collection of matches, which can be listed and can say where a match's record is."""
+
     def listing(self, after: int | None) -> Listing: ...
 
     def path(self, key: str) -> Path | None: ...
 
 
 class Folder:
-    """Rows come without results, which take reading each file: the page asks for those one by one."""
+    """The records in and under a folder. Its rows have no results: the page asks for each in turn."""
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
@@ -101,7 +103,7 @@ class Folder:
 
 
 class Database:
-    """Opened for each request, so that the list follows a tournament that is still running."""
+    """A tournament's matches. Each request opens the file, so the list follows a run that goes on."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

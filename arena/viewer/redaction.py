@@ -1,4 +1,4 @@
-"""A match as the owner of some seats may see it, while its secrets hold."""
+"""Redaction: cutting a match down to what the owner of some seats may see."""
 
 from collections.abc import Callable, Collection, Sequence
 from pkgutil import resolve_name
@@ -10,17 +10,18 @@ from msgspec.structs import replace
 from arena.games.interface import Fault
 from arena.games.record import Record, Reply, Step
 from arena.games.registry import find_game, game_names
-from arena.games.scene import Scene, patched
+from arena.games.scene import Scene, difference, patched
 
+HIDDEN_SEED = -1
 PublicStop = Callable[[Scene, Sequence[Reply]], bool]
 
 
 class Redactor:
     """Turns a match's steps, in order, into those that may be shown. `own` is empty for a spectator.
 
-    In a game with a `public_stop` extension, it can be a secret that a seat was asked at all. The steps on
-    both sides of such a stop are shown as one, and the other seats' times are left out. Steps are let out
-    only at stops that were sure to come, so that their batches tell nothing either.
+    In a game with a `public_stop`, it can be a secret that a seat was asked at all. This hides whether a seat
+    had a choice, by joining steps up to the next prompt that every hand would get, and by leaving out the
+    other seats' times.
     """
 
     def __init__(self, record: Record, own: Collection[int] = ()) -> None:
@@ -34,7 +35,9 @@ class Redactor:
     def see(self, step: Step) -> list[Step]:
         """What can be shown now that this step has been played."""
         if self._is_public is None:
-            return [Step(step.turn, replies_for(self._own, step.replies), scene_for(self._own, step.changes))]
+            return [
+                Step(step.turn, _replies_for(self._own, step.replies), _scene_for(self._own, step.changes))
+            ]
         is_own = any(reply.seat in self._own for reply in step.replies)
         if is_own or self._is_public(self._scene, step.replies):
             self._merge_held()
@@ -56,12 +59,44 @@ class Redactor:
         replies = [
             reply if reply.seat in self._own else replace(reply, ms=0)
             for step in steps
-            for reply in replies_for(self._own, step.replies)
+            for reply in _replies_for(self._own, step.replies)
             if reply.seat in self._own or reply.fault
         ]
         # Worked out afresh and sorted, the patch keeps no trace of the steps that it stands for.
-        changes = msgspec.json.encode(_difference(before, self._shown), order="sorted")
+        changes = msgspec.json.encode(difference(before, self._shown), order="sorted")
         self._ready.append(Step(steps[0].turn, replies, Raw(changes)))
+
+
+def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = False) -> Record:
+    """A record for the owner of some seats, without the others' commands, stderr, notes and fault text.
+
+    Unless it is `revealed`, the seed goes too, and the steps are those that a `Redactor` shows. That takes
+    them all, from the first.
+    """
+    players = [
+        replace(player, log=None)
+        if player.seat in own
+        else replace(player, command="", log=None, fault=_without_text(player.fault))
+        for player in record.result.players
+    ]
+    if revealed:
+        seed, scene = record.result.seed, record.scene
+        steps = [
+            replace(step, replies=_replies_for(own, step.replies, revealed=True)) for step in record.steps
+        ]
+    else:
+        seed, scene, redactor = HIDDEN_SEED, _scene_for(own, record.scene), Redactor(record, own)
+        steps = [shown for step in record.steps for shown in redactor.see(step)] + redactor.flush()
+        if public_stop(record.result.game):
+            players = [player if player.seat in own else replace(player, time_ms=None) for player in players]
+    return replace(
+        record,
+        result=replace(record.result, seed=seed, replay=None, players=players),
+        greetings=_replies_for(own, record.greetings, revealed=revealed),
+        scene=scene,
+        steps=steps,
+        stderr=[text if seat in own else "" for seat, text in enumerate(record.stderr)],
+    )
 
 
 def public_stop(game: str) -> PublicStop | None:
@@ -69,20 +104,20 @@ def public_stop(game: str) -> PublicStop | None:
     return resolve_name(name) if name else None
 
 
-def without_text(fault: Fault | None) -> Fault | None:
+def _without_text(fault: Fault | None) -> Fault | None:
     return fault and replace(fault, detail="")
 
 
-def replies_for(own: Collection[int], replies: list[Reply], *, revealed: bool = False) -> list[Reply]:
+def _replies_for(own: Collection[int], replies: list[Reply], *, revealed: bool = False) -> list[Reply]:
     def public(reply: Reply) -> Reply:
         # An unreadable or illegal line is the text of a fault.
         text = reply.text if revealed and reply.fault is None else None
-        return Reply(reply.seat, text, reply.ms, without_text(reply.fault))
+        return Reply(reply.seat, text, reply.ms, _without_text(reply.fault))
 
     return [reply if reply.seat in own else public(reply) for reply in replies]
 
 
-def scene_for(own: Collection[int], scene: Raw) -> Raw:
+def _scene_for(own: Collection[int], scene: Raw) -> Raw:
     """A scene or a patch without the other seats' secrets."""
     parts: Scene = msgspec.json.decode(scene, type=dict[str, Raw])
     if "private" not in parts:
@@ -106,12 +141,3 @@ def _joined(scenes: Sequence[Scene]) -> Scene:
         seat: join([scene["private"].get(seat, {}) for scene in scenes]) for seat in scenes[-1]["private"]
     }
     return {**join(scenes), "private": private}
-
-
-def _difference(old: Scene, new: Scene) -> Scene:
-    patch: Scene = dict.fromkeys(old.keys() - new.keys())
-    for key, value in new.items():
-        if (before := old.get(key)) is not value and before != value:
-            is_nested = isinstance(before, dict) and isinstance(value, dict)
-            patch[key] = _difference(old[key], value) if is_nested else value
-    return patch

@@ -32,7 +32,7 @@ class SeriesMatch(Struct):
 def plan_matches(
     game: Game, bots: Sequence[BotLike], seed: int | None, *, endless: bool, challenge: bool
 ) -> Iterator[SeriesMatch]:
-    """In a series each table is played from every seat in turn, each match on a seed of its own."""
+    """The matches to play. In a series the first bot takes each seat in turn, always on a new seed."""
     if not (endless or challenge):
         yield SeriesMatch(list(bots), seed)
         return
@@ -63,7 +63,7 @@ def _challenges(game: Game, bots: Sequence[BotLike]) -> list[list[BotLike]]:
 
 
 class SeriesScore:
-    """The first bot's count against each table."""
+    """Counts the first bot's wins, draws and losses against each set of opponents."""
 
     def __init__(self) -> None:
         self._counts: dict[int, WinCount] = {}

@@ -18,8 +18,9 @@ from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import find_game, installed_games
 from arena.match.records import load
 from arena.viewer.browser import open_browser
-from arena.viewer.feed import HIDDEN_SEED, Feed, read_flog
+from arena.viewer.feed import Feed, read_flog
 from arena.viewer.page import standalone_page
+from arena.viewer.redaction import HIDDEN_SEED
 
 
 class View:

@@ -55,8 +55,9 @@ class _Connection(TCPServer):
 async def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Serve until cancelled. The server takes over the socket.
 
-    Connections are accepted here because Hypercorn's own loop ends at an error in any one of them, such as
-    a malformed upgrade to HTTP/2, and waits without end for a client that does not read its answer.
+    This uses Hypercorn's private connection class, since its public `serve` ends at an error in any one
+    connection, such as a malformed upgrade to HTTP/2, and cannot be stopped while a client does not read its
+    answer. Anycorn 0.20 does the same, and Uvicorn and Granian do not run on trio.
     """
     config, context, wrapped = Config(), WorkerContext(None), ASGIWrapper(cast(Any, app))
     config.include_server_header = False

@@ -54,9 +54,9 @@ def test_secrets_wait_for_the_last_match_on_their_seed(serve, game):
         shown = everything_shown(visitor, 1)
         assert seed in shown and "PRIVATE" not in shown and str(daemon.folder) not in shown
         assert game != "catan" or '"private":{"' in shown
-    # A page that followed the match live ends it as it began, as a spectator's.
-    rest = rival.get("/matches/1/feed?after=1-0-0").text
-    assert seed not in rest and '"private":{"' not in rest
+    # A page that followed the match live is sent all of it again, as it may now be seen.
+    again = rival.get(f"/matches/1/feed?after={live.json()['cursor']}").json()
+    assert again == rival.get("/matches/1/feed").json()
     for visitor in (organiser, owner):
         shown = everything_shown(visitor, 1)
         assert all(f"PRIVATE-{kind}" in shown for kind in ("STDERR", "NOTE", "REPLY"))

@@ -13,7 +13,7 @@ from arena.errors import UsageError
 from arena.files import write_atomic, write_new
 from arena.games.record import Note, Reply, resimulate, restart
 from arena.games.registry import find_game, parse_options
-from arena.games.scene import patched, seen_by
+from arena.games.scene import difference, patched
 from arena.match import records
 from arena.match.referee import Referee
 from arena.match.stderr_log import StderrLog
@@ -127,11 +127,22 @@ def test_a_record_that_leaves_the_rules_is_not_played_on(data):
         referee.play(["@idle"] * 2, 1, parse_options(game, record.options), resume=(record, 9))
 
 
-def test_scenes_are_patched_and_hidden():
+def test_scenes_are_patched():
     scene = {"a": {"b": 1, "c": 2}, "d": [1], "private": {"0": {"x": 1}, "1": {"x": 2}}}
     assert patched(scene, {"a": {"b": None}, "d": [2], "private": None}) == {"a": {"c": 2}, "d": [2]}
-    assert seen_by(1, scene)["private"] == {"1": {"x": 2}}
-    assert "private" not in seen_by(None, scene)
+
+
+SCENES = st.recursive(
+    st.dictionaries(st.sampled_from("abc"), st.integers(0, 2) | st.lists(st.integers(0, 1), max_size=1)),
+    lambda inner: st.dictionaries(st.sampled_from("abc"), inner | st.integers(0, 2)),
+    max_leaves=6,
+)
+
+
+@given(SCENES, SCENES)
+def test_a_difference_patches_one_scene_into_the_other(old, new):
+    assert patched(old, difference(old, new)) == new
+    assert (difference(old, new) == {}) == (old == new)
 
 
 STDERR = (

@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import msgspec
 import pytest
 import trio
@@ -5,9 +7,10 @@ import trio.testing
 from msgspec.structs import replace
 
 import arena
-from arena.games.scene import seen_by
-from arena.viewer.broadcast import Broadcast
-from arena.viewer.feed import HIDDEN_SEED, redacted
+from arena.viewer.redaction import HIDDEN_SEED, redacted
+from arena.viewer.step_log import StepLog, read_feed
+from arena.viewer.viewpoint import Viewpoint
+from tests.scenes import seen_by
 from tests.viewer.helpers import scenes_of
 
 
@@ -55,23 +58,43 @@ def test_a_revealed_record_keeps_the_seed_and_every_hand(records):
     assert shown.result.seed == record.result.seed
 
 
-def test_a_broadcast_sends_each_step_once_and_starts_over_with_the_next_match(records):
+def test_a_viewpoint_sends_each_step_once_and_starts_over_with_the_next_match(records):
     record = arena.load(records["graphwar"])
 
     async def watch():
-        broadcast = Broadcast()
-        broadcast.begin(replace(record, steps=record.steps[:2]))
-        first = await broadcast.feed()
+        viewpoint = Viewpoint(sees_all=True)
+        viewpoint.begin(record, None)
+        for step in record.steps[:2]:
+            viewpoint.add(step)
+        first = await viewpoint.next_feed("")
         assert (first.live, first.start, len(first.record.steps)) == (True, 0, 2)
-        assert (await broadcast.feed(first.cursor)).record.steps == []
-        assert len((await broadcast.feed("nonsense")).record.steps) == 2
-        broadcast.add(record.steps[2])
-        second = await broadcast.feed(first.cursor)
-        assert (second.start, second.record.steps) == (2, [record.steps[2]])
-        broadcast.finish(record)
-        last = await broadcast.feed(second.cursor)
-        assert (last.live, last.cursor) == (False, "")
-        broadcast.begin(record)
-        assert (await broadcast.feed(second.cursor)).record.steps == record.steps
+        assert (await viewpoint.next_feed(first.cursor)).record.steps == []
+        viewpoint.add(record.steps[2])
+        for _ in range(2):  # the first answer was lost on its way
+            second = await viewpoint.next_feed(first.cursor)
+            assert (second.start, second.record.steps) == (2, [record.steps[2]])
+        viewpoint.finish(replace(record, steps=[]))
+        last = await viewpoint.next_feed(second.cursor)
+        assert (last.live, last.record.result) == (False, record.result)
+        viewpoint.begin(record, None)
+        for step in record.steps:
+            viewpoint.add(step)
+        assert (await viewpoint.next_feed(second.cursor)).record.steps == record.steps
 
     trio.run(watch, clock=trio.testing.MockClock(autojump_threshold=0))
+
+
+def test_a_log_can_be_read_at_any_point_of_its_writing(records):
+    record, whole = arena.load(records["graphwar"]), BytesIO()
+    log = StepLog(whole.write, record, None)
+    for step in record.steps:
+        log.add(step)
+    steps, cursor, text = [], "", whole.getvalue()
+    for size in [*range(0, len(text), 97), len(text)]:
+        if feed := read_feed(BytesIO(text[:size]), cursor):
+            assert feed.start == len(steps)
+            steps, cursor = steps + feed.record.steps, feed.cursor
+    assert steps == record.steps
+    name = cursor.split("-")[0]
+    for wrong in ("nonsense", f"{name}-1-0", f"{name}-1-{len(text) - 3}", f"{name}-1-{len(text) + 1}"):
+        assert read_feed(whole, wrong).record.steps == record.steps

@@ -2,7 +2,6 @@
 
 import json
 import random
-from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -10,13 +9,13 @@ import trio
 from msgspec.structs import replace
 
 import arena
-from arena.contest.play.spool import Spooler
+from arena.contest.play.live_log import LiveLog
 from arena.games.catan.engine.piles import KNIGHT_CARD, one
 from arena.games.record import Reply, Step, restart
-from arena.games.scene import seen_by
-from arena.viewer.feed import redacted
+from arena.viewer.redaction import redacted
 from arena.viewer.viewpoint import Viewpoint
 from arena_protocol.catan import CARDS
+from tests.scenes import seen_by
 
 VICTORY_POINT = CARDS.index("VICTORY_POINT")
 
@@ -91,9 +90,9 @@ async def bytes_sent(twin, steps):
     async def poll():
         after = json.loads(sent[-1])["cursor"] if sent else ""
         with trio.move_on_after(0):
-            sent.append(msgspec.json.encode(await viewpoint.broadcast.feed(after)))
+            sent.append(msgspec.json.encode(await viewpoint.next_feed(after)))
 
-    viewpoint.begin(replace(twin.record, steps=[]), twin.seat, more=False)
+    viewpoint.begin(replace(twin.record, steps=[]), twin.seat)
     for step in twin.steps[:steps]:
         await poll()
         if step.replies[0].seat == twin.seat:
@@ -104,20 +103,21 @@ async def bytes_sent(twin, steps):
     return sent
 
 
-def spooled(twin, steps, path):
+def logged(twin, steps, path):
     """What the daemon serves its spectators from, after each write."""
     path.touch()
-    spooler, sizes = Spooler(path, SimpleNamespace(attempt=1)), set()
-    spooler.started(twin.match, replace(twin.record, steps=[]))
+    log, sizes = LiveLog(path), set()
+    log.started(twin.match, replace(twin.record, steps=[]))
     for step in twin.steps[:steps]:
-        spooler.stepped(twin.match, step)
+        log.stepped(twin.match, step)
         sizes.add(path.stat().st_size)
     return path.read_bytes(), sizes
 
 
 @pytest.mark.parametrize("seat", [0, None])
 @pytest.mark.parametrize("trades", [True, False])
-def test_what_is_hidden_changes_no_byte(records, tmp_path, seat, trades):
+def test_what_is_hidden_changes_no_byte(records, tmp_path, monkeypatch, seat, trades):
+    monkeypatch.setattr("secrets.token_hex", lambda _: "name")  # of each step log
     record = arena.load(records["catan"])
     record.options = record.options | {"player_trades": trades}
     uneven = 0
@@ -131,7 +131,7 @@ def test_what_is_hidden_changes_no_byte(records, tmp_path, seat, trades):
         first, second = (redacted(replace(twin.record, steps=twin.steps[:n]), own) for twin, n in pairs)
         assert msgspec.json.encode(first) == msgspec.json.encode(second)
         if seat is None:
-            assert spooled(*pairs[0], tmp_path / "spool") == spooled(*pairs[1], tmp_path / "spool")
+            assert logged(*pairs[0], tmp_path / "log") == logged(*pairs[1], tmp_path / "log")
         asked = [[step.replies[0].seat for step in twin.steps[:n]] for twin, n in pairs]
         uneven += asked[0] != asked[1]
     assert uneven >= 3, "the twins must differ in who was asked when, or the test shows nothing"

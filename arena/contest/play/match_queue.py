@@ -93,13 +93,13 @@ def cancel_disqualified(contest: Contest) -> None:
 
 
 def withdraw(contest: Contest, condition: str, *values: object) -> None:
-    """Take matches off the queue unplayed. One that is being played stops once its spool is gone."""
+    """Take matches off the queue unplayed. One that is being played stops once its live log is gone."""
     numbers = contest.db.column(f"DELETE FROM queue WHERE {condition} RETURNING number", *values)
     shared = contest.shared
 
     def stop() -> None:
         for number in shared.playing.intersection(numbers):
-            shared.spool(number).unlink(missing_ok=True)
+            shared.live_log(number).unlink(missing_ok=True)
 
     if numbers:
         contest.db.after_commit(stop)

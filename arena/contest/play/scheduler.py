@@ -12,7 +12,7 @@ from math import inf
 from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
 from arena.contest.play import ladder, reports, results, tournaments
-from arena.contest.play.spool import Spooler
+from arena.contest.play.live_log import LiveLog
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.contest.state.health import RETRY_SECONDS
@@ -49,7 +49,7 @@ class Scheduler:
 
     def run(self) -> None:
         try:
-            self._clear_spools()
+            self._clear_live_logs()
             while not self._stopping.is_set():
                 with self._shared.health.watching("playing"):
                     self._executor = self._executor or self._connect()
@@ -64,10 +64,10 @@ class Scheduler:
         if self._executor:
             self._executor.close()
         self._executor, self._shared.playing = None, frozenset()
-        self._clear_spools()
+        self._clear_live_logs()
 
-    def _clear_spools(self) -> None:
-        shutil.rmtree(self._shared.spools, ignore_errors=True)
+    def _clear_live_logs(self) -> None:
+        shutil.rmtree(self._shared.live_logs, ignore_errors=True)
 
     def _step(self, executor: Executor) -> None:
         while executor.unfinished < executor.capacity and (task := self._next_task(executor)):
@@ -98,9 +98,9 @@ class Scheduler:
             if isinstance(executor, Cluster):
                 self._note_use(executor, table)
             else:
-                self._shared.spools.mkdir(exist_ok=True)
-                self._shared.spool(number).touch()
-                task.observer = partial(Spooler, self._shared.spool(number))
+                self._shared.live_logs.mkdir(exist_ok=True)
+                self._shared.live_log(number).touch()
+                task.observer = partial(LiveLog, self._shared.live_log(number))
             self._shared.playing |= {number}
             contest.announce("started", reports.match(contest, VISITOR, number))
             return task
@@ -138,7 +138,7 @@ class Scheduler:
             results.keep(self._contest, outcome)
             self._refusals.pop(number, None)
         self._shared.playing -= {number}
-        self._shared.spool(number).unlink(missing_ok=True)
+        self._shared.live_log(number).unlink(missing_ok=True)
 
     def _may_try_again(self, number: int, error: ArenaError) -> bool:
         """One worker refused the match, perhaps since it cannot confine a bot. Another may take it."""

@@ -13,13 +13,13 @@ from arena.contest.entries import bots
 from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
 from arena.contest.play import match_queue
-from arena.contest.play.spool import Cursor, read_spool
 from arena.contest.state.contest import Contest
 from arena.games.record import Record
 from arena.match import records
 from arena.text import printable
-from arena.viewer.broadcast import LONGEST_WAIT
-from arena.viewer.feed import Feed, redacted
+from arena.viewer.feed import Feed
+from arena.viewer.redaction import redacted
+from arena.viewer.step_log import LONGEST_WAIT, read_feed
 
 T = TypeVar("T")
 _LOOK_SECONDS = 0.15
@@ -35,6 +35,8 @@ class Access(NamedTuple):
 
 
 class RecordAccess:
+    """Answers each request for a record, a bot's stderr or a live feed."""
+
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         # Unpacking a record takes a core for a while, so one at a time, and off the thread that serves.
@@ -72,21 +74,20 @@ class RecordAccess:
         return printable(await self._in_turn(lambda: _stored(access).stderr[seat]), keep="\n\t")
 
     async def feed(self, caller: Caller, number: int, after: str) -> bytes:
-        """What the viewer's page lacks, as JSON. For a match that is not over, this waits for news."""
-        seen, patience = Cursor.parse(after), trio.current_time() + LONGEST_WAIT
-        spool = self._contest.shared.spool(number)
+        """What the viewer's page lacks, as JSON. For a match that is not over, this waits for news.
+
+        Once it is over, the answer is the whole record, with what the caller may now see as well.
+        """
+        patience, log = trio.current_time() + LONGEST_WAIT, self._contest.shared.live_log(number)
         while not (access := self._access(caller, number)).attempts:
             is_late = trio.current_time() > patience
-            feed, is_new = await self._in_turn(partial(_live, spool, seen))
-            if feed and (is_new or is_late):
-                return feed
+            feed = await self._in_turn(lambda: _live(log, after))
+            if feed and (feed.cursor != after or is_late):
+                return await self._in_turn(partial(msgspec.json.encode, feed))
             if is_late:
                 raise Refusal(409, f"match {number} has not begun, or is on a cluster: look again later")
             await trio.sleep(_LOOK_SECONDS)
-        start = 0
-        if seen.attempt == access.attempts:  # the page has a spectator's steps, which are numbered apart
-            start, access = seen.steps, access._replace(own=set(), revealed=False)
-        return await self._in_turn(lambda: msgspec.json.encode(_rest(_stored(access), start)))
+        return await self._in_turn(lambda: msgspec.json.encode(Feed(_stored(access))))
 
 
 def _stored(access: Access) -> Record:
@@ -101,15 +102,9 @@ def _stored(access: Access) -> Record:
     return redacted(records.decode(data), access.own, revealed=access.revealed)
 
 
-def _rest(record: Record, start: int) -> Feed:
-    start = min(start, len(record.steps))
-    return Feed(msgspec.structs.replace(record, steps=record.steps[start:]), start)
-
-
-def _live(spool: Path, seen: Cursor) -> tuple[bytes, bool]:
-    """A feed, if the match has begun, and whether it has anything new."""
-    if (found := read_spool(spool, seen)) is None:
-        return b"", False
-    record, cursor = found
-    feed = Feed(record, cursor.steps - len(record.steps), True, cursor=str(cursor))
-    return msgspec.json.encode(feed), cursor != seen
+def _live(path: Path, after: str) -> Feed | None:
+    try:
+        with path.open("rb") as log:
+            return read_feed(log, after)
+    except FileNotFoundError:  # the match has not begun, or has just ended
+        return None

@@ -44,11 +44,11 @@ class Shared:
         return self.folder / "incoming"
 
     @property
-    def spools(self) -> Path:
+    def live_logs(self) -> Path:
         return self.folder / "live"
 
-    def spool(self, match: int) -> Path:
-        return self.spools / str(match)
+    def live_log(self, match: int) -> Path:
+        return self.live_logs / str(match)
 
 
 @dataclass(frozen=True)

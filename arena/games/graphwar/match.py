@@ -13,6 +13,7 @@ from arena.games.graphwar.replies import IllegalShotError, read_shot
 from arena.games.graphwar.tracer import Flight, fire
 from arena.games.interface import Fault, FaultKind, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
+from arena.games.scene import difference
 from arena.text import excerpt
 from arena_protocol import framing
 from arena_protocol.graphwar import PastShot
@@ -123,4 +124,6 @@ class GraphwarMatch:
 
     def changes(self) -> bytes:
         before, self._shown = self._shown, self._moving_parts()
-        return msgspec.json.encode(scene.difference(before, self._shown))
+        # Sent whole, so that a viewer can tell a shot from a repeat of it.
+        whole = {key: self._shown[key] for key in ("shot", "events", "next") if key in self._shown}
+        return msgspec.json.encode(difference(before, self._shown) | whole)

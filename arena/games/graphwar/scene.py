@@ -106,14 +106,3 @@ def last_shot(flight: Flight, text: str, seat: int) -> Scene:
         },
         "events": [event | {"notable": True} if victim else event],
     }
-
-
-def difference(before: Scene, after: Scene) -> Scene:
-    """A merge patch. Each shot is sent whole, so that a viewer can tell one from a repeat of it."""
-    patch: Scene = dict.fromkeys(sorted(before.keys() - after.keys()))
-    patch |= {
-        key: value for key, value in after.items() if key in ("shot", "events") or before.get(key) != value
-    }
-    if patch.get("private"):
-        patch["private"] = dict.fromkeys(before.get("private", ())) | patch["private"]
-    return patch

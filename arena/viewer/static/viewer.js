@@ -10,10 +10,14 @@ function take(feed) {
   const continues = shell?.timeline.last === (feed.start ?? 0);
   if (continues && shell.feed.series?.number === feed.series?.number) return shell.take(feed);
   const speed = shell?.playback.speed ?? 1;
-  shell?.close();
+  const old = shell;
+  old?.close();
   if (shell) history.replaceState(null, "", location.pathname + location.search);
   shell = new Shell(feed);
   shell.playback.speed = speed;
+  if (!old || feed.series) return;
+  shell.playback.seek(shell.timeline.endOf(old.timeline.outline[old.playback.position].turn));
+  shell.playback.playing = old.playback.playing;
 }
 
 try {

@@ -15,8 +15,8 @@ from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.piles import by_name, size
 from arena.games.catan.hosting import wire
 from arena.games.catan.library.seating import builtin
-from arena.games.scene import seen_by
 from tests.games.catan.positions import empty_board, give, random_action, random_game, settle
+from tests.scenes import seen_by
 
 
 def sent(game, seat, since):

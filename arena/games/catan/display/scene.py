@@ -47,6 +47,7 @@ from arena.games.catan.engine.legal import Moves, list_legal, offers_left
 from arena.games.catan.engine.piles import KNIGHT_CARD, by_name, count, size
 from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State
 from arena.games.catan.library.game import Game
+from arena.games.scene import difference
 from arena_protocol.catan import CARDS, RESOURCES
 
 Json = dict[str, Any]
@@ -87,7 +88,7 @@ class Scenes:
 
     def changes(self, since: i64) -> bytes:
         self._catch_up(since)
-        patch = _difference(self._before, self._shown)
+        patch = difference(self._before, self._shown)
         patch["events"] = self._shown["events"]  # two steps in a row may have done the same
         return encode(patch)
 
@@ -205,25 +206,6 @@ class Scenes:
         if text is None:
             text = self._prompts[key] = prompt_text(self._game)
         return text
-
-
-def _difference(old: Json, new: Json) -> Json:
-    """The merge patch from one object to another."""
-    patch: Json = {}
-    kept = 0
-    for key, value in new.items():
-        before = old.get(key)
-        if before is not None:
-            kept += 1
-        if before is value:
-            continue
-        if isinstance(before, dict) and isinstance(value, dict):
-            inner = _difference(before, value)
-            if inner:
-                patch[key] = inner
-        elif before != value:
-            patch[key] = value
-    return patch if kept == len(old) else {key: None for key in old if key not in new} | patch
 
 
 def _point(x: float, y: float) -> Json:

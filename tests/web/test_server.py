@@ -29,3 +29,29 @@ def test_a_client_that_hangs_up_on_an_early_answer_logs_no_error(caplog):
 
     trio.run(main)
     assert not caplog.records
+
+
+def test_a_malformed_upgrade_and_an_unread_answer_neither_stop_nor_hold_the_server():
+    """Both would with Hypercorn's public `serve`."""
+
+    async def large(scope, receive, send):
+        await send({"type": "http.response.start", "status": 200, "headers": []})
+        await send({"type": "http.response.body", "body": bytes(32 << 20)})
+
+    async def main():
+        listener = server.listen()
+        port = listener.getsockname()[1]
+        request = b"GET / HTTP/1.1\r\nHost: localhost\r\n"
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(server.serve, large, listener)
+            async with await trio.open_tcp_stream(server.LOOPBACK, port) as malformed:
+                await malformed.send_all(request + b"Upgrade: h2c\r\nHTTP2-Settings: a\r\n\r\n")
+                async for _ in malformed:
+                    pass
+            unread = await trio.open_tcp_stream(server.LOOPBACK, port)
+            await unread.send_all(request + b"\r\n")
+            assert (await unread.receive_some(12)) == b"HTTP/1.1 200"
+            nursery.cancel_scope.cancel()
+        await unread.aclose()
+
+    trio.run(main)
