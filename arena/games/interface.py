@@ -164,6 +164,9 @@ class Game(Struct, frozen=True, kw_only=True):
     start: str | Callable[[Setup], Match]
     # Seeds are below 2 to this power.
     seed_bits: int = 53
+    # Whether every seed gives a game of its own: a map, dice or cards. If not, the statistics count matches
+    # with the same moves as one game.
+    chance: bool = False
 
     builtins: tuple[Builtin, ...] = ()
     probes: tuple[Probe, ...] = ()

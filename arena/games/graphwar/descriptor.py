@@ -32,6 +32,7 @@ GAME = Game(
     options=Options,
     start="arena.games.graphwar.match:GraphwarMatch",
     serve="arena.bots.graphwar.serve:serve",
+    chance=True,
     builtins=(
         Builtin("random", "Fires random waves", "arena.bots.graphwar.simple:random"),
         Builtin("dot", "Fires straight at the clearest target", "arena.bots.graphwar.simple:dot"),

@@ -22,6 +22,7 @@ GAME = Game(
     start="arena.games.halite.match:HaliteMatch",
     serve="arena.bots.halite.serve:serve",
     seed_bits=32,
+    chance=True,
     builtins=(
         Builtin("idle", "Passes every turn", "arena.bots.halite.simple:idle"),
         Builtin("random", "Buys ships and moves them at random", "arena.bots.halite.simple:random"),
