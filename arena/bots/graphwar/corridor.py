@@ -59,7 +59,7 @@ def _half_chord(radius: float, offset: float) -> float:
 
 
 @final
-class Planner:
+class PathPlanner:
     """`width` is a slab's, `margin` is kept from everything, and obstacles are taken as `dig` thinner."""
 
     def __init__(self, width: float, margin: float, dig: float = 0.0) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 
 from arena.bots.arguments import without_arguments
 from arena.bots.graphwar import writing
-from arena.bots.graphwar.corridor import Planner
+from arena.bots.graphwar.corridor import PathPlanner
 from arena.bots.graphwar.learned import load
 from arena.bots.graphwar.simple import THROUGH_OBSTACLES, Locus
 from arena.games.graphwar.board import Board, Cylinder
@@ -19,9 +19,9 @@ from arena.games.graphwar.player import Player
 from arena.games.graphwar.tracer import Shot
 from arena.games.graphwar.views import trace
 
-ROUGH = Planner(width=0.5, margin=0.1)
-FINE = Planner(width=0.1, margin=0.01)
-DIGGERS = (*(Planner(0.25, 0.05, dig) for dig in (0.35, 0.7, 1.4, 2.8)), THROUGH_OBSTACLES)
+ROUGH = PathPlanner(width=0.5, margin=0.1)
+FINE = PathPlanner(width=0.1, margin=0.01)
+DIGGERS = (*(PathPlanner(0.25, 0.05, dig) for dig in (0.35, 0.7, 1.4, 2.8)), THROUGH_OBSTACLES)
 # As shares of the way to the target. The first comes down to a soldier's height just as it arrives.
 JUMP_SPANS = (1.04, 0.7, 0.4)
 DEEP_SEARCH_UP_TO = 3
@@ -36,7 +36,7 @@ def _jumps(board: Board, target: Cylinder) -> list[writing.Jump]:
     return [*((board.max_jump, round(distance * share, 3)) for share in spans), None]
 
 
-def _plans(board: Board, target: Cylinder, planners: Sequence[Planner]) -> Iterator[str]:
+def _plans(board: Board, target: Cylinder, planners: Sequence[PathPlanner]) -> Iterator[str]:
     for planner in planners:
         for jump in _jumps(board, target):
             if corners := planner.plan(board, target, Shot(Formula("0"), *(jump or ()))):
@@ -68,7 +68,7 @@ def _imitate(player: Player, board: Board) -> Board:
     return trace(board, player.choose(board)).next_board()
 
 
-class Foresight:
+class Lookahead:
     """One turn's search. Who can reach whom is worked out once, though later craters could change it.
 
     Each rival counts twice as much as the one before, so put last the one that is most often a threat.
@@ -118,7 +118,7 @@ class Oracle(Player):
         kills = {enemy: reply for enemy in board.enemies if (reply := _kill(board, enemy))}
         if len(kills) < 2:
             return next(iter(kills.values()), None) or _dig(board)
-        return kills[max(kills, key=partial(Foresight(self._rivals).worth, _in_mode_y(board)))]
+        return kills[max(kills, key=partial(Lookahead(self._rivals).worth, _in_mode_y(board)))]
 
 
 oracle = without_arguments("oracle", Oracle)

@@ -5,14 +5,14 @@ from random import Random
 
 from arena.bots.arguments import without_arguments
 from arena.bots.graphwar import writing
-from arena.bots.graphwar.corridor import Planner
+from arena.bots.graphwar.corridor import PathPlanner
 from arena.games.graphwar.board import Board
 from arena.games.graphwar.features import blocked_length, clearest_target
 from arena.games.graphwar.player import Player
 
-LOCUS = Planner(width=0.25, margin=0.03)
+LOCUS = PathPlanner(width=0.25, margin=0.03)
 LOCUS_STEEPEST = 16
-THROUGH_OBSTACLES = Planner(width=0.5, margin=0.2, dig=math.inf)
+THROUGH_OBSTACLES = PathPlanner(width=0.5, margin=0.2, dig=math.inf)
 
 
 class RandomWaves(Player):

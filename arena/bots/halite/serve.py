@@ -6,7 +6,7 @@ from typing import BinaryIO
 from arena.games.halite import wire
 from arena.games.halite.options import Options, constants_as_options
 from arena.games.halite.player import Player
-from arena.games.halite.radar import Radar
+from arena.games.halite.proximity import Proximity
 from arena.games.halite.snapshot import Holdings, Snapshot
 from arena.games.halite.state import Ship, State
 from arena.games.serving import send_line
@@ -17,13 +17,13 @@ def serve(player: Player, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
     with suppress(EOFError):
         opening = Opening(stdin.readline)
         state = _first_state(opening)
-        radar = Radar(state)
+        proximity = Proximity(state)
         player.start(state, opening.seat)
         send_line(stdout, name.encode())
         while True:
             _update(state, Frame(stdin.readline, len(state.seats)))
-            radar.sweep()
-            radar.inspire()
+            proximity.refresh()
+            proximity.inspire()
             send_line(stdout, wire.spell(player.choose(state, opening.seat)))
 
 

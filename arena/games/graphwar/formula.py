@@ -5,7 +5,7 @@ from typing import Any, Final, final
 
 from arena.games.graphwar.nodes import INF, Node
 from arena.games.graphwar.parser import Parser
-from arena.games.graphwar.tokens import complaint, tokenize
+from arena.games.graphwar.tokens import formula_error, tokenize
 
 MAX_LENGTH: Final = 1000
 MODES: Final = ("y", "y'", "y''")
@@ -13,7 +13,7 @@ MODES: Final = ("y", "y'", "y''")
 
 def check_length(text: str) -> None:
     if len(text) > MAX_LENGTH:
-        raise complaint(MAX_LENGTH + 1, f"longer than {MAX_LENGTH} characters")
+        raise formula_error(MAX_LENGTH + 1, f"longer than {MAX_LENGTH} characters")
 
 
 @final

@@ -31,7 +31,7 @@ from arena.games.graphwar.nodes import (
     Tangent,
     Wave,
 )
-from arena.games.graphwar.tokens import END, FUNCTIONS, NUMBER, Token, complaint
+from arena.games.graphwar.tokens import END, FUNCTIONS, NUMBER, Token, formula_error
 
 MAX_NESTING: Final = 40
 _CLOSERS: Final = {"(": ")", "[": "]", "{": "}", "|": "|"}
@@ -70,7 +70,7 @@ class Parser:
         if len(self.tokens) > 2 and self.tokens[1].kind == "=":
             left = self._take()
             if left.kind not in (mode, "f(x)"):
-                raise complaint(left.column, f'this match takes "{mode} = ..."')
+                raise formula_error(left.column, f'this match takes "{mode} = ..."')
             self._take()
         return self._enclosed(END)
 
@@ -97,7 +97,7 @@ class Parser:
     def _descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise complaint(self.tokens[self.position - 1].column, f"nested more than {MAX_NESTING} deep")
+            raise formula_error(self.tokens[self.position - 1].column, f"nested more than {MAX_NESTING} deep")
 
     def _enclosed(self, closer: str) -> Node:
         outer, self.closer = self.closer, closer
@@ -109,7 +109,7 @@ class Parser:
         token = self._take()
         if token.kind != closer:
             wanted = "an operator" if closer == END else repr(closer)
-            raise complaint(token.column, f"expected {wanted}, found {_describe(token)}")
+            raise formula_error(token.column, f"expected {wanted}, found {_describe(token)}")
         self.closer = outer
         return node
 
@@ -162,7 +162,7 @@ class Parser:
             return self._unary(_function(name, self._argument(function)))
         caret, exponent = self._take(), self._take()
         if exponent.kind != NUMBER or not 0.0 < exponent.number < INF:
-            raise complaint(caret.column, f"only a positive number can follow {name}^")
+            raise formula_error(caret.column, f"only a positive number can follow {name}^")
         return self._raised(self._unary(_function(name, self._argument(function))), exponent.number)
 
     def _atom(self) -> Node:
@@ -170,7 +170,7 @@ class Parser:
         kind = token.kind
         if kind == NUMBER:
             if abs(token.number) == INF:
-                raise complaint(token.column, "the number is too large")
+                raise formula_error(token.column, "the number is too large")
             return Constant(token.number)
         if kind in self.names:
             return self.names[kind]
@@ -184,8 +184,8 @@ class Parser:
             self.depth -= 1
             return self._unary(Absolute(node)) if kind == "|" else node
         if kind in _WORDS:
-            raise complaint(token.column, f"{kind} cannot be used in this mode")
-        raise complaint(token.column, f"expected a value, found {_describe(token)}")
+            raise formula_error(token.column, f"{kind} cannot be used in this mode")
+        raise formula_error(token.column, f"expected a value, found {_describe(token)}")
 
     def _argument(self, function: Token) -> Node:
         if self._peek() in _CLOSERS:
@@ -196,5 +196,5 @@ class Parser:
             node = self._binary(Product(node, self._power()))
         self.depth -= 1
         if self._peek() == "(":  # `log2(x)` must not quietly mean `log(2) * x`
-            raise complaint(function.column, f"put the whole argument of {function.kind} in brackets")
+            raise formula_error(function.column, f"put the whole argument of {function.kind} in brackets")
         return node

@@ -5,7 +5,7 @@ import re
 
 from arena.games.graphwar.board import Board
 from arena.games.graphwar.formula import Formula, check_length
-from arena.games.graphwar.tokens import NUMERAL, complaint, read_number
+from arena.games.graphwar.tokens import NUMERAL, formula_error, read_number
 from arena.games.graphwar.tracer import Shot
 
 _SIGNED = rf"([-+−]?{NUMERAL})"
@@ -47,8 +47,8 @@ def _clauses(text: str) -> dict[str, tuple[float, ...]]:
             continue
         numbers = _CLAUSES[word].fullmatch(clause[2]) if word in _CLAUSES else None
         if numbers is None:
-            raise complaint(column, "expected 'jump HEIGHT SPAN', 'angle DEGREES' or 'back'")
+            raise formula_error(column, "expected 'jump HEIGHT SPAN', 'angle DEGREES' or 'back'")
         if word in clauses:
-            raise complaint(column, f"'{word}' is given twice")
+            raise formula_error(column, f"'{word}' is given twice")
         clauses[word] = tuple(map(read_number, numbers.groups()))
     return clauses

@@ -51,7 +51,7 @@ class Token:
         self.number = number
 
 
-def complaint(column: int, problem: str) -> ValueError:
+def formula_error(column: int, problem: str) -> ValueError:
     return ValueError(f"column {column}: {problem}")
 
 
@@ -80,5 +80,5 @@ def tokenize(text: str) -> list[Token]:
 def _stray(text: str, index: int) -> ValueError:
     for word in _WORD.finditer(text):
         if word.start() <= index < word.end():
-            return complaint(word.start() + 1, f"unknown name {word.group()[:20]!r}")
-    return complaint(index + 1, f"unexpected {text[index]!r}")
+            return formula_error(word.start() + 1, f"unknown name {word.group()[:20]!r}")
+    return formula_error(index + 1, f"unexpected {text[index]!r}")

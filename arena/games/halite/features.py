@@ -21,7 +21,7 @@ MOVES = ("STILL", "NORTH", "SOUTH", "EAST", "WEST", "BUILD")
 _OWN, _ENEMY = PLANES.index("OWN_SHIPS"), PLANES.index("ENEMY_SHIPS")
 
 
-class Survey:
+class Encoder:
     """A position, to be seen from any seat. `ships` has the rows id, cell, cargo, owner and inspired."""
 
     def __init__(self, state: State) -> None:

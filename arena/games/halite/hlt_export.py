@@ -31,14 +31,14 @@ class TapedMatch(HaliteMatch):
             Event(BUILT, 0, p.cell, [0], [p.owner]) for seat in state.seats for p in seat.structures[1:]
         ]
         events += [Event(SPAWNED, 0, ship.cell, [ship.id], [ship.owner]) for ship in state.ships.values()]
-        self._frames = [self._taped(b"{}", b"{}", b"[]", events)]
+        self._frames = [self._frame_of(b"{}", b"{}", b"[]", events)]
         self._entities = listings.hlt_entities(state)
 
     def advance(self, replies: Mapping[int, bytes]) -> Mapping[int, Fault]:
         faults = super().advance(replies)
         state = self.state
         moves, cells = listings.hlt_moves(state), listings.hlt_cells(state)
-        self._frames.append(self._taped(self._entities, moves, cells, state.events))
+        self._frames.append(self._frame_of(self._entities, moves, cells, state.events))
         self._entities = listings.hlt_entities(state)
         return faults
 
@@ -68,14 +68,14 @@ class TapedMatch(HaliteMatch):
         }
         # The frames are nearly all of the file, so they go to the compressor without being copied.
         head, key, tail = msgspec.json.encode(around).partition(b'"full_frames":[')
-        last = self._taped(self._entities, b"{}", b"[]", []).removesuffix(b",")
+        last = self._frame_of(self._entities, b"{}", b"[]", []).removesuffix(b",")
         parts = [head, key, *self._frames, last, tail]
         if not compressed:
             return b"".join(parts)
         stream = zstandard.ZstdCompressor(level=1).compressobj(size=sum(map(len, parts)))
         return b"".join([*map(stream.compress, parts), stream.flush()])
 
-    def _taped(self, entities: bytes, moves: bytes, cells: bytes, events: list[Event]) -> bytes:
+    def _frame_of(self, entities: bytes, moves: bytes, cells: bytes, events: list[Event]) -> bytes:
         seats = self.state.seats
         frame = {
             "cells": Raw(cells),

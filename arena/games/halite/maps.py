@@ -14,7 +14,7 @@ from arena.games.halite.snapshot import Holdings, Snapshot
 Shipyards = list[tuple[int, int]]
 
 
-def twister(seed: int) -> Random:
+def mersenne_twister(seed: int) -> Random:
     """MT19937 under the classic `init_genrand`; `Random(seed)` fills its state in another way."""
     words = [seed]
     # Native integers: compiled code aborts if Ctrl-C arrives while it multiplies big ones.
@@ -28,7 +28,7 @@ def twister(seed: int) -> Random:
 
 
 def default_side(seed: int) -> int:
-    return 32 + 8 * (twister(seed).getrandbits(32) % 5)
+    return 32 + 8 * (mersenne_twister(seed).getrandbits(32) % 5)
 
 
 def generate(options: Options, seats: int, seed: int) -> Snapshot:
@@ -36,9 +36,9 @@ def generate(options: Options, seats: int, seed: int) -> Snapshot:
     width, height = options.width or side, options.height or side
     players = max(seats, options.map_players)
     if options.map_type == "fractal":
-        halite, shipyards = _fractal(options, width, height, players, twister(seed))
+        halite, shipyards = _fractal(options, width, height, players, mersenne_twister(seed))
     elif options.map_type == "blur_tile":
-        halite, shipyards = _blur_tile(options, width, height, players, twister(seed))
+        halite, shipyards = _blur_tile(options, width, height, players, mersenne_twister(seed))
     else:
         _require_room(width * height >= players, width, height, players)
         halite = [10] * (width * height)

@@ -6,7 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from arena.games.halite import statistics
-from arena.games.halite.radar import Radar
+from arena.games.halite.proximity import Proximity
 from arena.games.halite.state import (
     BUILD,
     BUILT,
@@ -32,7 +32,7 @@ class Rules:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self._radar = Radar(state)
+        self._proximity = Proximity(state)
         self._survey()
 
     def play_turn(self) -> dict[int, str]:
@@ -61,19 +61,19 @@ class Rules:
         retire_players(state)
         if state.aborted or state.turn >= state.max_turns or _is_decided(state):
             state.over = True
-            statistics.sample(state, self._radar, state.turn + 1)
+            statistics.sample(state, self._proximity, state.turn + 1)
         return ejected
 
     def _survey(self) -> None:
-        self._radar.sweep()
-        self._radar.inspire()
+        self._proximity.refresh()
+        self._proximity.inspire()
         if not self.state.aborted:
-            statistics.sample(self.state, self._radar, self.state.turn)
+            statistics.sample(self.state, self._proximity, self.state.turn)
 
     def _capture(self) -> None:
         state = self.state
-        self._radar.sweep()
-        captors = {ship.cell: self._radar.captor(ship) for ship in state.ships.values()}
+        self._proximity.refresh()
+        captors = {ship.cell: self._proximity.captor(ship) for ship in state.ships.values()}
         for cell in sorted([cell for cell, captor in captors.items() if captor >= 0]):
             old = state.ship_on[cell]
             assert old is not None
@@ -116,7 +116,7 @@ def retire_players(state: State) -> None:
     for seat in state.seats:
         if not (seat.ejected or seat.out or state.can_play(seat)):
             seat.out = True
-            seat.tally.last_turn_alive = state.turn
+            seat.stats.last_turn_alive = state.turn
 
 
 def _is_decided(state: State) -> bool:
@@ -201,16 +201,16 @@ def _collide(state: State, cell: i64, ships: list[Ship]) -> None:
     structure = state.structure_on[cell]
     for ship in ships:
         seat = state.seats[ship.owner]
-        seat.tally.collisions += 1
+        seat.stats.collisions += 1
         own = [other for other in ships if other.owner == ship.owner]
         if len(own) > 1:
-            seat.tally.self_collisions += 1
+            seat.stats.self_collisions += 1
             if ship is own[0]:
                 _warn(state, seat, COLLIDED, own)
         if structure is not None and structure.owner == ship.owner:
-            seat.tally.dropoff_collisions += 1
+            seat.stats.dropoff_collisions += 1
         else:
-            seat.tally.dropped += ship.cargo
+            seat.stats.dropped += ship.cargo
         _unload(state, cell, ship.cargo)
         state.remove_ship(ship)
     state.events.append(_event(state, COLLIDED, cell, ships))
@@ -232,8 +232,8 @@ def _spawn(state: State) -> None:
         if SPAWN not in seat.obeyed.actions:
             continue
         seat.bank -= state.constants.ship_cost
-        seat.tally.spawned += 1
-        seat.tally.last_spawn = state.turn
+        seat.stats.spawned += 1
+        seat.stats.last_spawn = state.turn
         ship = Ship(state.next_ship_id(), seat.number, seat.structures[0].cell, 0)
         ship.busy_on = state.turn
         present = state.ship_on[ship.cell]
@@ -255,7 +255,7 @@ def _mine(state: State) -> None:
             gained = i64(float(taken) + constants.inspired_bonus * float(taken)) if ship.inspired else taken
             taken, gained = min(taken, room), min(gained, room)
             ship.cargo += gained
-            seat.tally.mined += taken
-            seat.tally.bonus += gained - taken
+            seat.stats.mined += taken
+            seat.stats.bonus += gained - taken
             state.set_halite(ship.cell, state.halite[ship.cell] - taken)
             state.touch(ship.cell)

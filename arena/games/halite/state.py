@@ -108,7 +108,7 @@ class Orders:
 
 
 @final
-class Tally:
+class SeatStatistics:
     """One seat's statistics. `banks` has an entry for the start, each turn and the end."""
 
     def __init__(self) -> None:
@@ -145,7 +145,7 @@ class Seat:
         self.obeyed = Orders()
         self.ejected = False
         self.out = False
-        self.tally = Tally()
+        self.stats = SeatStatistics()
         self.warnings: list[Event] = []
         self.warning_count: i64 = 0
 

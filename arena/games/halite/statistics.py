@@ -6,34 +6,34 @@ from typing import Any
 from librt.vecs import append
 from mypy_extensions import i64
 
-from arena.games.halite.maps import twister
-from arena.games.halite.radar import Radar
+from arena.games.halite.maps import mersenne_twister
+from arena.games.halite.proximity import Proximity
 from arena.games.halite.state import Seat, State
 
 
-def sample(state: State, radar: Radar, turn: i64) -> None:
+def sample(state: State, proximity: Proximity, turn: i64) -> None:
     """At the start, after every turn and once more at the end. An out or ejected seat's figures freeze."""
     for seat in state.seats:
-        tally = seat.tally
+        stats = seat.stats
         if seat.ejected or seat.out:
-            tally.banks = append(tally.banks, 0)
+            stats.banks = append(stats.banks, 0)
             continue
-        tally.banks = append(tally.banks, seat.bank)
-        tally.deposits = [structure.deposited for structure in seat.structures]
-        tally.peak = max(tally.peak, i64(len(seat.ships)))
-        tally.samples += len(seat.ships)
+        stats.banks = append(stats.banks, seat.bank)
+        stats.deposits = [structure.deposited for structure in seat.structures]
+        stats.peak = max(stats.peak, i64(len(seat.ships)))
+        stats.samples += len(seat.ships)
         shipyard = seat.structures[0].cell
         carried: i64 = 0
         for ship in seat.ships:
             carried += ship.cargo
             distance = state.distance(ship.cell, shipyard)
-            tally.total_distance += distance
-            tally.max_distance = max(tally.max_distance, distance)
-            if radar.meets_enemy(ship):
-                tally.interactions += 1
+            stats.total_distance += distance
+            stats.max_distance = max(stats.max_distance, distance)
+            if proximity.meets_enemy(ship):
+                stats.interactions += 1
         if state.can_play(seat):
-            tally.last_turn_alive = turn
-            tally.carried = carried
+            stats.last_turn_alive = turn
+            stats.carried = carried
 
 
 def score(seat: Seat) -> int:
@@ -41,14 +41,14 @@ def score(seat: Seat) -> int:
 
 
 def random_ids(state: State) -> list[int]:
-    generator = twister(state.seed)
+    generator = mersenne_twister(state.seed)
     return [generator.getrandbits(32) for _ in state.seats]
 
 
 def ranks(state: State) -> list[int]:
     """The later last turn alive wins, then the bank on that turn and on each earlier one, then chance."""
     merits = [
-        (seat.tally.last_turn_alive, list(seat.tally.banks[: seat.tally.last_turn_alive + 1])[::-1], luck)
+        (seat.stats.last_turn_alive, list(seat.stats.banks[: seat.stats.last_turn_alive + 1])[::-1], luck)
         for seat, luck in zip(state.seats, random_ids(state), strict=True)
     ]
     best_first = sorted(range(len(merits)), key=merits.__getitem__)[::-1]
@@ -61,30 +61,30 @@ def official(state: State) -> list[dict[str, Any]]:
 
 
 def _official(state: State, seat: Seat, rank: int, random_id: int) -> dict[str, Any]:
-    tally = seat.tally
-    production = sum(tally.deposits)
+    stats = seat.stats
+    production = sum(stats.deposits)
     places = [{"x": place.cell % state.width, "y": place.cell // state.width} for place in seat.structures]
     return {
-        "all_collisions": tally.collisions,
-        "average_entity_distance": tally.total_distance // tally.samples if tally.samples else 0,
-        "carried_at_end": tally.carried,
-        "dropoff_collisions": tally.dropoff_collisions,
+        "all_collisions": stats.collisions,
+        "average_entity_distance": stats.total_distance // stats.samples if stats.samples else 0,
+        "carried_at_end": stats.carried,
+        "dropoff_collisions": stats.dropoff_collisions,
         "final_production": score(seat),
-        "halite_per_dropoff": list(zip(places, tally.deposits, strict=False)),
-        "interaction_opportunities": tally.interactions,
-        "last_turn_alive": tally.last_turn_alive,
-        "last_turn_ship_spawn": tally.last_spawn,
-        "max_entity_distance": tally.max_distance,
-        "mining_efficiency": production / int(tally.mined) if tally.mined else 0.0,
-        "number_dropoffs": len(tally.deposits) - 1,
+        "halite_per_dropoff": list(zip(places, stats.deposits, strict=False)),
+        "interaction_opportunities": stats.interactions,
+        "last_turn_alive": stats.last_turn_alive,
+        "last_turn_ship_spawn": stats.last_spawn,
+        "max_entity_distance": stats.max_distance,
+        "mining_efficiency": production / int(stats.mined) if stats.mined else 0.0,
+        "number_dropoffs": len(stats.deposits) - 1,
         "player_id": seat.number,
         "random_id": random_id,
         "rank": rank,
-        "self_collisions": tally.self_collisions,
-        "ships_peak": tally.peak,
-        "ships_spawned": tally.spawned,
-        "total_bonus": tally.bonus,
-        "total_dropped": tally.dropped,
-        "total_mined": tally.mined,
+        "self_collisions": stats.self_collisions,
+        "ships_peak": stats.peak,
+        "ships_spawned": stats.spawned,
+        "total_bonus": stats.bonus,
+        "total_dropped": stats.dropped,
+        "total_mined": stats.mined,
         "total_production": production,
     }

@@ -11,7 +11,7 @@ from pettingzoo import ParallelEnv
 
 from arena.errors import UsageError
 from arena.games.halite.descriptor import GAME
-from arena.games.halite.features import MOVES, NUMBERS, PLANES, Survey
+from arena.games.halite.features import MOVES, NUMBERS, PLANES, Encoder
 from arena.games.halite.match import HaliteMatch
 from arena.games.halite.state import BUILD, STILL, Orders, Seat, State
 from arena.games.interface import Setup
@@ -117,11 +117,11 @@ class HaliteParallelEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         return [float(each) for each in returns(standing.rank for standing in self.match.standings())]
 
     def _observations(self) -> ByAgent:
-        survey = Survey(self.match.state)
+        encoder = Encoder(self.match.state)
         return {
             agent: {
-                "numeric": np.array(survey.numbers(seat), np.float32),
-                "planes": survey.planes(seat).astype(np.float32),
+                "numeric": np.array(encoder.numbers(seat), np.float32),
+                "planes": encoder.planes(seat).astype(np.float32),
             }
             for seat, agent in enumerate(self.possible_agents)
         }

@@ -55,13 +55,13 @@ def test_constants_at_their_bounds_give_a_map(map_type):
 def test_an_interrupt_while_seeding_is_an_exception_and_no_abort():
     code = """
 import signal
-from arena.games.halite.maps import twister
+from arena.games.halite.maps import mersenne_twister
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 for _ in range(100):
     try:
         signal.setitimer(signal.ITIMER_REAL, 0.001)
         while True:
-            twister(2**32 - 1)
+            mersenne_twister(2**32 - 1)
     except KeyboardInterrupt:
         pass
 """

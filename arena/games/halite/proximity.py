@@ -26,7 +26,7 @@ def _offsets(state: State, radius: int) -> list[int]:
 
 
 @final
-class Radar:
+class Proximity:
     def __init__(self, state: State) -> None:
         self._state = state
         self._marks = vec[i64]([0] * (4 * len(state.halite)))
@@ -36,7 +36,7 @@ class Radar:
         self._capturing = vec[i64](set(_offsets(state, state.constants.capture_radius)))
         self._interacting = vec[i64](set(_offsets(state, 2)))
 
-    def sweep(self) -> None:
+    def refresh(self) -> None:
         """Take in the present position."""
         for cell in self._marked:
             self._mark(cell, 0)
