@@ -14,10 +14,12 @@ _STDERR_LINES, _STDERR_COLUMNS = 6, 200
 
 
 def complain(message: str) -> None:
+    """Print an error."""
     typer.echo(typer.style("error: ", fg="red", bold=True) + printable(message, keep="\n\t"), err=True)
 
 
 def remark(message: str) -> None:
+    """Print a line that is not a result."""
     typer.echo(printable(message, keep="\n\t"), err=True)
 
 
@@ -27,7 +29,10 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Collection[int] = ()) -> None:
-    """`right` lists the columns that are aligned to the right. Cells may hold text from a bot."""
+    """Print rows in aligned columns.
+
+    `right` lists the columns that are aligned to the right. Cells may hold text from a bot.
+    """
     cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for index, row in enumerate(cells):
@@ -50,7 +55,7 @@ def describe_fault(fault: Fault) -> str:
 
 
 def print_result(result: Result, stderr: Mapping[int, Sequence[str]]) -> None:
-    """`stderr` has the lines of each seat with a fault."""
+    """Print a match's result as a table, and its faults. `stderr` has the lines of each seat with a fault."""
     typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")
     rows = [
         (p.rank, p.seat, p.name, p.score, *(f"{ms:.2f}" for ms in (p.time_ms.mean, p.time_ms.max)), p.command)

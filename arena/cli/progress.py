@@ -12,7 +12,7 @@ REDRAW_SECONDS = 0.1
 
 
 class Progress:
-    """`note` is shown after the count."""
+    """Shows how many matches are done. `note` is shown after the count."""
 
     def __init__(self) -> None:
         self.note = ""

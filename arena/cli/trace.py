@@ -10,6 +10,8 @@ _LONGEST_HELD_LINE = 4096
 
 
 class PrintingTap(Tap):
+    """Prints what passes between the referee and the bots."""
+
     def __init__(self, wire: bool, stderr: bool) -> None:
         self._wire, self._stderr = wire, stderr
         self._started = perf_counter()

@@ -35,7 +35,7 @@ class Fault(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True, gc=False):
-    """Rank 1 is best. Seats that drew share a rank."""
+    """How a seat finished. Rank 1 is best. Seats that drew share a rank."""
 
     rank: int
     score: int

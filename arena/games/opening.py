@@ -15,6 +15,7 @@ def bot_seed(setup: Setup, seat: int) -> int:
 
 
 def framed_opening(game: str, setup: Setup, seat: int, lines: Sequence[str]) -> bytes:
+    """The config line, the seats, and the game's setup `lines` as a block."""
     config = {
         "game": game,
         "protocol": framing.VERSION,

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 
 
 class Timing(Struct, frozen=True, gc=False):
-    """Milliseconds a reply."""
+    """A seat's time for a reply, in milliseconds."""
 
     mean: float
     max: float
@@ -63,6 +63,8 @@ class Reply(Struct, omit_defaults=True):
 
 
 class Step(Struct):
+    """One round of frames: the replies to them, and the merge patch that they made to the scene."""
+
     turn: int
     replies: list[Reply]
     changes: Raw
@@ -95,6 +97,7 @@ def restart(record: Record) -> Match:
 
 
 def eject_silent(match: Match, replies: list[Reply]) -> None:
+    """Eject the seats that the record has no line from."""
     for reply in replies:
         if reply.text is None:
             match.eject(reply.seat)
@@ -108,6 +111,7 @@ def replay_step(match: Match, step: Step) -> dict[int, Fault]:
 
 
 def require_in_step(match: Match, step: Step) -> None:
+    """Refuse a recorded step whose seats are not those that the rules ask."""
     if [reply.seat for reply in step.replies] != list(match.to_move()):
         raise UsageError(f"the record leaves the rules on turn {step.turn}; `arena verify` says how")
 

@@ -27,6 +27,7 @@ def game_names() -> list[str]:
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that is not among those `known`."""
     return UsageError(f"there is no {kind} {name!r}; choose from: {', '.join(known) or '(none)'}")
 
 

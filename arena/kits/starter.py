@@ -51,7 +51,7 @@ KITS = {
 
 
 def languages(game: Game) -> list[str]:
-    """Those that the game has a starter in."""
+    """The languages that the game has a starter in."""
     if not game.starters:
         return []
     return sorted(path.parent.name for path in _locate(game.starters).glob("*/bot.toml"))
@@ -70,7 +70,10 @@ def missing_programs(language: str) -> list[str]:
 
 
 def write_starter(folder: Path, game: Game, language: str) -> None:
-    """The bot is named after the folder. If any of its files is there already, none is written."""
+    """Write a starter bot and its SDK into a folder.
+
+    The bot is named after the folder. If any of its files is there already, none is written.
+    """
     name = re.sub(r"[^\w.-]+", "-", folder.resolve().name) or "bot"
     contents = dict(_sdk_files(game, KITS.get(language, Kit())))
     for path, data in _files_in(_locate(game.starters) / language):
@@ -86,7 +89,10 @@ def write_starter(folder: Path, game: Game, language: str) -> None:
 
 
 def play_command(folder: Path, game: Game) -> str:
-    """A match against `@random` or, in a game without that, against itself."""
+    """The command that plays the new bot.
+
+    A match against `@random` or, in a game without that, against itself.
+    """
     # With ./ in front, no folder can be taken for a flag or a built-in.
     bot = str(folder) if folder.is_absolute() else f"./{folder}"
     opponent = "@random" if any(builtin.name == "random" for builtin in game.builtins) else bot

@@ -60,7 +60,10 @@ def _half_chord(radius: float, offset: float) -> float:
 
 @final
 class PathPlanner:
-    """`width` is a slab's, `margin` is kept from everything, and obstacles are taken as `dig` thinner."""
+    """Finds a path of straight legs between the obstacles.
+
+    `width` is a slab's, `margin` is kept from everything, and obstacles are taken as `dig` thinner.
+    """
 
     def __init__(self, width: float, margin: float, dig: float = 0.0) -> None:
         self.width = width

@@ -80,7 +80,10 @@ def _bump(line: Line, out: Array) -> Numbers:
 
 @dataclass(frozen=True)
 class Family:
-    """`shape` gives the numbers `#0`, `#1`... of `terms`. With `jumps`, the last two outputs jump."""
+    """A kind of formula that a learner fires, such as a sum of two sines.
+
+    `shape` gives the numbers `#0`, `#1`... of `terms`. With `jumps`, the last two outputs jump.
+    """
 
     name: str
     method: str

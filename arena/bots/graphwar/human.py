@@ -37,6 +37,7 @@ def _trail(flight: Flight) -> list[tuple[float, float, str]]:
 
 
 def draw(board: Board, flight: Flight | None = None) -> str:
+    """The board as lines of text."""
     cells = [[_ground(board, column, row) for column in range(COLUMNS)] for row in range(ROWS)]
     sides = (("A", board.allies), ("E", board.enemies), ("@", board.team[:1]))
     soldiers = [(each.x, each.y, mark) for mark, side in sides for each in side]
@@ -60,6 +61,8 @@ def _tried(board: Board, reply: str) -> tuple[str, Flight]:
 
 
 class Human(Player):
+    """A person at the terminal."""
+
     def start(self, seed: int) -> None:
         self._expected: Board | None = None
 

@@ -111,6 +111,8 @@ class Lookahead:
 
 
 class Oracle(Player):
+    """The player: it fires the kill that leaves the best game, or else digs."""
+
     def __init__(self) -> None:
         self._rivals = (Locus(), load("3d"))
 

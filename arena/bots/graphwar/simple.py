@@ -16,6 +16,8 @@ THROUGH_OBSTACLES = PathPlanner(width=0.5, margin=0.2, dig=math.inf)
 
 
 class RandomWaves(Player):
+    """Fires a random wave."""
+
     def start(self, seed: int) -> None:
         self._rng = Random(seed)
 
@@ -25,6 +27,8 @@ class RandomWaves(Player):
 
 
 class Dot(Player):
+    """Fires straight at the clearest target."""
+
     def choose(self, board: Board) -> str:
         return writing.straight(board, clearest_target(board))
 

@@ -20,7 +20,10 @@ _STDERR_LINES_SHOWN = 20
 
 
 class Stderr(Tap):
-    """The referee keeps a log only for a fault; the official engine, for any output."""
+    """Keeps every bot's stderr for its log.
+
+    The referee keeps a log only for a fault; the official engine, for any output.
+    """
 
     def __init__(self) -> None:
         self.of: dict[int, StderrLog] = defaultdict(StderrLog)
@@ -30,7 +33,7 @@ class Stderr(Tap):
 
 
 class Report:
-    """`failed` says that a file could not be written."""
+    """Writes one game's replay, logs and results. `failed` says that a file could not be written."""
 
     def __init__(
         self, flags: argparse.Namespace, console: Console, match: HaliteMatch, played: Played, stderr: Stderr

@@ -11,7 +11,7 @@ CRATER_RADIUS: Final = 0.78
 
 
 def rounded(value: float) -> float:
-    """To the three decimals of the wire, so that a bot in another process sees the very same board."""
+    """Round to the three decimals of the wire, so that a bot in another process sees the very same board."""
     return float(round(value * 1000.0)) / 1000.0
 
 
@@ -44,7 +44,10 @@ def _mirrored(cylinders: list[Cylinder], without: Cylinder | None = None) -> lis
 
 @final
 class Board:
-    """Never changed. `team` and `enemies` are the living soldiers in firing order: `team[0]` fires now."""
+    """A position, as the side about to fire sees it.
+
+    It is never changed. `team` and `enemies` are the living soldiers in firing order: `team[0]` fires now.
+    """
 
     def __init__(
         self,

@@ -12,7 +12,9 @@ TOLERANCE: Final = 0.001
 
 
 class Curve:
-    """`y` is the offset from the shooter at the end of the step proposed last.
+    """A shot's path, which the tracer walks by proposing a step and then accepting it.
+
+    `y` is the offset from the shooter at the end of the step proposed last.
 
     `loosest` is the widest band around a chord that the tracer may accept, even in open space.
     """
@@ -32,6 +34,8 @@ class Curve:
 
 @final
 class Graph(Curve):
+    """The curve in mode `y`: the formula's own graph."""
+
     def __init__(self, formula: Formula, origin: float) -> None:
         super().__init__(formula, 1.0)
         self.origin = origin
@@ -44,7 +48,10 @@ class Graph(Curve):
 
 @final
 class FirstOrder(Curve):
-    """Errors add up along an integral, so here and in `SecondOrder` every step is short."""
+    """The curve in mode `y'`, where the formula is the slope.
+
+    Errors add up along an integral, so here and in `SecondOrder` every step is short.
+    """
 
     def __init__(self, formula: Formula) -> None:
         super().__init__(formula, TOLERANCE)
@@ -62,6 +69,8 @@ class FirstOrder(Curve):
 
 @final
 class SecondOrder(Curve):
+    """The curve in mode `y''`, where the formula is the second derivative."""
+
     def __init__(self, formula: Formula) -> None:
         super().__init__(formula, TOLERANCE)
 
@@ -80,7 +89,7 @@ class SecondOrder(Curve):
 
 
 def start_curve(formula: Formula, angle: float) -> Curve | None:
-    """None if the formula has no value at the shooter."""
+    """The curve of a shot in the board's mode. None if the formula has no value at the shooter."""
     origin = formula.at(0.0, 0.0, math.tan(angle * math.pi / 180.0))
     if not abs(origin) < INF:
         return None

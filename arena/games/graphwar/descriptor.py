@@ -8,6 +8,8 @@ from arena.games.interface import Builtin, Game, Probe
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """What `--set` can change in a game of Graphwar."""
+
     soldiers: Annotated[int, Meta(ge=1, le=6, description="Soldiers a side")] = 3
     mode: Annotated[
         Literal["y", "y'", "y''"], Meta(description="What the formula gives: the curve or a derivative")

@@ -18,7 +18,9 @@ def check_length(text: str) -> None:
 
 @final
 class Formula:
-    """`Formula("2sin(x)")(0.5)`. Bad text raises ValueError, and an undefined value is NaN.
+    """A parsed formula that can be called.
+
+    `Formula("2sin(x)")(0.5)` is its value at 0.5. Bad text raises ValueError, and an undefined value is NaN.
 
     In mode `y'` the text may use `y`, and in mode `y''` also `y'`. With `parameters=N` it may use `#0` to
     `#N-1`, which are set through `parameters[i].fix(value)`: a family of curves is then parsed only once.

@@ -29,7 +29,10 @@ def power(base: float, exponent: float) -> float:
 
 
 class Node:
-    """On its own, a leaf: a variable or a parameter that is set from outside."""
+    """One operation of a formula, with its bounds over the present step.
+
+    On its own, a leaf: a variable or a parameter that is set from outside.
+    """
 
     def __init__(self) -> None:
         self.start = 0.0
@@ -78,6 +81,8 @@ class Constant(Node):
 
 
 class Operator(Node):
+    """An operation with two operands."""
+
     def __init__(self, left: Node, right: Node) -> None:
         super().__init__()
         self.left = left
@@ -140,7 +145,7 @@ class Quotient(Operator):
 
 @final
 class Power(Operator):
-    """Both the base and the exponent vary."""
+    """A power whose base and exponent both vary."""
 
     def evaluate(self) -> None:
         self.value = power(self.left.value, self.right.value)
@@ -153,6 +158,8 @@ class Power(Operator):
 
 
 class Function(Node):
+    """An operation with one operand."""
+
     def __init__(self, operand: Node) -> None:
         super().__init__()
         self.operand = operand
@@ -210,6 +217,8 @@ class Square(Function):
 
 @final
 class FixedPower(Function):
+    """A power with a constant exponent."""
+
     def __init__(self, operand: Node, exponent: float) -> None:
         super().__init__(operand)
         self.exponent = exponent
@@ -275,6 +284,8 @@ class Logarithm(Function):
 
 @final
 class Wave(Function):
+    """A sine or a cosine."""
+
     def __init__(self, operand: Node, cosine: bool) -> None:
         super().__init__(operand)
         self.cosine = cosine

@@ -58,6 +58,8 @@ def _describe(token: Token) -> str:
 
 @final
 class Parser:
+    """Reads one formula into nodes, by recursive descent."""
+
     def __init__(self, tokens: list[Token], names: dict[str, Node]) -> None:
         self.tokens = tokens
         self.names = names

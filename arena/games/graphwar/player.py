@@ -4,7 +4,7 @@ from arena.games.graphwar.board import Board
 
 
 class Player:
-    """Subclass it, and pass an instance wherever a BOT is taken."""
+    """The base class of Graphwar players. Subclass it, and pass an instance wherever a BOT is taken."""
 
     def start(self, seed: int) -> None:
         """A match begins. `seed` is for the bot's own use."""

@@ -22,7 +22,10 @@ class IllegalShotError(ValueError):
 
 
 def read_shot(text: str, board: Board) -> Shot:
-    """Raises ValueError, which is an `IllegalShotError` where the text itself is sound."""
+    """The shot that a reply asks for.
+
+    Raises ValueError, which is an `IllegalShotError` where the text itself is sound.
+    """
     check_length(text)
     formula = Formula(text.partition(";")[0], board.mode)
     clauses = _clauses(text)

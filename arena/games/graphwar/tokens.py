@@ -45,6 +45,8 @@ _SPELLINGS: Final = {
 
 @final
 class Token:
+    """A number, name or sign, with the column where it was typed."""
+
     def __init__(self, kind: str, column: int, number: float = 0.0) -> None:
         self.kind = kind
         self.column = column

@@ -179,6 +179,7 @@ class Flight:
 
 
 def fire(board: Board, shot: Shot) -> Flight:
+    """Follow a shot from the board's shooter to its end."""
     flight = Flight(board, shot)
     curve = start_curve(shot.formula, shot.angle)
     if curve is not None:

@@ -22,7 +22,10 @@ _OWN, _ENEMY = PLANES.index("OWN_SHIPS"), PLANES.index("ENEMY_SHIPS")
 
 
 class Encoder:
-    """A position, to be seen from any seat. `ships` has the rows id, cell, cargo, owner and inspired."""
+    """Turns a position into arrays, as any seat sees it.
+
+    `ships` has the rows id, cell, cargo, owner and inspired.
+    """
 
     def __init__(self, state: State) -> None:
         self._state = state

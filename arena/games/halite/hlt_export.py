@@ -115,6 +115,7 @@ class TapedMatch(HaliteMatch):
 
 
 def export(record: Record) -> bytes:
+    """A record as the bytes of a `.hlt` file."""
     players = record.result.players
     if record.rules_version != GAME.rules_version:
         raise UsageError(

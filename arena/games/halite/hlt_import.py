@@ -114,6 +114,7 @@ class _Replay(Struct):
 
 
 def read(data: bytes) -> Record:
+    """The record for a replay's JSON."""
     try:
         return _record(msgspec.json.decode(data, type=_Replay))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -180,7 +181,7 @@ def _options(replay: _Replay) -> Options:
 
 
 def _start(replay: _Replay) -> Snapshot:
-    """A game that began from a snapshot has that position in its first frame."""
+    """The starting position. A game that began from a snapshot has that position in its first frame."""
     grid, first = replay.production_map, replay.full_frames[0]
     halite = [square.energy for row in grid.grid for square in row]
     for cell in first.cells:
@@ -209,7 +210,10 @@ def _ship_ids(replay: _Replay) -> list[int]:
 
 
 def _replies(state: State, frame: _Frame, following: _Frame) -> list[Reply]:
-    """A replay has no word of an ejection: the player's moves are just missing."""
+    """Each seat's moves in one frame, as replies.
+
+    A replay has no word of an ejection: the player's moves are just missing.
+    """
     # A turn that strict mode cut short lists nobody's moves, though the players are still there.
     anyone_left = frame.events or any(frame.energy.values()) or any(following.entities.values())
     cut_short = anyone_left and not frame.moves
@@ -237,7 +241,10 @@ def _spelled(moves: list[_Move]) -> str:
 
 
 def _follow(state: State, frame: _Frame, following: _Frame) -> None:
-    """A frame has a turn's events, cells and banks; the ships after the turn are in the next."""
+    """The change of scene in one turn.
+
+    A frame has a turn's events, cells and banks; the ships after the turn are in the next.
+    """
     state.begin_turn()
     owners = {id: ship.owner for id, ship in state.ships.items()}
     state.events = [_event(state, event, owners) for event in frame.events]
@@ -263,7 +270,7 @@ def _ship(state: State, seat: int, id: int, entity: _Entity) -> Ship:
 
 
 def _event(state: State, event: _Event, owners: dict[int, int]) -> Event:
-    """Notes each new ship in `owners`."""
+    """An official event as a scene's. Notes each new ship in `owners`."""
     if event.type == "spawn":
         kind, ships = SPAWNED, [event.id]
         owners[event.id] = event.owner_id

@@ -28,10 +28,12 @@ def mersenne_twister(seed: int) -> Random:
 
 
 def default_side(seed: int) -> int:
+    """The width and height that the official engine picks for a seed."""
     return 32 + 8 * (mersenne_twister(seed).getrandbits(32) % 5)
 
 
 def generate(options: Options, seats: int, seed: int) -> Snapshot:
+    """The starting position for a seed."""
     side = default_side(seed)
     width, height = options.width or side, options.height or side
     players = max(seats, options.map_players)
@@ -55,7 +57,7 @@ def _require_room(enough: bool, width: int, height: int, players: int) -> None:
 def _fractal(
     options: Options, width: int, height: int, players: int, generator: Random
 ) -> tuple[list[int], Shipyards]:
-    """Cells past the last whole tile stay empty."""
+    """A map of mirrored fractal tiles. Cells past the last whole tile stay empty."""
     # The official engine stops at an odd number of mirrorings only on an exact fit, so 5 to 7 get 16 tiles.
     mirrorings = {1: 0, 2: 1, 3: 2, 4: 2, 8: 3}.get(players, 4)
     across, down = width >> (mirrorings + 1) // 2, height >> mirrorings // 2

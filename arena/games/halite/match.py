@@ -31,7 +31,10 @@ def _starting_position(options: Options, seats: int, seed: int) -> Snapshot:
 
 
 class HaliteMatch:
-    """For typed play, fill each `state.seats[n].orders` and call `advance({})`."""
+    """A game of Halite, as the referee drives it.
+
+    For typed play, fill each `state.seats[n].orders` and call `advance({})`.
+    """
 
     def __init__(self, setup: Setup) -> None:
         options: Options = setup.options

@@ -25,6 +25,8 @@ _Exponent = Annotated[float, Meta(ge=0, le=16)]
 
 
 class Options(Struct, frozen=True):
+    """What `--set` can change in a game of Halite."""
+
     width: Annotated[_Side | None, Meta(description="Cells across; the seed picks 32 to 64")] = None
     height: Annotated[_Side | None, Meta(description="Cells down; the seed picks 32 to 64")] = None
     turn_limit: Annotated[_Turns | None, Meta(description="The game's length, whatever the map")] = None

@@ -8,7 +8,11 @@ from arena.games.halite.state import Orders, State
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Player:
-    """Passes every turn. Halite has no secrets, so a player reads the state itself; it must not change it."""
+    """The base class of Halite players.
+
+    As it is, it passes every turn. Halite has no secrets, so a player reads the state itself;
+    it must not change it.
+    """
 
     def start(self, state: State, seat: i64) -> None:
         """Forget any earlier match."""

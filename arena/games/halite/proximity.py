@@ -18,7 +18,10 @@ _SHIP_BITS: Final = 0xFFFF
 
 
 def _offsets(state: State, radius: int) -> list[int]:
-    """On a side of `2 * radius` or less, some come twice."""
+    """The index offsets of the cells within `radius` moves.
+
+    On a side of `2 * radius` or less, some come twice.
+    """
     width, height = state.width, state.height
     span = range(-radius, radius + 1)
     wrapped = [(dx % width, dy % height) for dy in span for dx in span]
@@ -27,6 +30,8 @@ def _offsets(state: State, radius: int) -> list[int]:
 
 @final
 class Proximity:
+    """Finds the ships and structures near a ship. Call `refresh` after anything has moved."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._marks = vec[i64]([0] * (4 * len(state.halite)))

@@ -25,6 +25,7 @@ _KINDS = {SPAWNED: "spawn", BUILT: "build", COLLIDED: "collision", CAPTURED: "ca
 
 
 def whole(state: State) -> bytes:
+    """The scene of a position, as JSON."""
     return msgspec.json.encode(
         {
             "width": state.width,
@@ -40,6 +41,7 @@ def whole(state: State) -> bytes:
 
 
 def changes(state: State) -> bytes:
+    """The merge patch for the last turn, as JSON."""
     patch = _summary(state)
     patch["cells"] = msgspec.Raw(listings.scene_cells(state))
     patch["ships"] = msgspec.Raw(listings.scene_ships(state, True))

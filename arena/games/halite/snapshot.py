@@ -15,7 +15,7 @@ _MAX_DIGITS = 12
 
 
 class Holdings(Struct):
-    """One player's part. `dropoffs` are (id, x, y) and `ships` are (id, x, y, cargo)."""
+    """What one player owns. `dropoffs` are (id, x, y) and `ships` are (id, x, y, cargo)."""
 
     bank: int
     shipyard: tuple[int, ...]
@@ -24,7 +24,7 @@ class Holdings(Struct):
 
 
 class Snapshot(Struct):
-    """`players` is how many the map was made for. `halite` runs row by row."""
+    """A position between turns. `players` is how many the map was made for. `halite` runs row by row."""
 
     map_type: str
     width: int

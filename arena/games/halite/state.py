@@ -54,7 +54,7 @@ class Constants:
 
 @final
 class Ship:
-    """`inspired` holds for the next turn. A ship does not mine in the turn `busy_on`."""
+    """A ship on the map. `inspired` holds for the next turn. A ship does not mine in the turn `busy_on`."""
 
     def __init__(self, id: i64, owner: i64, cell: i64, cargo: i64) -> None:
         self.id = id
@@ -79,7 +79,7 @@ class Structure:
 
 @final
 class Event:
-    """`ships` are ids, and `seats` their owners."""
+    """Something that happened on a cell, such as a collision. `ships` are ids, and `seats` their owners."""
 
     def __init__(self, kind: i64, turn: i64, cell: i64, ships: list[int], seats: list[int]) -> None:
         self.kind = kind
@@ -133,7 +133,10 @@ class SeatStatistics:
 
 @final
 class Seat:
-    """`structures` starts with the shipyard. `orders` are for the next turn, and `obeyed` were the last's."""
+    """One player, with all that it owns.
+
+    `structures` starts with the shipyard. `orders` are for the next turn, and `obeyed` were the last's.
+    """
 
     def __init__(self, number: i64, bank: i64) -> None:
         self.number = number
@@ -152,7 +155,10 @@ class Seat:
 
 @final
 class State:
-    """`turn` counts the turns played. `events`, `touched` (cells) and `lost` (ship ids) tell of the last."""
+    """The whole position, which the rules change in place.
+
+    `turn` counts the turns played. `events`, `touched` (cells) and `lost` (ship ids) tell of the last.
+    """
 
     def __init__(self, options: Options, start: Snapshot, max_turns: i64) -> None:
         self.constants = Constants(options)

@@ -12,7 +12,10 @@ from arena.games.halite.state import Seat, State
 
 
 def sample(state: State, proximity: Proximity, turn: i64) -> None:
-    """At the start, after every turn and once more at the end. An out or ejected seat's figures freeze."""
+    """Add the present position to each seat's statistics.
+
+    It runs at the start, after every turn and once more at the end. An out or ejected seat's figures freeze.
+    """
     for seat in state.seats:
         stats = seat.stats
         if seat.ejected or seat.out:
@@ -46,7 +49,10 @@ def random_ids(state: State) -> list[int]:
 
 
 def ranks(state: State) -> list[int]:
-    """The later last turn alive wins, then the bank on that turn and on each earlier one, then chance."""
+    """Each seat's rank.
+
+    The later last turn alive wins, then the bank on that turn and on each earlier one, then chance.
+    """
     merits = [
         (seat.stats.last_turn_alive, list(seat.stats.banks[: seat.stats.last_turn_alive + 1])[::-1], luck)
         for seat, luck in zip(state.seats, random_ids(state), strict=True)
@@ -56,6 +62,7 @@ def ranks(state: State) -> list[int]:
 
 
 def official(state: State) -> list[dict[str, Any]]:
+    """The `player_statistics` of a replay."""
     by_seat = zip(state.seats, ranks(state), random_ids(state), strict=True)
     return [_official(state, seat, rank, random_id) for seat, rank, random_id in by_seat]
 

@@ -12,6 +12,8 @@ _NO_SUCH_SHIP: Final = 10**17
 
 
 class Unreadable(Exception):
+    """A reply that is not a list of commands."""
+
     def __init__(self, expected: str, position: int) -> None:
         super().__init__(f"expected {expected} at column {position + 1}")
         self.position = position
@@ -59,6 +61,7 @@ def _place(out: Writer, state: State, cell: i64, then: bytes) -> None:
 
 
 def spell(orders: Orders) -> bytes:
+    """Orders as the reply that gives them."""
     out = Writer()
     for index in range(len(orders.actions)):
         action = orders.actions[index]
@@ -77,7 +80,7 @@ def spell(orders: Orders) -> bytes:
 
 
 def parse(line: bytes) -> Orders:
-    """Raises `Unreadable`. White space is optional everywhere."""
+    """Read a reply into orders. Raises `Unreadable`. White space is optional everywhere."""
     orders = Orders()
     at = _skip_space(line, 0)
     while at < len(line):

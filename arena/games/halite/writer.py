@@ -11,6 +11,8 @@ _SPELLED: Final = [b"%d" % number for number in range(1024)]
 
 @final
 class Writer:
+    """A growing buffer of bytes and numbers."""
+
     def __init__(self) -> None:
         self._out = BytesWriter()
 

@@ -221,7 +221,7 @@ def test_halite_is_conserved(seats, seed, capture, dice):
                 seat.orders.spawn()
                 expected -= 1000
         assert not match.advance({})
-        assert wealth() == expected + sum(seat.tally.bonus for seat in state.seats)
+        assert wealth() == expected + sum(seat.stats.bonus for seat in state.seats)
         assert state.halite_left == sum(state.halite)
         assert {ship.id for ship in state.ship_on if ship} == set(state.ships)
         assert not any(
