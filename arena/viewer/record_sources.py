@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from arena.errors import UsageError
 from arena.games.record import Result
-from arena.games.registry import find_game, game_names
+from arena.games.registry import replay_suffixes
 from arena.match.records import SUFFIX, load
 from arena.store.database import Entry, Store
 from arena.viewer.feed import shown_name
@@ -55,7 +55,7 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
-        self._suffixes = {SUFFIX, *(suffix for name in game_names() for suffix in find_game(name).importers)}
+        self._suffixes = {SUFFIX, *replay_suffixes()}
         self._paths: dict[str, Path] = {}
 
     def listing(self, after: int | None) -> Listing:

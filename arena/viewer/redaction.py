@@ -1,13 +1,12 @@
 """Redaction: cutting a match down to what the owner of some seats may see."""
 
 from collections.abc import Callable, Collection, Sequence
-from pkgutil import resolve_name
 
 import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from arena.games.interface import Fault
+from arena.games.interface import Fault, load
 from arena.games.record import Record, Reply, Step
 from arena.games.registry import find_game, game_names
 from arena.games.scene import Scene, difference, patched
@@ -100,8 +99,8 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
 
 
 def public_stop(game: str) -> PublicStop | None:
-    name = find_game(game).extensions.get("public_stop") if game in game_names() else None
-    return resolve_name(name) if name else None
+    code = find_game(game).public_stop if game in game_names() else None
+    return load(code) if code else None
 
 
 def _without_text(fault: Fault | None) -> Fault | None:
