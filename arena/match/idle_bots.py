@@ -32,45 +32,45 @@ class IdleBots:
         self._stayed: dict[tuple[str, ...], bool] = {}
 
     def take(self, launch: Launch, seed: int) -> IdleBot | None:
-        for guest in reversed(self._waiting):
-            if guest.launch == launch and seed not in guest.seeds:
-                self._waiting.remove(guest)
-                guest.child.listen(0)
-                if not guest.child.has_news:
-                    return guest
-                self._launcher.stop([guest.child])
+        for bot in reversed(self._waiting):
+            if bot.launch == launch and seed not in bot.seeds:
+                self._waiting.remove(bot)
+                bot.child.listen(0)
+                if not bot.child.has_news:
+                    return bot
+                self._launcher.stop([bot.child])
                 return self.take(launch, seed)
         return None
 
     def release(self, endings: Sequence[tuple[IdleBot, bytes]]) -> None:
         """Send each its last frame, if it gets one, and stop all but those that ask to stay."""
         invited, leaving = [], []
-        for guest, closing in endings:
-            if closing and self._may_stay(guest):
-                invited.append((guest, closing))
+        for bot, closing in endings:
+            if closing and self._may_stay(bot):
+                invited.append((bot, closing))
                 continue
             if closing:
-                guest.child.send(closing)
-            guest.child.hang_up()
-            leaving.append(guest)
-        answers = ask_all([(guest.child, closing, ANSWER_SECONDS) for guest, closing in invited])
-        for (guest, _), answer in zip(invited, answers, strict=True):
+                bot.child.send(closing)
+            bot.child.hang_up()
+            leaving.append(bot)
+        answers = ask_all([(bot.child, closing, ANSWER_SECONDS) for bot, closing in invited])
+        for (bot, _), answer in zip(invited, answers, strict=True):
             stays = isinstance(answer.line, bytes) and answer.line.strip() == AGAIN
-            self._stayed[_kind(guest)] = stays or self._stayed.get(_kind(guest), False)
-            (self._waiting if stays else leaving).append(guest)
+            self._stayed[_kind(bot)] = stays or self._stayed.get(_kind(bot), False)
+            (self._waiting if stays else leaving).append(bot)
         leaving += self._waiting[:-MAX_WAITING]
         del self._waiting[:-MAX_WAITING]
-        self._launcher.stop([guest.child for guest in leaving])
+        self._launcher.stop([bot.child for bot in leaving])
 
-    def _may_stay(self, guest: IdleBot) -> bool:
+    def _may_stay(self, bot: IdleBot) -> bool:
         """A bot that let its first chance pass is not waited for again."""
         return (
             self._keeps_bots
-            and not guest.launch.confined
-            and len(guest.seeds) < MAX_MATCHES_A_PROCESS
-            and self._stayed.get(_kind(guest), True)
+            and not bot.launch.confined
+            and len(bot.seeds) < MAX_MATCHES_A_PROCESS
+            and self._stayed.get(_kind(bot), True)
         )
 
 
-def _kind(guest: IdleBot) -> tuple[str, ...]:
-    return (guest.launch.cwd, *guest.launch.argv)
+def _kind(bot: IdleBot) -> tuple[str, ...]:
+    return (bot.launch.cwd, *bot.launch.argv)

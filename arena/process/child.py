@@ -1,4 +1,4 @@
-"""One running bot, as the arena sees it: three pipes that never block, and its warden's reports."""
+"""One running bot, as the arena sees it: three pipes that never block, and its supervisor's reports."""
 
 import os
 import select
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from arena.process import warden
+from arena.process import supervisor
 from arena.text import excerpt
 
 MAX_LINE_BYTES = 1 << 20
@@ -21,8 +21,8 @@ class Failure(NamedTuple):
     detail: str
 
 
-class WardenLink:
-    """What a warden has said of its present bot."""
+class SupervisorLink:
+    """What a supervisor has said of its present bot."""
 
     def __init__(self, link: socket.socket) -> None:
         self.socket = link
@@ -32,32 +32,32 @@ class WardenLink:
 
     @property
     def done(self) -> bool:
-        return self.lost or warden.ALL_GONE in self.reports
+        return self.lost or supervisor.ALL_GONE in self.reports
 
     def order(self, body: bytes, pipes: list[int]) -> None:
         self.reports = {}
-        socket.send_fds(self.socket, [warden.ORDER.pack(len(body))], pipes)
+        socket.send_fds(self.socket, [supervisor.ORDER.pack(len(body))], pipes)
         self.socket.sendall(body)
 
     def order_stop(self) -> None:
         with suppress(OSError):
-            self.socket.sendall(warden.ORDER.pack(0))
+            self.socket.sendall(supervisor.ORDER.pack(0))
 
     def read_reports(self) -> None:
         try:
-            data = self.socket.recv(warden.REPORT.size * 16, socket.MSG_DONTWAIT)
+            data = self.socket.recv(supervisor.REPORT.size * 16, socket.MSG_DONTWAIT)
         except BlockingIOError:
             return
         except ConnectionError:
             data = b""
         self.lost = not data
-        self.reports.update(warden.REPORT.iter_unpack(data))
-        self.pid = self.reports.pop(warden.WARDEN_PID, self.pid)
+        self.reports.update(supervisor.REPORT.iter_unpack(data))
+        self.pid = self.reports.pop(supervisor.SUPERVISOR_PID, self.pid)
 
 
 class Child:
-    def __init__(self, link: WardenLink, pipes: list[int], on_stderr: Callable[[bytes], None]) -> None:
-        self.warden = link
+    def __init__(self, link: SupervisorLink, pipes: list[int], on_stderr: Callable[[bytes], None]) -> None:
+        self.supervisor = link
         self.on_stderr = on_stderr
         self._stdin, self._stdout, self._stderr = pipes
         for pipe in pipes:
@@ -71,7 +71,7 @@ class Child:
 
     def watch(self, poll: "select.poll") -> list[int]:
         """Register what is still open. Stdout comes first, so stderr written before a reply is seen."""
-        link = -1 if self.warden.lost else self.warden.socket.fileno()
+        link = -1 if self.supervisor.lost else self.supervisor.socket.fileno()
         readable = [fd for fd in (self._stdout, self._stderr, link) if fd >= 0]
         for fd in readable:
             poll.register(fd, select.POLLIN)
@@ -110,15 +110,15 @@ class Child:
         if fd == self._stdin:
             self.send(self._unsent)
             return self.sending
-        if fd != self.warden.socket.fileno():
+        if fd != self.supervisor.socket.fileno():
             return False
-        self.warden.read_reports()
-        if self.warden.lost:
+        self.supervisor.read_reports()
+        if self.supervisor.lost:
             self.poll.unregister(fd)
-        if self.warden.lost or self.warden.reports:
+        if self.supervisor.lost or self.supervisor.reports:
             self.ended = True
             self._read_stdout()
-        return not self.warden.lost
+        return not self.supervisor.lost
 
     def _read(self, fd: int) -> bytes | None:
         """What is there; None at the end of the file, which is then closed."""
@@ -149,7 +149,7 @@ class Child:
 
     def answer(self) -> bytes | Failure | None:
         """The next line, or why none will come, or None while it may."""
-        if self.ended and (held := self.warden.reports.get(warden.MEMORY_BYTES)):
+        if self.ended and (held := self.supervisor.reports.get(supervisor.MEMORY_BYTES)):
             return Failure("memory", f"its processes held {held >> 20} MB, which is over the limit")
         line, newline, rest = self.inbox.partition(b"\n")
         if len(line) > MAX_LINE_BYTES:
@@ -179,16 +179,16 @@ class Child:
     def cause_of_end(self) -> Failure:
         """Put a crash in words. This waits a moment for the exit status, so no clock may be running."""
         poll = select.poll()
-        poll.register(self.warden.socket, select.POLLIN)
-        while not (self.warden.reports or self.warden.lost) and poll.poll(500):
-            self.serve(self.warden.socket.fileno())
+        poll.register(self.supervisor.socket, select.POLLIN)
+        while not (self.supervisor.reports or self.supervisor.lost) and poll.poll(500):
+            self.serve(self.supervisor.socket.fileno())
         self._read_stderr()
         if isinstance(failure := self.answer(), Failure) and failure.kind != "crash":
             return failure
-        if code := self.warden.reports.get(warden.LAUNCH_ERRNO):
+        if code := self.supervisor.reports.get(supervisor.LAUNCH_ERRNO):
             return Failure("launch", os.strerror(code))
         if self.status is None:
-            how = "its parent process was killed" if self.warden.lost else "it closed its stdout"
+            how = "its parent process was killed" if self.supervisor.lost else "it closed its stdout"
         elif self.status < 0:
             how = f"it was killed by signal {-self.status} ({signal.strsignal(-self.status)})"
         else:
@@ -197,14 +197,14 @@ class Child:
 
     @property
     def status(self) -> int | None:
-        return self.warden.reports.get(warden.EXIT_STATUS)
+        return self.supervisor.reports.get(supervisor.EXIT_STATUS)
 
     def hang_up(self) -> None:
-        """Send end of file. The warden kills whatever is left after a short grace."""
+        """Send end of file. The supervisor kills whatever is left after a short grace."""
         if not self._hung_up:
             self._hung_up = True
             self.close_input()
-            self.warden.order_stop()
+            self.supervisor.order_stop()
 
     def close_input(self) -> None:
         if self._stdin >= 0:

@@ -38,7 +38,7 @@ def ask(child: Child, frame: bytes, limit: float) -> Answer:
             return Answer(line, seconds)
     else:
         line = None
-    watch = Stopwatch(child.warden, started, limit)
+    watch = Stopwatch(child.supervisor, started, limit)
     if isinstance(line, bytes):
         _count_stall([watch], (now := perf_counter()) - watch.next_look)
         return Answer(line, watch.stop(now))
@@ -49,7 +49,7 @@ def ask_all(questions: Sequence[tuple[Child, bytes, float]]) -> list[Answer]:
     """Ask several bots at once, each with its frame and its limit in seconds."""
     watches = {}
     for child, frame, limit in questions:
-        watches[child] = Stopwatch(child.warden, perf_counter(), limit)
+        watches[child] = Stopwatch(child.supervisor, perf_counter(), limit)
         child.send(frame)
     answers = _collect(watches)
     return [answers[child] for child, _, _ in questions]
@@ -78,13 +78,13 @@ def _collect(waiting: dict[Child, Stopwatch]) -> dict[Child, Answer]:
         ready = poll.poll(sleep * 1000)
         now = perf_counter()
         _count_stall(waiting.values(), now - before - sleep, sleep)
-        stirred = []
+        readable = []
         for fd, _ in ready:
-            stirred.append(child := owners[fd])
+            readable.append(child := owners[fd])
             if child not in waiting or not child.serve(fd):
                 poll.unregister(fd)
         due = now >= wake
-        for child in list(waiting) if due else stirred:
+        for child in list(waiting) if due else readable:
             if (watch := waiting.get(child)) and (answer := _verdict(child, watch, now)):
                 answers[child] = answer
                 del waiting[child]

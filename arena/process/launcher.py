@@ -1,4 +1,4 @@
-"""The arena's end of its wardens: it starts bots through them, and keeps them for the next bot."""
+"""The arena's end of its supervisors: it starts bots through them, and keeps them for the next bot."""
 
 import marshal
 import os
@@ -15,17 +15,19 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
 from arena.errors import ArenaError
-from arena.process import warden
-from arena.process.child import Child, WardenLink
+from arena.process import supervisor
+from arena.process.child import Child, SupervisorLink
 from arena.process.launch import Launch
 from arena.process.limits import Limits
 
 if TYPE_CHECKING:
     from arena.process.sandbox.plan import Plan
-    from arena.process.sandbox.planner import Mechanism, Planner
+    from arena.process.sandbox.planner import Mechanism, SandboxPlanner
 
-_CHIEF = "import sys; sys.path += sys.argv[2:]; from arena.process.warden import main; main(int(sys.argv[1]))"
-_WARDEN_PATIENCE_SECONDS = 10.0
+_FORK_SERVER = (
+    "import sys; sys.path += sys.argv[2:]; from arena.process.supervisor import main; main(int(sys.argv[1]))"
+)
+_SUPERVISOR_PATIENCE_SECONDS = 10.0
 _MAX_LOG_BYTES = 64 << 10
 
 
@@ -34,8 +36,8 @@ class Launcher:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._chief: tuple[subprocess.Popen[bytes], socket.socket] | None = None
-        self._idle: list[WardenLink] = []
+        self._fork_server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._idle: list[SupervisorLink] = []
         self._children: set[Child] = set()
 
     def __enter__(self) -> Self:
@@ -45,39 +47,39 @@ class Launcher:
         self.close()
 
     def prepare(self) -> socket.socket:
-        """Start the chief. Done early, its start-up overlaps the caller's."""
-        if self._chief is not None and self._chief[0].poll() is not None:
-            self._chief[1].close()
-            self._chief = None
-        if self._chief is None:
+        """Start the fork server. Done early, its start-up overlaps the caller's."""
+        if self._fork_server is not None and self._fork_server[0].poll() is not None:
+            self._fork_server[1].close()
+            self._fork_server = None
+        if self._fork_server is None:
             ours, theirs = socket.socketpair()
             search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
             with theirs:
                 process = subprocess.Popen(
-                    [sys.executable, "-I", "-S", "-c", _CHIEF, str(os.getpid()), *search_path],
+                    [sys.executable, "-I", "-S", "-c", _FORK_SERVER, str(os.getpid()), *search_path],
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     start_new_session=True,
                 )
-            self._chief = process, ours
-        return self._chief[1]
+            self._fork_server = process, ours
+        return self._fork_server[1]
 
     def start(
-        self, launch: Launch, on_stderr: Callable[[bytes], None], table: Collection[Launch] = ()
+        self, launch: Launch, on_stderr: Callable[[bytes], None], lineup: Collection[Launch] = ()
     ) -> Child:
-        """`table` has the bots that it plays with, whose files a confined bot must not see."""
+        """`lineup` has the bots that it plays with, whose files a confined bot must not see."""
         if launch.confined or self._limits.sandbox:
-            plan = self._planner.plan(launch, self._planner.layout(launch, table))
+            plan = self._planner.plan(launch, self._planner.layout(launch, lineup))
             return self._start(vars(plan), on_stderr)
         env = {**os.environb, **{os.fsencode(key): os.fsencode(value) for key, value in launch.env.items()}}
         return self._start((list(launch.argv), launch.cwd, env), on_stderr)
 
     @cached_property
-    def _planner(self) -> "Planner":
-        from arena.process.sandbox.planner import Planner
+    def _planner(self) -> "SandboxPlanner":
+        from arena.process.sandbox.planner import SandboxPlanner
 
-        return Planner(self.mechanism(), self._limits)
+        return SandboxPlanner(self.mechanism(), self._limits)
 
     def mechanism(self) -> "Mechanism":
         """How bots are confined here. Raises `UsageError` where they cannot be."""
@@ -97,12 +99,12 @@ class Launcher:
         child, deadline = self._start(vars(plan), keep, stdout), time.monotonic() + seconds
         try:
             child.close_input()
-            while not (child.warden.reports or child.warden.lost) and time.monotonic() < deadline:
+            while not (child.supervisor.reports or child.supervisor.lost) and time.monotonic() < deadline:
                 child.listen(deadline - time.monotonic())
-            ended, status = bool(child.warden.reports or child.warden.lost), child.status
+            ended, status = bool(child.supervisor.reports or child.supervisor.lost), child.status
         finally:
             self.stop([child])
-        if warden.MEMORY_BYTES in child.warden.reports:
+        if supervisor.MEMORY_BYTES in child.supervisor.reports:
             keep(f"\narena: stopped for holding over {self._limits.memory_mb} MB of memory\n".encode())
         return 1 if ended and status is None else status, log.decode(errors="replace")
 
@@ -118,7 +120,7 @@ class Launcher:
                 readable, writable = os.pipe()
                 ours.append(writable if bot_reads else readable)
                 theirs.append(readable if bot_reads else writable)
-            link = self._free_warden()
+            link = self._free_supervisor()
             link.order(order, theirs if stdout is None else [theirs[0], stdout.fileno(), theirs[2]])
         except OSError as error:
             _close_all(ours)
@@ -129,7 +131,7 @@ class Launcher:
         self._children.add(child)
         return child
 
-    def _free_warden(self) -> WardenLink:
+    def _free_supervisor(self) -> SupervisorLink:
         while self._idle:
             link = self._idle.pop()
             link.read_reports()
@@ -139,15 +141,15 @@ class Launcher:
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self.prepare(), [b"+"], [theirs.fileno()])
-        return WardenLink(ours)
+        return SupervisorLink(ours)
 
     def stop(self, children: Collection[Child]) -> None:
         """Hang up on these bots, and collect their last output until all their processes are gone."""
         for child in children:
             child.hang_up()
-        deadline = time.monotonic() + warden.GRACE_SECONDS + _WARDEN_PATIENCE_SECONDS
+        deadline = time.monotonic() + supervisor.GRACE_SECONDS + _SUPERVISOR_PATIENCE_SECONDS
         while (
-            left := [child for child in children if not child.warden.done]
+            left := [child for child in children if not child.supervisor.done]
         ) and time.monotonic() < deadline:
             poll = select.poll()
             owners = {fd: child for child in left for fd in child.watch(poll)}
@@ -156,13 +158,13 @@ class Launcher:
         for child in children:
             child.close()
             self._children.discard(child)
-            self._release(child.warden)
+            self._release(child.supervisor)
 
-    def _release(self, link: WardenLink) -> None:
+    def _release(self, link: SupervisorLink) -> None:
         if link.done and not link.lost:
             self._idle.append(link)
             return
-        if link.pid and not link.lost:  # a bot has stopped its warden; the chief kills what is left
+        if link.pid and not link.lost:  # a bot has stopped its supervisor; the fork server kills what is left
             with suppress(ProcessLookupError):
                 os.kill(link.pid, signal.SIGKILL)
         link.socket.close()
@@ -171,8 +173,8 @@ class Launcher:
         self.stop(list(self._children))
         while self._idle:
             self._idle.pop().socket.close()
-        if self._chief is not None:
-            (process, link), self._chief = self._chief, None
+        if self._fork_server is not None:
+            (process, link), self._fork_server = self._fork_server, None
             with link, suppress(OSError):
                 link.shutdown(socket.SHUT_RDWR)
             process.wait()

@@ -1,7 +1,7 @@
 """A bot's own time for one reply: the wall clock, less what the machine took from it."""
 
 from arena.process import tree
-from arena.process.child import WardenLink
+from arena.process.child import SupervisorLink
 
 _LONGEST_SLEEP = 0.1
 _RECHECK = 0.002
@@ -13,7 +13,7 @@ def first_look(limit: float) -> float:
 
 
 class Stopwatch:
-    def __init__(self, link: WardenLink, started: float, limit: float) -> None:
+    def __init__(self, link: SupervisorLink, started: float, limit: float) -> None:
         self._link = link
         self._started = started
         self.limit = limit

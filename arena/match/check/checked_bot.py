@@ -116,10 +116,10 @@ class CheckedBot:
         return self._now
 
     def _watch(self, limit: float) -> Stopwatch:
-        return Stopwatch(self.child.warden, self._look_at_clock(), limit + OVERTIME_SECONDS)
+        return Stopwatch(self.child.supervisor, self._look_at_clock(), limit + OVERTIME_SECONDS)
 
     def _is_reading(self) -> bool:
-        return not self.child.sending and tree.blocked_on_stdin(self.child.warden.pid)
+        return not self.child.sending and tree.blocked_on_stdin(self.child.supervisor.pid)
 
     def _settle(self) -> None:
         self._wait(self._is_reading, SETTLE_SECONDS)

@@ -45,16 +45,16 @@ def check(game: Game, bot: BotLike, clock: Clock = Clock(), limits: Limits = Lim
     transcripts = []
     try:
         for probe in probes:
-            subject = CheckedBot(launcher, command, launch, clock)
+            checked = CheckedBot(launcher, command, launch, clock)
             try:
-                transcripts.append(_play(subject, _start(game, probe, clock), probe.seat))
+                transcripts.append(_play(checked, _start(game, probe, clock), probe.seat))
             except Diagnosis as diagnosis:
-                finding = _finding(probe.title, diagnosis, subject.stderr_log.text()[-2000:])
+                finding = _finding(probe.title, diagnosis, checked.stderr_log.text()[-2000:])
                 finding = structs.replace(finding, warning=probe.unusual and diagnosis.defect in _EXCUSABLE)
             else:
                 finding = Finding(probe.title)
             finally:
-                launcher.stop([subject.child])
+                launcher.stop([checked.child])
             yield finding
             if finding.fails:
                 return
@@ -77,19 +77,19 @@ def _start(game: Game, probe: Probe, clock: Clock) -> Match:
     return game.starter()(Setup(probe.seats, probe.seed, parse_options(game, probe.options), clock, players))
 
 
-def _play(subject: CheckedBot, match: Match, seat: int) -> Transcript:
-    exchanges = [Exchange(0, opening := match.opening(seat), subject.greet(opening))]
+def _play(checked: CheckedBot, match: Match, seat: int) -> Transcript:
+    exchanges = [Exchange(0, opening := match.opening(seat), checked.greet(opening))]
     while seats := match.to_move():
         replies = {other: match.choose(other) for other in seats if other != seat}
         if seat in seats:
             frame, count = match.frame(seat), len(exchanges)
             closely = count <= 3 or count % 25 == 0
-            replies[seat] = subject.reply(match.turn(), frame, closely, partial(_is_move, match, seat))
+            replies[seat] = checked.reply(match.turn(), frame, closely, partial(_is_move, match, seat))
             exchanges.append(Exchange(match.turn(), frame, replies[seat].decode(errors="replace")))
         if fault := match.advance(replies).get(seat):
             defect = Defect.ILLEGAL if fault.kind == "illegal" else Defect.UNREADABLE
-            raise subject.root_cause(defect, f"on turn {fault.turn}: {fault.detail}")
-    subject.finish(closing := match.closing(seat))
+            raise checked.root_cause(defect, f"on turn {fault.turn}: {fault.detail}")
+    checked.finish(closing := match.closing(seat))
     return Transcript(exchanges, closing)
 
 

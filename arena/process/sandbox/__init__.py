@@ -1,5 +1,5 @@
-"""Confining a bot.
+"""The sandbox, which confines a bot to its own files and processes.
 
-The arena's process draws up a `Plan` (`planner`, from `runtimes`, `contents` and `seccomp`). A warden carries
-it out (`cell`, with `bubblewrap` or `landlock`), and those modules import as little as a warden does.
+The arena's process draws up a `Plan` (`planner`, from `runtimes`, `contents` and `seccomp`). A supervisor
+carries it out (`confinement`, with `bubblewrap` or `landlock`), so those modules import little.
 """

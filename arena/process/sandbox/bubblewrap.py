@@ -5,7 +5,7 @@ import os
 import signal
 
 from arena.process import tree
-from arena.process.sandbox.cell import MAX_NEW_FILES, Cell
+from arena.process.sandbox.confinement import MAX_NEW_FILES, Confinement
 
 _NAMESPACES = ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "arena")
 _DEVICES = ("null", "full", "random", "urandom")
@@ -14,7 +14,7 @@ _DEVICE_LINKS = {"zero": "full", "fd": "../proc/self/fd", "stdin": "fd/0", "stdo
 _MERGED_INTO_USR = ("/bin", "/lib", "/lib64")
 
 
-class Bubblewrap(Cell):
+class Bubblewrap(Confinement):
     _scratch = ""
 
     def spawn(self, descriptors: list[int]) -> int:

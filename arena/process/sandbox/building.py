@@ -15,7 +15,7 @@ from arena.process.launch import SHELL, Launch
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.contents import MAX_COPIED_FILES, Contents, is_common_ground, is_private
-from arena.process.sandbox.planner import Planner, lay_out
+from arena.process.sandbox.planner import SandboxPlanner, lay_out
 from arena.process.sandbox.runtimes import is_within
 
 BUILD_SECONDS = 300
@@ -38,7 +38,7 @@ def build_confined(command: str, folder: str, env: dict[str, str], limits: Limit
     launch = Launch((SHELL, "-c", _SCRIPT, "build", command), folder, env, folder)
     layout = lay_out(launch, (), limits.runtimes, build=True)
     with tempfile.TemporaryFile() as archive, Launcher(limits) as launcher:
-        plan = Planner(launcher.mechanism(), limits).plan(launch, layout)
+        plan = SandboxPlanner(launcher.mechanism(), limits).plan(launch, layout)
         status, output = launcher.run(plan, BUILD_SECONDS, archive)
         if status == 0:
             archive.seek(0)

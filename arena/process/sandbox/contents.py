@@ -73,12 +73,14 @@ def is_common_ground(folder: str) -> bool:
     return is_within(home, os.path.realpath(folder)) or bool(os.stat(folder).st_mode & stat.S_ISVTX)
 
 
-class Survey:
-    """`rivals` are other bots' files and folders. With `copy`, all but environments is writable."""
+class FolderScan:
+    """`opponent_paths` are other bots' files and folders. With `copy`, all but environments is writable."""
 
-    def __init__(self, top: str, rivals: Collection[str], runtimes: Collection[str], *, copy: bool) -> None:
+    def __init__(
+        self, top: str, opponent_paths: Collection[str], runtimes: Collection[str], *, copy: bool
+    ) -> None:
         self._top = top
-        self._rivals = rivals
+        self._opponent_paths = opponent_paths
         self._runtimes = runtimes
         self._copy = copy
         self._seen = 0
@@ -110,7 +112,7 @@ class Survey:
     def _take(self, entry: os.DirEntry[str], found: Contents, is_hidden: bool) -> None:
         path, status = entry.path, entry.stat(follow_symlinks=False)
         is_folder = stat.S_ISDIR(status.st_mode)
-        if path in self._rivals or (is_folder and os.path.exists(f"{path}/bot.toml")):
+        if path in self._opponent_paths or (is_folder and os.path.exists(f"{path}/bot.toml")):
             found.withheld.append(path)
         elif path in self._runtimes or (is_folder and _is_environment(entry)):
             found.shared.append(path)

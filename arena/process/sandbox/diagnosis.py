@@ -8,7 +8,7 @@ from arena.errors import UsageError
 from arena.process.launch import SHELL, Launch
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
-from arena.process.sandbox.planner import Planner, lay_out
+from arena.process.sandbox.planner import SandboxPlanner, lay_out
 from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine
 
 TOOLCHAINS = {
@@ -20,38 +20,38 @@ TOOLCHAINS = {
 }
 
 
-class Finding(Struct):
+class Trial(Struct):
     name: str
     works: bool
     detail: str
 
 
-class Diagnosis(Struct):
+class SandboxReport(Struct):
     """`sandbox` names the mechanism that bots are given, if there is one."""
 
     sandbox: str | None
-    mechanisms: list[Finding]
-    toolchains: list[Finding]
+    mechanisms: list[Trial]
+    toolchains: list[Trial]
 
 
-def diagnose(limits: Limits) -> Diagnosis:
+def diagnose(limits: Limits) -> SandboxReport:
     with Launcher(limits) as launcher:
         mechanisms = []
         for name in MECHANISMS:
             found = examine(name, launcher.run)
             obstacle = f"{found.cause}. {found.remedy}" if isinstance(found, Obstacle) else ""
-            mechanisms.append(Finding(name, not obstacle, obstacle))
+            mechanisms.append(Trial(name, not obstacle, obstacle))
         try:
             chosen = launcher.mechanism()
         except UsageError:
-            return Diagnosis(None, mechanisms, [])
-        planner, toolchains = Planner(chosen, limits), []
+            return SandboxReport(None, mechanisms, [])
+        planner, toolchains = SandboxPlanner(chosen, limits), []
         for name, command in TOOLCHAINS.items():
             launch = Launch((SHELL, "-c", f"{command} >&2"), "/tmp")
             plan = planner.plan(launch, lay_out(launch, (), limits.runtimes, build=True))
             status, output = launcher.run(plan, TRIAL_SECONDS)
-            toolchains.append(Finding(name, status == 0, _detail(command.split()[0], status, output)))
-        return Diagnosis(chosen.name, mechanisms, toolchains)
+            toolchains.append(Trial(name, status == 0, _detail(command.split()[0], status, output)))
+        return SandboxReport(chosen.name, mechanisms, toolchains)
 
 
 def _detail(program: str, status: int | None, output: str) -> str:

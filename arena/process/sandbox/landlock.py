@@ -8,7 +8,7 @@ import stat
 import struct
 import sys
 
-from arena.process.sandbox.cell import MAX_NEW_FILES, Cell
+from arena.process.sandbox.confinement import MAX_NEW_FILES, Confinement
 
 # The first version that guards truncation, and the first that guards signals.
 OLDEST_VERSION, SIGNALS_VERSION = 3, 6
@@ -24,7 +24,7 @@ _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _PR_SET_NO_NEW_PRIVS = 22, 2, 38
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
 _MACHINE_FACTS = ("/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu")
-# An ordinary user's processes are counted together, so their limit is only a backstop for `patrol`.
+# An ordinary user's processes are counted together, so their limit is only a backstop for `enforce_limits`.
 _BACKSTOP_FACTOR = 4
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -46,7 +46,7 @@ def version() -> int:
         return 0
 
 
-class Landlock(Cell):
+class Landlock(Confinement):
     def spawn(self, descriptors: list[int]) -> int:
         os.mkdir(self.plan.root, 0o700)
         os.makedirs(self.plan.root + self.plan.cwd, exist_ok=True)

@@ -1,4 +1,4 @@
-"""All that a warden needs to confine one bot."""
+"""All that a supervisor needs to confine one bot."""
 
 from types import SimpleNamespace
 

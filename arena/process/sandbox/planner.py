@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.process.launch import SHELL, Launch, words_of
 from arena.process.limits import Limits
-from arena.process.sandbox.contents import Contents, Survey, is_common_ground
+from arena.process.sandbox.contents import Contents, FolderScan, is_common_ground
 from arena.process.sandbox.plan import LANDLOCK, Plan
 from arena.process.sandbox.runtimes import SDK_PACKAGES, Runtimes, find_runtimes, is_within, package_folder
 
@@ -28,20 +28,20 @@ class Layout(NamedTuple):
     contents: Contents
 
 
-class Planner:
-    """A folder is surveyed once: files that appear in it later, such as records, stay out of sight."""
+class SandboxPlanner:
+    """A folder is scanned once: files that appear in it later, such as records, stay out of sight."""
 
     def __init__(self, mechanism: Mechanism, limits: Limits) -> None:
         self._mechanism = mechanism
         self._limits = limits
         self._layouts: dict[object, Layout] = {}
 
-    def layout(self, launch: Launch, table: Collection[Launch] = ()) -> Layout:
-        key = tuple((each.argv, each.cwd, each.folder) for each in (launch, *_neighbours(launch, table)))
+    def layout(self, launch: Launch, lineup: Collection[Launch] = ()) -> Layout:
+        key = tuple((each.argv, each.cwd, each.folder) for each in (launch, *_neighbours(launch, lineup)))
         if key not in self._layouts:
             if len(self._layouts) >= _MAX_KNOWN_LAYOUTS:
                 self._layouts.clear()
-            self._layouts[key] = lay_out(launch, table, self._limits.runtimes)
+            self._layouts[key] = lay_out(launch, lineup, self._limits.runtimes)
         return self._layouts[key]
 
     def plan(self, launch: Launch, layout: Layout) -> Plan:
@@ -74,7 +74,7 @@ class Planner:
 
 
 def lay_out(
-    launch: Launch, table: Collection[Launch], added: tuple[str, ...], *, build: bool = False
+    launch: Launch, lineup: Collection[Launch], added: tuple[str, ...], *, build: bool = False
 ) -> Layout:
     named = _named_files(launch)
     environments = tuple(prefix for path in named if (prefix := _environment_of(path)))
@@ -82,7 +82,9 @@ def lay_out(
     argv = [_installed(launch.argv[0], runtimes), *launch.argv[1:]]
     contents, folder = Contents(), launch.folder
     if folder and not is_common_ground(folder) and not runtimes.show(folder):
-        contents = Survey(folder, _rivals(launch, table, folder), runtimes.readable, copy=build).contents()
+        contents = FolderScan(
+            folder, _opponent_paths(launch, lineup, folder), runtimes.readable, copy=build
+        ).contents()
     replaced = None if argv[0] == launch.argv[0] else launch.argv[0]
     _add_named(contents, [path for path in named if path != replaced and not runtimes.show(path)])
     return Layout(argv, runtimes, contents)
@@ -98,10 +100,10 @@ def _add_named(contents: Contents, named: list[str]) -> None:
             contents.add_file(path, os.stat(path))
 
 
-def _rivals(launch: Launch, table: Collection[Launch], folder: str) -> set[str]:
+def _opponent_paths(launch: Launch, lineup: Collection[Launch], folder: str) -> set[str]:
     """The other bots' files and folders, but for any that this one is started from too."""
     own = [*_named_files(launch), *(os.path.normpath(os.path.join(folder, word)) for word in _words(launch))]
-    theirs = {path for other in _neighbours(launch, table) for path in (other.folder, *_named_files(other))}
+    theirs = {path for other in _neighbours(launch, lineup) for path in (other.folder, *_named_files(other))}
     return {path for path in theirs if path and not any(is_within(mine, path) for mine in own)}
 
 
@@ -116,9 +118,9 @@ def _environment_of(program: str) -> str | None:
     return prefix if os.path.basename(folder) == "bin" and os.path.exists(f"{prefix}/pyvenv.cfg") else None
 
 
-def _neighbours(launch: Launch, table: Collection[Launch]) -> list[Launch]:
+def _neighbours(launch: Launch, lineup: Collection[Launch]) -> list[Launch]:
     mine = launch.folder
-    return [other for other in table if mine and other.folder and is_within(other.folder, mine)]
+    return [other for other in lineup if mine and other.folder and is_within(other.folder, mine)]
 
 
 def _named_files(launch: Launch) -> list[str]:

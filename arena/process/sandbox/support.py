@@ -13,14 +13,14 @@ from arena.process.launch import SHELL, Launch
 from arena.process.limits import Limits
 from arena.process.sandbox import landlock
 from arena.process.sandbox.plan import BUBBLEWRAP, LANDLOCK, Plan
-from arena.process.sandbox.planner import Mechanism, Planner
+from arena.process.sandbox.planner import Mechanism, SandboxPlanner
 from arena.process.sandbox.seccomp import compile_filter
 
 MECHANISMS = (BUBBLEWRAP, LANDLOCK)
 CHOICE_VARIABLE = "ARENA_SANDBOX"
 TRIAL_SECONDS = 60
 
-Runner = Callable[[Plan, float], tuple[int | None, str]]
+RunPlan = Callable[[Plan, float], tuple[int | None, str]]
 """Carries out a plan within some seconds, and returns the exit status and stderr."""
 
 _NAMESPACE_SWITCHES = (
@@ -36,7 +36,7 @@ class Obstacle(NamedTuple):
     remedy: str
 
 
-def choose_mechanism(run: Runner) -> Mechanism:
+def choose_mechanism(run: RunPlan) -> Mechanism:
     """The first that works, or the one that the environment names. Raises `UsageError` where none does."""
     wanted = os.environ.get(CHOICE_VARIABLE, "").strip().lower()
     if wanted not in ("", *MECHANISMS):
@@ -52,11 +52,11 @@ def choose_mechanism(run: Runner) -> Mechanism:
     raise UsageError("\n".join(lines))
 
 
-def examine(name: str, run: Runner) -> Mechanism | Obstacle:
+def examine(name: str, run: RunPlan) -> Mechanism | Obstacle:
     mechanism = _equip(name)
     if isinstance(mechanism, Obstacle):
         return mechanism
-    planner, launch = Planner(mechanism, Limits()), Launch((SHELL, "-c", "(: > written)"), "/tmp")
+    planner, launch = SandboxPlanner(mechanism, Limits()), Launch((SHELL, "-c", "(: > written)"), "/tmp")
     status, stderr = run(planner.plan(launch, planner.layout(launch)), TRIAL_SECONDS)
     if status == 0:
         return mechanism

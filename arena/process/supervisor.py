@@ -1,8 +1,8 @@
 """The processes that stand between the arena and its bots, so that no bot outlives its match.
 
-The arena starts one *chief*, which forks a *warden* for each bot that runs at a time. A warden starts
-its bot, adopts the bot's orphans, watches their memory, and kills them all when told to or when its
-socket closes, as it does however the arena dies. The chief kills what a dead warden leaves behind.
+The arena starts one *fork server*, which forks a *supervisor* for each bot that runs at a time. A supervisor
+starts its bot, adopts the bot's orphans, watches their memory, and kills them all when told to or when its
+socket closes, as it does however the arena dies. The fork server kills what a dead supervisor leaves behind.
 
 This runs without site-packages and starts for every `arena run`, so it imports little.
 """
@@ -21,7 +21,7 @@ from arena.process import tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from arena.process.sandbox.cell import Cell
+    from arena.process.sandbox.confinement import Confinement
 
 GRACE_SECONDS = 0.5
 MEMORY_CHECK_SECONDS = 0.02
@@ -31,7 +31,7 @@ PARENT_CHECK_SECONDS = 0.25
 ORDER = struct.Struct("=I")
 # A report is one of these kinds and a number.
 REPORT = struct.Struct("=cq")
-WARDEN_PID, LAUNCH_ERRNO, EXIT_STATUS, MEMORY_BYTES, ALL_GONE = b"W", b"L", b"X", b"M", b"G"
+SUPERVISOR_PID, LAUNCH_ERRNO, EXIT_STATUS, MEMORY_BYTES, ALL_GONE = b"W", b"L", b"X", b"M", b"G"
 
 _PR_SET_CHILD_SUBREAPER = 36
 _RESET_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores these, and exec would pass that on
@@ -52,7 +52,7 @@ def _kill(pids: list[int]) -> None:
             pass
 
 
-class Parent:
+class Reaper:
     """A process that waits on a socket and on its children at once."""
 
     def __init__(self, link: socket.socket) -> None:
@@ -98,13 +98,13 @@ class Parent:
             each.close()
 
 
-class Warden(Parent):
+class Supervisor(Reaper):
     def serve(self) -> None:
         self._bot = 0
-        self._cell: Cell | None = None
+        self._confinement: Confinement | None = None
         self._seen: list[int] = []
         try:
-            self._report(WARDEN_PID, os.getpid())
+            self._report(SUPERVISOR_PID, os.getpid())
             while True:
                 self._watch(self._launch())
                 self._end_bot(GRACE_SECONDS)
@@ -137,8 +137,8 @@ class Warden(Parent):
             if cpus and sys.platform == "linux":
                 os.sched_setaffinity(0, cpus)
             if isinstance(command, dict):
-                self._cell = _cell(command)
-                self._bot = self._cell.start(pipes)
+                self._confinement = _confinement(command)
+                self._bot = self._confinement.start(pipes)
             else:
                 argv, cwd, env = command
                 os.chdir(cwd)
@@ -156,13 +156,15 @@ class Warden(Parent):
             alive = self.reap()
             if self._bot in self.statuses:
                 status = self.statuses[self._bot]
-                self._report(EXIT_STATUS, self._cell.exit_status(status) if self._cell else status)
+                self._report(
+                    EXIT_STATUS, self._confinement.exit_status(status) if self._confinement else status
+                )
             if alive and time.monotonic() >= next_check:
                 self._seen = tree.descendants(os.getpid())
                 if memory_limit and (held := tree.memory_over(self._seen, memory_limit)):
                     self._report(MEMORY_BYTES, held)
                     self._end_bot(0)
-                elif self._cell and not self._cell.patrol(self._seen):
+                elif self._confinement and not self._confinement.enforce_limits(self._seen):
                     self._report(EXIT_STATUS, -signal.SIGKILL)
                     self._end_bot(0)
                 next_check = time.monotonic() + MEMORY_CHECK_SECONDS
@@ -172,12 +174,12 @@ class Warden(Parent):
         self.end_children(grace)
         if sys.platform != "linux" and self._bot:  # orphans went to launchd, not to this process
             _kill([-self._bot, *self._seen])
-        if self._cell:
-            self._cell.close()
-        self._bot, self._seen, self._cell = 0, [], None
+        if self._confinement:
+            self._confinement.close()
+        self._bot, self._seen, self._confinement = 0, [], None
 
 
-def _cell(fields: dict[str, object]) -> "Cell":
+def _confinement(fields: dict[str, object]) -> "Confinement":
     from arena.process.sandbox.plan import BUBBLEWRAP, Plan
 
     plan = Plan(**fields)
@@ -200,20 +202,20 @@ def _spawn(argv: list[str], env: dict[bytes, bytes], pipes: list[int]) -> int:
     return _spawn(["/bin/sh", *argv], env, pipes)  # a script without #!, as a shell would run it
 
 
-class Chief(Parent):
+class ForkServer(Reaper):
     def serve(self, arena: int) -> None:
-        wardens: set[int] = set()
+        supervisors: set[int] = set()
         # A fork of the arena may hold the link open after the arena has died.
         while os.getppid() == arena:
             if self.wait(PARENT_CHECK_SECONDS):
                 _, links, _, _ = socket.recv_fds(self.link, 1, 1)
                 if not links:
                     break
-                wardens.add(self._fork(links[0]))
+                supervisors.add(self._fork(links[0]))
             self.reap()
             if self.statuses:
-                wardens -= self.statuses.keys()
-                for orphan in set(tree.children(os.getpid())) - wardens:
+                supervisors -= self.statuses.keys()
+                for orphan in set(tree.children(os.getpid())) - supervisors:
                     _kill([orphan, *tree.descendants(orphan)])
         self.end_children(GRACE_SECONDS + 0.2)
 
@@ -224,19 +226,19 @@ class Chief(Parent):
         try:
             self.close()
             os.set_inheritable(link, False)
-            Warden(socket.socket(fileno=link)).serve()
+            Supervisor(socket.socket(fileno=link)).serve()
         finally:
             os._exit(0)
 
 
 def main(arena: int) -> None:
-    """Be the chief. Its link to the arena is stdin."""
+    """Be the fork server. Its link to the arena is stdin."""
     # Handled, not ignored: a bot would inherit that. A signal to every process must not stop the clean-up.
     for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: None)
     link = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)
     try:
-        Chief(link).serve(arena)
+        ForkServer(link).serve(arena)
     finally:
         os._exit(0)

@@ -1,4 +1,4 @@
-"""One confined bot, as its warden starts it and watches over it."""
+"""One confined bot, as its supervisor starts it and watches over it."""
 
 import errno
 import math
@@ -9,7 +9,7 @@ import time
 from arena.process import tree
 from arena.process.sandbox.plan import Plan
 
-PATROL_SECONDS = 0.1
+CHECK_SECONDS = 0.1
 SETUP_SECONDS = 30
 MAX_OPEN_FILES = 512
 MAX_NEW_FILES = 20_000
@@ -17,12 +17,12 @@ MAX_NEW_FILES = 20_000
 FAIR_THREADS = 2
 _WEIGHT_A_NICE_LEVEL = 1.25
 
-# The shell tells the warden that the walls are up, and waits for its files. Only then does it take the
+# The shell tells the supervisor that the walls are up, and waits for its files. Only then does it take the
 # bot's pipes, so that no wrapper holds them open.
 _GATE = 'echo && read go && exec "$@" <&3 >&4 3<&- 4>&-'
 
 
-class Cell:
+class Confinement:
     """A mechanism fills in the methods that raise `NotImplementedError`."""
 
     def __init__(self, plan: Plan) -> None:
@@ -30,14 +30,14 @@ class Cell:
         self.user = _spare_user() if os.geteuid() == 0 else None
         self._stderr = -1
         self._busy_threads = 0.0
-        self._next_patrol = 0.0
+        self._next_check = 0.0
 
     def spawn(self, descriptors: list[int]) -> int:
         """Start `gated_command` in confinement, with these descriptors as 0, 1, 2..."""
         raise NotImplementedError
 
     def scratch(self, pid: int) -> str:
-        """The warden's path to the scratch area of the process that `spawn` returned."""
+        """The supervisor's path to the scratch area of the process that `spawn` returned."""
         raise NotImplementedError
 
     def overuse(self, pids: list[int]) -> str | None:
@@ -82,7 +82,7 @@ class Cell:
             try:
                 if not gate.recv(1):
                     raise OSError(errno.ECANCELED, "it ended before the bot could start")
-                self._furnish(self.scratch(pid))
+                self._copy_files_in(self.scratch(pid))
                 for member in (pid, *tree.descendants(pid)):
                     _offer_to_oom_killer(member)
                 gate.sendall(b"\n")
@@ -98,11 +98,11 @@ class Cell:
         except OSError:
             pass
 
-    def _furnish(self, scratch: str) -> None:
+    def _copy_files_in(self, scratch: str) -> None:
         plan = self.plan
         for path in plan.folders:
             os.makedirs(scratch + path, exist_ok=True)
-            self._hand_over(scratch + path)
+            self._give_to_bot(scratch + path)
         for path in plan.files:
             try:
                 source = os.open(path, os.O_RDONLY)
@@ -127,15 +127,15 @@ class Cell:
             os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
         finally:
             os.close(copy)
-        self._hand_over(path)
+        self._give_to_bot(path)
 
-    def _hand_over(self, path: str) -> None:
+    def _give_to_bot(self, path: str) -> None:
         if self.user is not None:
             os.lchown(path, self.user, self.user)
 
-    def patrol(self, pids: list[int]) -> bool:
+    def enforce_limits(self, pids: list[int]) -> bool:
         """Keep the bot to its share of the CPU, and say whether it may go on."""
-        if time.monotonic() < self._next_patrol:
+        if time.monotonic() < self._next_check:
             return True
         threads = [thread for pid in pids for thread in _thread_states(pid)]
         self._share_cpu(threads)
@@ -144,7 +144,7 @@ class Cell:
         excess = f"over {self.plan.processes} processes and threads" if crowded else self.overuse(pids)
         if excess:
             self.explain(f"stopped for having {excess}")
-        self._next_patrol = time.monotonic() + PATROL_SECONDS
+        self._next_check = time.monotonic() + CHECK_SECONDS
         return not excess
 
     def _share_cpu(self, threads: list[tuple[int, bool]]) -> None:
@@ -185,7 +185,7 @@ def _offer_to_oom_killer(pid: int) -> None:
 
 
 def _spare_user() -> int:
-    """A user id for this warden alone, from the top of the range that systemd and containers leave free."""
+    """A user id for this supervisor alone, high in the range that systemd and containers leave free."""
     with open("/proc/self/uid_map") as file:
         first, _, count = map(int, file.readlines()[-1].split())
     pids = 1 << 22
