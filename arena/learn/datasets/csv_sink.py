@@ -5,6 +5,8 @@ which did not finish is cut off again.
 """
 
 import shutil
+from functools import lru_cache
+from itertools import pairwise
 from math import prod
 from pathlib import Path
 from typing import Any, get_args
@@ -27,10 +29,6 @@ from arena.tournament.export import inert
 JOURNAL = ".journal"
 MAIN = "main.csv.gz"
 _IDS_FILE = "rewards.csv.gz"
-_NEWLINE = ord("\n")
-_ZERO_AND_COMMA = int.from_bytes(b"0,", "little")
-# Each byte as text with its comma, padded to four bytes with NULs.
-_BYTE_TEXTS = np.array([(b"%d," % value).rjust(4, b"\0") for value in range(256)], "S4").view(np.uint32)
 
 
 class CsvSink(Sink):
@@ -88,10 +86,7 @@ class CsvSink(Sink):
 
     def _append(self, parts: list[pa.Array]) -> None:
         for name, lines in zip(self._names, [*parts, _joined(parts)], strict=True):
-            _, offsets, data = lines.buffers()
-            ends = np.frombuffer(offsets, np.int32)[1 : len(lines) + 1]
-            text = np.frombuffer(data, np.uint8)[: ends[-1]]
-            text[ends - 1] = _NEWLINE
+            text = pc.binary_join_element_wise(lines, "", "\n").buffers()[2]
             self.draft(name).write(igzip.compress(text, 1, mtime=0))
 
     def _roll_back(self) -> None:
@@ -112,11 +107,11 @@ class CsvSink(Sink):
         journal.unlink()
 
 
-# From here on, text is a binary array with an entry for each row, and every cell ends in a comma.
+# From here on, some cells are an array of strings with an entry for each row.
 
 
-def _joined(texts: list[pa.Array]) -> pa.Array:
-    return pc.binary_join_element_wise(*texts, b"")
+def _joined(cells: list[pa.Array]) -> pa.Array:
+    return pc.binary_join_element_wise(*cells, ",")
 
 
 def _heading(columns: list[Column]) -> pa.Array:
@@ -126,40 +121,39 @@ def _heading(columns: list[Column]) -> pa.Array:
             names += [f"{column.name}_{index}" for index in range(prod(map(int, column.shape)))]
         else:
             names += column.names or (column.name,)
-    return _joined([pa.array([",".join([*names, ""]).encode()])])
+    return pa.array([",".join(names)])
 
 
 def _cells(column: Column, values: Any) -> list[pa.Array]:
     if column.ragged:
-        spaced = pc.binary_join(lists(values).cast(pa.list_(pa.string())), " ")
-        return [pc.binary_join_element_wise(spaced, ",", "").cast(pa.binary())]
+        return [_listed(lists(values), " ")]
     if column.dtype == "str":
-        return [_written([[inert(text) for text in values.choices]]).take(values.picks)]
-    if values.ndim == 2:
-        return _byte_cells(values) if column.dtype == "uint8" else [_written(list(values.T))]
-    return [_written([values.view(np.uint8) if column.dtype == "bool" else values])]
+        return [_quoted(tuple(values.choices)).take(values.picks)]
+    if values.ndim == 1:
+        return [pa.array(values.view(np.uint8) if column.dtype == "bool" else values).cast(pa.string())]
+    # Runs of neighbouring columns that hold only single digits, and of those that do not.
+    one_digit = (values.max(axis=0) <= 9) & (column.dtype == "uint8")
+    edges = [0, *(np.flatnonzero(np.diff(one_digit)) + 1), len(one_digit)]
+    return [
+        (_digits if one_digit[start] else _numbers)(values[:, start:end]) for start, end in pairwise(edges)
+    ]
 
 
-def _written(arrays: list[Any]) -> pa.Array:
-    text = pa.BufferOutputStream()
-    pa.csv.write_csv(pa.table(arrays, [""] * len(arrays)), text, pa.csv.WriteOptions(include_header=False))
-    return _from_lines(bytearray(text.getvalue()))
+@lru_cache(8)
+def _quoted(texts: tuple[str, ...]) -> pa.Array:
+    return pa.array(['"' + inert(text).replace('"', '""') + '"' for text in texts], pa.string())
 
 
-def _byte_cells(values: Any) -> list[pa.Array]:
-    """By table, as pyarrow takes ten times as long over thousands of columns that are mostly one digit."""
-    wide = int(np.flatnonzero(values.max(axis=0) > 9).max(initial=-1)) + 1
-    digits = values[:, wide:].astype("<u2") + _ZERO_AND_COMMA
-    cells = [binary(digits, np.arange(len(values) + 1) * 2 * digits.shape[1])]
-    if wide:
-        padded = _BYTE_TEXTS.take(values[:, :wide]).view(np.uint8)
-        padded[:, -1] = _NEWLINE
-        cells.insert(0, _from_lines(bytearray(padded).translate(None, b"\0")))
-    return cells
+def _listed(rows: pa.Array, separator: str) -> pa.Array:
+    return pc.binary_join(rows.cast(pa.list_(pa.string())), separator)
 
 
-def _from_lines(lines: bytearray) -> pa.Array:
-    text = np.frombuffer(lines, np.uint8)
-    ends = np.flatnonzero(text == _NEWLINE)
-    text[ends] = ord(",")
-    return binary(text, np.append(0, ends + 1))
+def _numbers(values: Any) -> pa.Array:
+    return _listed(pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1]), ",")
+
+
+def _digits(values: Any) -> pa.Array:
+    """Nearly all of Catan's cells. The CSV writers of pyarrow and Polars take over 20 times as long."""
+    pairs = values.astype("<u2") + int.from_bytes(b"0,", "little")
+    text = pairs.view(np.uint8)[:, :-1].copy()
+    return binary(text, np.arange(len(text) + 1) * text.shape[1]).view(pa.string())
