@@ -34,11 +34,11 @@ def command(
 
     Example: arena evaluate @fly --game graphwar --maps 1000 --seed 1
     """
-    from arena.learn.requests import Evaluation, game_offering
+    from arena.learn.requests import Evaluation, evaluated_game
 
     if game is None:
         name_broken_games()
-    rules = game_offering("evaluate", bot, game)
+    rules = evaluated_game(bot, game)
     # `arena train` takes a built-in without its @, so that is how it will be typed here too.
     bare = rules.builtin(bot.partition(":")[0]) and not (os.path.exists(bot) or shutil.which(bot))
     request = Evaluation(

@@ -10,7 +10,6 @@ from arena.cli.listing import OneGame
 from arena.cli.options import Json, key_values
 from arena.cli.output import print_json, print_table, remark
 from arena.errors import UsageError
-from arena.games.interface import load
 
 
 def print_summary(summary: dict[str, object]) -> None:
@@ -56,7 +55,8 @@ def command(
     """
     # The workers fill the cores, so NumPy must not add threads of its own. It reads this when imported.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from arena.learn.requests import Training, game_offering
+    from arena.learn.requests import trainers_of
+    from arena.learn.training.driver import Training, train
     from arena.runner.machine import cores
 
     if forever and (iterations or seconds is not None):
@@ -66,7 +66,6 @@ def command(
     if output.is_file():
         raise UsageError(f"--output {output} is a file, and training writes to a folder")
     request = Training(
-        bot=bot.removeprefix("@").lower(),
         directory=output,
         seed=seed,
         iterations=iterations,
@@ -77,5 +76,5 @@ def command(
         settings=key_values(settings) | ({} if aid is None else {"aid": "on" if aid else "off"}),
         report=remark,
     )
-    for summary in load(game_offering("train", bot, game).train)(request):
+    for summary in train(trainers_of(bot, game), request):
         (print_json if json else print_summary)(summary)

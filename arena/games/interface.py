@@ -11,7 +11,7 @@ The referee drives a `Match` like this:
 The same setup, ejections and replies always give the same game.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, Literal, Protocol, TypeVar
@@ -120,7 +120,8 @@ class Builtin(Struct, frozen=True):
     """A built-in opponent, `@name:ARG:ARG`.
 
     `create` is a function from the arguments, as strings, to a player for `Setup.players`.
-    It raises `UsageError` for bad arguments.
+    It raises `UsageError` for bad arguments. A bot that learns has a `trainer` for `arena train`: a subclass
+    of `arena.learn.training.trainer.Trainer`.
     """
 
     name: str
@@ -129,6 +130,7 @@ class Builtin(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     arguments: str = ""
     interactive: bool = False
+    trainer: str | type = ""
 
 
 class Probe(Struct, frozen=True):
@@ -198,11 +200,8 @@ class Game(Struct, frozen=True, kw_only=True):
     # The classes that Gymnasium makes for `arena/NAME-v0`.
     environment: str = ""
     vector_environment: str = ""
-    # `arena.learn.requests` has the arguments and results of these two.
-    train: str | Callable[[Any], Iterable[dict[str, Any]]] = ""
+    # For `arena evaluate`. `arena.learn.requests` has its argument and its result.
     evaluate: str | Callable[[Any], dict[str, Any]] = ""
-    # Whether `train` takes `all` in place of a bot's name.
-    trains_all: bool = False
 
     # Another way to write the fields above: `extensions={"dataset": ...}` sets `dataset`.
     extensions: Mapping[str, str] = {}

@@ -2,34 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game
-from arena.games.registry import find_game, installed_games
+from arena.games.interface import Builtin, Clock, Game, load
+from arena.games.registry import find_game, installed_games, unknown
 from arena.process.limits import Limits
-
-
-@dataclass(frozen=True, kw_only=True)
-class Training:
-    """`Game.train` takes one, and yields a JSON object for each bot that it has trained.
-
-    `bot` is a built-in's name without the `@`, or `all`. `iterations` is the count to reach, resumed ones
-    included, and `seconds` limits this run; with neither, and not `forever`, each bot has its own budget.
-    A `seed` of None is 0, or the resumed run's. `report` takes a line of progress.
-    """
-
-    bot: str
-    directory: Path
-    seed: int | None = None
-    iterations: int | None = None
-    seconds: float | None = None
-    forever: bool = False
-    jobs: int = 1
-    resume: bool = False
-    settings: Mapping[str, str] = field(default_factory=dict)
-    report: Callable[[str], None] = lambda line: None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,18 +22,36 @@ class Evaluation:
     limits: Limits = Limits()
 
 
-def game_offering(capability: Literal["train", "evaluate"], bot: str, game: str | None) -> Game:
-    """The game named, or else the one that has this capability and, of several, a built-in called `bot`."""
-    offering = [each for each in installed_games() if getattr(each, capability)]
-    names = ", ".join(each.name for each in offering)
+def trainers_of(bot: str, game: str | None) -> dict[str, Any]:
+    """The `Trainer` class of a built-in, by its name. `all` is every bot of the game that has several."""
+    name = bot.removeprefix("@").lower()
+    rules = _game_with("train", _learners, game, bot)
+    if name == "all":
+        return {each.name: load(each.trainer) for each in _learners(rules)}
+    builtin = rules.builtin(name)
+    if builtin is None or not builtin.trainer:
+        raise unknown("bot that learns called", name, [*(each.name for each in _learners(rules)), "all"])
+    return {builtin.name: load(builtin.trainer)}
+
+
+def evaluated_game(bot: str, game: str | None) -> Game:
+    return _game_with("evaluate", lambda each: each.evaluate, game, bot)
+
+
+def _learners(game: Game) -> list[Builtin]:
+    return [builtin for builtin in game.builtins if builtin.trainer]
+
+
+def _game_with(verb: str, can: Callable[[Game], object], game: str | None, bot: str) -> Game:
+    """The game named, or else the one that can do this and, of several, has a built-in called `bot`."""
+    able = list(filter(can, installed_games()))
+    names = ", ".join(each.name for each in able)
     if game is not None:
-        if not getattr(named := find_game(game), capability):
-            raise UsageError(f"{game} has nothing to {capability}; these games have: {names}")
+        if not can(named := find_game(game)):
+            raise UsageError(f"{game} has nothing to {verb}; these games have: {names}")
         return named
     name = bot.removeprefix("@").partition(":")[0].lower()
-    found = [
-        each for each in offering if (each.trains_all if name == "all" else each.builtin(name))
-    ] or offering
+    found = [g for g in able if (len(_learners(g)) > 1 if name == "all" else g.builtin(name))] or able
     if len(found) != 1:
         raise UsageError(f"{bot!r} is not a built-in of just one game: add --game, one of {names}")
     return found[0]

@@ -11,7 +11,7 @@ from librt.vecs import vec
 from arena.bots.graphwar import writing
 from arena.bots.graphwar.families import FAMILIES, Array, Family
 from arena.bots.graphwar.gunnery import Gun
-from arena.bots.graphwar.network import Network, lines_of, read_file
+from arena.bots.graphwar.network import Network, lines_of, read_network
 from arena.games.graphwar.board import Board
 from arena.games.graphwar.features import Sight
 from arena.games.graphwar.player import Player
@@ -53,9 +53,7 @@ class Learned(Player):
 def load(name: str, arguments: Sequence[str] = ()) -> Player:
     """The shipped weights, or those at the path in the arguments, which may itself hold colons."""
     path = Path(":".join(arguments)).expanduser() if arguments else SHIPPED
-    if path.is_dir():
-        path /= f"{name}.safetensors"
-    return Learned(read_file(FAMILIES[name], path)[0])
+    return Learned(read_network(FAMILIES[name], path)[0])
 
 
 load_evolution = partial(load, "evolution")

@@ -1,21 +1,19 @@
 """A learner's network, and its file: safetensors that say what they are. NumPy is all that it needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-import msgspec
 import numpy as np
-import safetensors
-import safetensors.numpy
 
 from arena.bots.graphwar.families import Array, Family, Line
-from arena.errors import UsageError
+from arena.bots.weights_file import Tensors, WeightsFormat
 from arena.games.graphwar.features import Sight
 
-FORMAT = "arena-graphwar-weights"
-VERSION = "1"
+
+def weights_format(family: Family) -> WeightsFormat:
+    return WeightsFormat("arena-graphwar-weights", family.name)
 
 
 def weight_count(layers: Sequence[int]) -> int:
@@ -68,51 +66,27 @@ class Network:
             tensors |= {f"layer{index}.matrix": matrix, f"layer{index}.bias": bias[0]}
         return tensors
 
-    def encode(self, history: object, extra: Mapping[str, Array] | None = None) -> bytes:
+    def encode(self, history: object, extra: Tensors) -> bytes:
         family = self.family
-        metadata = {
-            "format": FORMAT,
-            "version": VERSION,
-            "bot": family.name,
+        notes = {
             "method": family.method,
             "layers": "-".join(map(str, family.layers)),
             "computes": "h = (input - mean) / deviation, then h = tanh(h @ matrix + bias) for each layer",
             "inputs": ", ".join(("target", *family.grids)),
             "formula": family.terms,
             "aid": "true" if self.aid else "false",
-            "history": msgspec.json.encode(history).decode(),
         }
-        return safetensors.numpy.save({**self.tensors(), **(extra or {})}, metadata)
+        return weights_format(family).encode({**self.tensors(), **extra}, history, notes)
 
 
-def read_file(family: Family, path: Path) -> tuple[Network, dict[str, Array], dict[str, str]]:
-    """The network in a file, with all of the file's tensors and its metadata."""
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            metadata = file.metadata() or {}
-            _check_metadata(family, metadata)
-            tensors = file.get_tensors()
-        return _assemble(family, metadata.get("aid") == "true", tensors), tensors, metadata
-    except (OSError, TypeError, ValueError, safetensors.SafetensorError) as error:
-        raise UsageError(f"cannot use {path} as weights for @{family.name}: {error}") from None
-
-
-def _check_metadata(family: Family, metadata: Mapping[str, str]) -> None:
-    if metadata.get("format") != FORMAT:
-        raise ValueError("it was not written by `arena train`")
-    if metadata.get("version") != VERSION:
-        raise ValueError(f"its format version is {metadata.get('version')!r}, and this Arena reads {VERSION}")
-    if metadata.get("bot") != family.name:
-        raise ValueError(f"it holds the weights of {metadata.get('bot')!r}")
-
-
-def _assemble(family: Family, aid: bool, tensors: Mapping[str, Array]) -> Network:
+def read_network(family: Family, path: Path) -> tuple[Network, dict[str, str]]:
+    """The network in a file, and the file's metadata."""
     mean, deviation = np.zeros((2, family.layers[0]), np.float32)
-    network = Network(family, aid, mean, deviation, np.zeros(weight_count(family.layers), np.float32))
-    for name, view in network.tensors().items():
-        if name not in tensors or tensors[name].shape != view.shape or not np.isfinite(tensors[name]).all():
-            raise ValueError(f"{name} must be {view.shape} finite numbers")
+    network = Network(family, True, mean, deviation, np.zeros(weight_count(family.layers), np.float32))
+    views = network.tensors()
+    tensors, metadata = weights_format(family).read(path, {name: view.shape for name, view in views.items()})
+    for name, view in views.items():
         view[...] = tensors[name]
     if not (deviation > 0).all():
-        raise ValueError("input.deviation must be above zero")
-    return network
+        raise weights_format(family).refusal(path, "input.deviation must be above zero")
+    return replace(network, aid=metadata.get("aid") == "true"), metadata

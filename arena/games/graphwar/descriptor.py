@@ -23,7 +23,8 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 def _learner(name: str, summary: str, *aliases: str) -> Builtin:
     create = f"arena.bots.graphwar.learned:load_{name.replace('-', '_')}"
-    return Builtin(name, summary, create, aliases, "[:WEIGHTS]")
+    trainer = "arena.learn.graphwar.training:GraphwarTrainer"
+    return Builtin(name, summary, create, aliases, "[:WEIGHTS]", trainer=trainer)
 
 
 GAME = Game(
@@ -63,7 +64,5 @@ GAME = Game(
     dataset="arena.learn.graphwar.dataset:GraphwarRows",
     environment="arena.learn.graphwar.env:GraphwarEnv",
     player="arena.games.graphwar.player:Player",
-    trains_all=True,
-    train="arena.learn.graphwar.training:train",
     evaluate="arena.learn.graphwar.evaluation:evaluate",
 )

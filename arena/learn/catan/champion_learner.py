@@ -32,7 +32,7 @@ STATE_SHAPES |= {"centre": (INPUTS,), "scale": (INPUTS,), "steps": (1,)}
 
 @dataclass
 class Samples:
-    """`slots` has each position's four indices into `rows`, negative for a seat that is not there."""
+    """Positions to learn from. `slots` has each one's four indices into `rows`, or -1 for an empty seat."""
 
     rows: NDArray[np.uint8]
     slots: NDArray[np.int64]
@@ -102,7 +102,10 @@ def first_state(seed: int) -> dict[str, Array]:
 
 
 class ChampionLearner:
-    """`state` is all that a run needs to go on. The network that plays is a running mean of the live one."""
+    """Improves @champion's network, one iteration at a time.
+
+    `state` is all that a run needs to go on. The network that plays is a running mean of the live one.
+    """
 
     def __init__(self, state: dict[str, Array], seed: int, games: int) -> None:
         self.state = state

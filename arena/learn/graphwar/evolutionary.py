@@ -20,6 +20,8 @@ MAPS_A_PIECE = 32
 
 
 class Evolutionary(Method):
+    """A method that proposes a population of weights, ranks them by their shots, and keeps the best."""
+
     iterations = 600
     maps = 256
     population = 128

@@ -31,7 +31,7 @@ def random_network(family: Family, aid: bool, seed: int) -> Network:
 
 
 class Method:
-    """All that changes is in `state`, and each iteration seeds itself, so a resumed run is the same run."""
+    """A way to improve a network. All that changes is in `state`, and an iteration uses `maps` new maps."""
 
     maps: int
     iterations: int

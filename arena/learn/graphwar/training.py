@@ -1,161 +1,147 @@
-"""`arena train` for Graphwar."""
+"""The trainer of Graphwar's six learning bots. It keeps the weights that did best on the selection maps."""
 
-import importlib.util
-import math
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from pkgutil import resolve_name
 from time import monotonic
-from typing import Any
+from typing import Any, Self
 
-from arena.bots.graphwar.families import FAMILIES, Family
+import msgspec
+
+from arena.bots.graphwar.families import FAMILIES, Array
+from arena.bots.graphwar.network import Network, read_network, weights_format
 from arena.errors import UsageError, require_extra
-from arena.files import write_atomic
 from arena.games.graphwar.descriptor import GAME
-from arena.games.registry import unknown
 from arena.learn.graphwar.method import Method, random_network
-from arena.learn.graphwar.run import Run, ShotLog, ShotLogRow, read_state, state_path, weights_path
-from arena.learn.requests import Training
-from arena.learn.training.workers import Workers, interruption, training_lock, worker_pool
+from arena.learn.graphwar.scoring import SELECTION_MAPS, score_selection
+from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
+from arena.learn.training.trainer import RunLog, Trainer
+from arena.learn.training.workers import Workers
 
-LEARNERS = {
+METHODS = {
     "genetic algorithm": "evolutionary:GeneticAlgorithm",
     "evolution strategies": "evolutionary:EvolutionStrategies",
     "cross-entropy method": "evolutionary:CrossEntropyMethod",
     "PPO": "ppo:ProximalPolicy",
 }
-SAVE_EVERY_SECONDS = 5.0
-# Without an end, several bots take turns of this many iterations.
-ROUND = 100
-_SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+MEASURE_EVERY = 5
+_SWITCH = {"on": "on", "true": "on", "1": "on", "off": "off", "false": "off", "0": "off"}
 
 
-def train(request: Training) -> Iterator[dict[str, Any]]:
-    """After Ctrl-C the run is saved and its summary yielded, and then KeyboardInterrupt is raised."""
-    families = _families(request.bot)
-    if any(family.method == "PPO" for family in families):
-        require_extra("train", "torch")
-    request.directory.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        for family in families:
-            stack.enter_context(training_lock(request.directory, family.name))
-        _check_files(request, families)
-        runs = [_open_run(request, family) for family in families]
-        workers = stack.enter_context(worker_pool(request.jobs))
-        stop = stack.enter_context(interruption())
-        while request.forever and not stop.is_set():
-            for run in runs:
-                _advance(run, run.history.now.iteration + ROUND, request, workers, stop)
-        for run in runs:
-            budget = run.learner.iterations if request.seconds is None else math.inf
-            _advance(run, request.iterations or budget, request, workers, stop)
-            if run.history.log:
-                _plot(request, run.family.name, [run])
-                yield _summary(run)
-        if len(runs) > 1:
-            _plot(request, "all", runs)
-    if stop.is_set():
-        raise KeyboardInterrupt
+class ShotLogRow(msgspec.Struct):
+    """A line of the log. The rates and the reward are on the selection maps."""
+
+    iteration: int = 0
+    shots: int = 0
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    training_reward: float = 0.0
+    reward: float = 0.0
+    hit_rate: float = 0.0
+    ally_rate: float = 0.0
 
 
-def _families(bot: str) -> list[Family]:
-    if bot == "all":
-        return list(FAMILIES.values())
-    name = next((builtin.name for builtin in GAME.builtins if bot in builtin.aliases), bot)
-    if name not in FAMILIES:
-        raise unknown("bot that learns called", bot, [*FAMILIES, "all"])
-    return [FAMILIES[name]]
+class ShotLog(RunLog[ShotLogRow]):
+    """Only a measurement adds a line, so `now` has the counts since the last."""
+
+    now: ShotLogRow = msgspec.field(default_factory=ShotLogRow)
+
+    def best(self) -> ShotLogRow:
+        return max(self.log, key=lambda row: row.reward)
 
 
-def _aid(settings: Mapping[str, str]) -> bool | None:
-    aid = None
-    for key, value in settings.items():
-        if key.lower() != "aid":
-            raise unknown("training setting", key, ["aid"])
-        if (aid := _SWITCH.get(value.strip().lower())) is None:
-            raise UsageError(f"aid is on or off, not {value!r}")
-    return aid
+def _aid(text: str) -> str:
+    if text.lower() not in _SWITCH:
+        raise UsageError(f"aid is on or off, not {text!r}")
+    return _SWITCH[text.lower()]
 
 
-def _check_files(request: Training, families: Sequence[Family]) -> None:
-    directory = request.directory
-    resumed = [family for family in families if request.resume and state_path(directory, family).exists()]
-    if request.resume and not resumed:
-        raise UsageError(f"there is nothing to resume: {state_path(directory, families[0])} was not found")
-    for family in families:
-        weights = weights_path(directory, family)
-        for path in (
-            state_path(directory, family),
-            *map(weights.with_suffix, (weights.suffix, ".csv", ".png")),
-        ):
-            if family not in resumed and path.exists():
-                raise UsageError(f"{path} exists: pass --resume to go on, or another --output folder")
+class GraphwarTrainer(Trainer):
+    setting_readers = {"aid": _aid}
+    history: ShotLog
 
-
-def _open_run(request: Training, family: Family) -> Run:
-    learner: type[Method] = resolve_name(f"{__package__}.{LEARNERS[family.method]}")
-    aid = _aid(request.settings)
-    if not state_path(request.directory, family).exists():
-        seed = request.seed or 0
-        return Run(
-            request.directory, learner(random_network(family, aid is not False, seed), seed), ShotLog(seed)
+    def __init__(self, start: Network, history: ShotLog) -> None:
+        if start.family.method == "PPO":
+            require_extra("train", "torch")
+        self._method: Method = resolve_name(f"{__package__}.{METHODS[start.family.method]}")(
+            start, history.seed
         )
-    network, history, tensors = read_state(request.directory, family)
-    if request.seed not in (None, history.seed) or aid not in (None, network.aid):
-        began = f"seed {history.seed} and the aid {'on' if network.aid else 'off'}"
-        raise UsageError(f"@{family.name}'s run began with {began}, and can only be resumed so")
-    run = Run(request.directory, learner(network, history.seed), history)
-    run.restore(tensors)
-    return run
+        self._best = start.weights
+        self.bot, self.history, self.budget = start.family.name, history, self._method.iterations
+        self.settings = {"aid": "on" if start.aid else "off"}
 
+    @classmethod
+    def start(cls, bot: str, seed: int, settings: Mapping[str, str]) -> Self:
+        network = random_network(FAMILIES[bot], settings.get("aid") != "off", seed)
+        return cls(network, ShotLog(seed=seed, rules_version=GAME.rules_version))
 
-def _advance(run: Run, until: float, request: Training, workers: Workers, stop: threading.Event) -> None:
-    if stop.is_set():
-        return
-    if not run.history.log:
-        run.measure()
-    saved = monotonic()
-    deadline = saved + (request.seconds or math.inf)
-    try:
-        while run.history.now.iteration < until and monotonic() < deadline and not stop.is_set():
-            run.iterate(workers)
-            if monotonic() - saved > SAVE_EVERY_SECONDS:
-                run.save()
-                request.report(_progress(run, math.inf if request.forever else until))
-                saved = monotonic()
-    finally:
-        run.save()
+    @classmethod
+    def resume(cls, bot: str, checkpoint: Path) -> Self:
+        network, metadata = read_network(FAMILIES[bot], checkpoint)
+        trainer = cls(network, ShotLog.read(checkpoint, metadata, GAME.rules_version))
+        shapes = {name: tensor.shape for name, tensor in trainer._state().items()}
+        tensors, _ = weights_format(network.family).read(checkpoint, shapes)
+        trainer._best = tensors.pop("best")
+        trainer._method.state = {name.removeprefix("learner."): each for name, each in tensors.items()}
+        return trainer
 
-
-def _progress(run: Run, until: float) -> str:
-    now, latest, best = run.history.now, run.history.log[-1], run.history.best()
-    return (
-        f"@{run.family.name}: iteration {now.iteration}{f' of {until}' if until < math.inf else ''}, "
-        f"{now.seconds:.0f} s, {now.shots:,} shots; hits {latest.hit_rate:.1%} (best {best.hit_rate:.1%}), "
-        f"allies {latest.ally_rate:.1%}"
-    )
-
-
-def _plot(request: Training, name: str, runs: Sequence[Run]) -> None:
-    logs: dict[str, list[ShotLogRow]] = {run.family.name: run.history.log for run in runs if run.history.log}
-    if importlib.util.find_spec("matplotlib") is None:
-        request.report("No plot was drawn: that needs matplotlib, from the 'train' extra.")
-    elif logs:
+    @staticmethod
+    def plot(trainers: Sequence[Trainer]) -> bytes:
         from arena.learn.graphwar.plots import plot_curves
 
-        write_atomic(request.directory / f"{name}.png", plot_curves(logs))
+        return plot_curves({trainer.bot: trainer.history.log for trainer in trainers})
 
+    @property
+    def iteration(self) -> int:
+        return self.history.now.iteration
 
-def _summary(run: Run) -> dict[str, Any]:
-    now, best = run.history.now, run.history.best()
-    return {
-        "bot": run.family.name,
-        "iterations": now.iteration,
-        "shots": now.shots,
-        "seconds": now.seconds,
-        "cpu_seconds": now.cpu_seconds,
-        "selection_hit_rate": best.hit_rate,
-        "selection_ally_rate": best.ally_rate,
-        "weights": str(weights_path(run.directory, run.family)),
-    }
+    def iterate(self, workers: Workers) -> None:
+        if not self.history.log:
+            self._measure()
+        now, started, cpu = self.history.now, monotonic(), workers.cpu_seconds()
+        rewards = self._method.iterate(now.iteration + 1, workers)
+        now.iteration += 1
+        now.shots += rewards.size
+        now.training_reward = round(float(rewards.mean()), 5)
+        if now.iteration % MEASURE_EVERY == 0:
+            self._measure()
+        now.seconds = round(now.seconds + monotonic() - started, 3)
+        now.cpu_seconds = round(now.cpu_seconds + workers.cpu_seconds() - cpu, 3)
+        if (row := self.history.log[-1]).iteration == now.iteration:
+            row.seconds, row.cpu_seconds = now.seconds, now.cpu_seconds
+
+    def checkpoint(self) -> bytes:
+        return self._method.network().encode(self.history, self._state())
+
+    def weights(self) -> bytes:
+        history = self.history
+        origin = {"seed": history.seed, "rules_version": history.rules_version, "best": history.best()}
+        return self._method.network().with_weights(self._best).encode(origin, {})
+
+    def progress(self) -> str:
+        now, latest, best = self.history.now, self.history.log[-1], self.history.best()
+        return (
+            f"{now.seconds:.0f} s, {now.shots:,} shots; "
+            f"hits {latest.hit_rate:.1%} (best {best.hit_rate:.1%}), allies {latest.ally_rate:.1%}"
+        )
+
+    def summary(self) -> dict[str, Any]:
+        now, best = self.history.now, self.history.best()
+        spent = {"shots": now.shots, "seconds": now.seconds, "cpu_seconds": now.cpu_seconds}
+        return spent | {"selection_hit_rate": best.hit_rate, "selection_ally_rate": best.ally_rate}
+
+    def _state(self) -> dict[str, Array]:
+        return {f"learner.{name}": each for name, each in self._method.state.items()} | {"best": self._best}
+
+    def _measure(self) -> None:
+        network = self._method.network()
+        rewards = score_selection(network, range(SELECTION_MAPS))
+        row = msgspec.structs.replace(
+            self.history.now,
+            reward=round(float(rewards.mean()), 5),
+            hit_rate=float((rewards >= OTHER_ENEMY_REWARD).mean()),
+            ally_rate=float((rewards < 0).mean()),
+        )
+        self.history.log.append(row)
+        if self.history.best() is row:
+            self._best = network.weights

@@ -48,6 +48,8 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 class Workers:
+    """Runs the pieces of an iteration: in a pool of processes, or in this one where there is no pool."""
+
     def __init__(self, pool: ProcessPoolExecutor | None) -> None:
         self._pool = pool
         self._their_seconds = 0.0
@@ -80,6 +82,7 @@ def worker_pool(jobs: int) -> Iterator[Workers]:
 
 @contextmanager
 def training_lock(directory: Path, bot: str) -> Iterator[None]:
+    """Keeps a second run from training the same bot in the same folder."""
     with open(directory / f".{bot}.lock", "w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -9,7 +9,7 @@ from librt.random import Random
 
 from arena.bots.catan.champion.dice import fair_dice
 from arena.bots.catan.champion.judge import Judge
-from arena.bots.catan.champion.network import FORMAT, SHIPPED, Network, as_bytes, read_file
+from arena.bots.catan.champion.network import SHIPPED, WEIGHTS, as_bytes, read_network
 from arena.bots.catan.champion.packing import excess, steps, total
 from arena.bots.catan.champion.plans import Planner
 from arena.bots.catan.champion.player import Champion
@@ -26,7 +26,7 @@ from tests.games.catan.test_match import play, replies
 
 @pytest.fixture(scope="module")
 def network():
-    return Network(read_file(SHIPPED)[0])
+    return read_network(SHIPPED)
 
 
 def deal(game, seat, **counts):
@@ -306,9 +306,9 @@ def test_a_bad_budget_is_refused(budget):
     ("metadata", "change", "cause"),
     [
         ({}, {}, "not written by"),
-        ({"format": FORMAT, "version": "2"}, {}, "format version is '2'"),
-        ({"format": FORMAT, "version": "1"}, {"last": np.zeros(3, np.float32)}, "last must be"),
-        ({"format": FORMAT, "version": "1"}, {"bias": np.full(32, np.nan, np.float32)}, "bias must be"),
+        ({"format": WEIGHTS.name, "version": "2"}, {}, "format version is '2'"),
+        ({"format": WEIGHTS.name, "version": "1"}, {"last": np.zeros(3, np.float32)}, "last must be"),
+        ({"format": WEIGHTS.name, "version": "1"}, {"bias": np.full(32, np.nan, np.float32)}, "bias must be"),
     ],
 )
 def test_bad_weights_name_their_cause(tmp_path, network, metadata, change, cause):

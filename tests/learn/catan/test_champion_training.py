@@ -7,26 +7,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.bots.catan.champion.network import FILE_NAME, SHAPES, SHIPPED, Network, read_file
+from arena.bots.catan.champion.network import SHAPES, SHIPPED, read_network
 from arena.bots.catan.champion.player import Champion
 from arena.errors import UsageError
 from arena.games.catan.engine.state import new_state
 from arena.games.catan.options import Options
 from arena.learn.catan.champion_learner import gradients
 from arena.learn.catan.champion_selfplay import SelfPlay
-from arena.learn.catan.champion_training import train
-from arena.learn.requests import Training
+from arena.learn.requests import trainers_of
+from arena.learn.training.driver import Training, train
 from tests.bots.catan.test_builtins import wins
 
 
-def run(directory, iterations, games="8", **more):
-    more = {"bot": "champion", "settings": {"games": games}, **more}
-    (summary,) = train(Training(directory=directory, iterations=iterations, **more))
+def run(directory, iterations, games="8", bot="champion", **more):
+    more = {"settings": {"games": games}, **more}
+    (summary,) = train(
+        trainers_of(bot, "catan"), Training(directory=directory, iterations=iterations, **more)
+    )
     return summary
 
 
 def weights(directory):
-    return {name: tensor.tolist() for name, tensor in read_file(directory / FILE_NAME)[0].items()}
+    return {name: tensor.tolist() for name, tensor in read_network(directory).tensors.items()}
 
 
 def test_gradients_agree_with_differences():
@@ -50,7 +52,7 @@ def test_gradients_agree_with_differences():
 
 def test_taking_out_the_luck_narrows_the_returns_and_keeps_their_mean():
     games = [new_state(2, Options(), seed) for seed in range(100)]
-    selfplay = SelfPlay(Network(read_file(SHIPPED)[0]), 0.0, 1)
+    selfplay = SelfPlay(read_network(SHIPPED), 0.0, 1)
     selfplay.play(games)
     targets = np.asarray(selfplay.targets(1.0)).reshape(-1, 4)
     assert targets.sum(axis=1) == pytest.approx(1) and not targets[:, 2:].any()

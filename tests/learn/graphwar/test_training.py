@@ -12,14 +12,14 @@ import safetensors.numpy
 
 from arena.bots.graphwar.families import FAMILIES
 from arena.bots.graphwar.learned import SHIPPED, Learned
-from arena.bots.graphwar.network import read_file
+from arena.bots.graphwar.network import read_network
 from arena.errors import UsageError
 from arena.games.graphwar import maps, path_of, trace
 from arena.games.graphwar.features import Sight
 from arena.learn.graphwar import scoring
-from arena.learn.graphwar.training import train
 from arena.learn.graphwar.volley import reward
-from arena.learn.requests import Training, game_offering
+from arena.learn.requests import trainers_of
+from arena.learn.training.driver import Training, train
 from tests.games.graphwar.boards import board
 from tests.learn.memory import growth
 
@@ -28,13 +28,13 @@ BY_PPO = [pytest.param(name, marks=pytest.mark.slow) for name in ("irrational", 
 
 @pytest.fixture
 def no_plots(monkeypatch):
-    monkeypatch.setattr("arena.learn.graphwar.training._plot", lambda *_: None)
+    monkeypatch.setattr("arena.learn.training.driver._plot", lambda *_: None)
 
 
 def run(bot, directory, **settings):
     if bot in FAMILIES and FAMILIES[bot].method == "PPO":
         pytest.importorskip("torch", reason="PPO needs the 'train' extra")
-    (summary,) = train(Training(bot=bot, directory=directory, **settings))
+    (summary,) = train(trainers_of(bot, None), Training(directory=directory, **settings))
     return summary
 
 
@@ -52,7 +52,7 @@ def test_rewards():
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_training_scores_the_shot_that_the_bot_would_fire(name):
-    network = read_file(FAMILIES[name], SHIPPED / f"{name}.safetensors")[0]
+    network = read_network(FAMILIES[name], SHIPPED / f"{name}.safetensors")[0]
     bot, sights = Learned(network), scoring.situations(maps.SELECTION, 0, range(100))
     fired = [reward(s, trace(s.board, bot.choose(s.board)), network.family.ally_cost) for s in sights]
     assert scoring.score_selection(network, range(100)) == pytest.approx(fired, abs=0.01)
@@ -83,11 +83,11 @@ def test_an_earlier_run_is_never_overwritten_or_resumed_differently(tmp_path, no
         run("fly", tmp_path, resume=True)
     run("fly", tmp_path, iterations=1, settings={"aid": "OFF"})
     before = (tmp_path / "fly.safetensors").read_bytes()
-    assert not read_file(FAMILIES["fly"], tmp_path / "fly.safetensors")[0].aid
+    assert not read_network(FAMILIES["fly"], tmp_path / "fly.safetensors")[0].aid
     for settings, message in [
         ({}, "pass --resume"),
         ({"resume": True, "seed": 9}, "began with seed 0"),
-        ({"resume": True, "settings": {"aid": "on"}}, "the aid off"),
+        ({"resume": True, "settings": {"aid": "on"}}, "aid=off"),
         ({"resume": True, "settings": {"aim": "on"}}, "no training setting 'aim'"),
     ]:
         with pytest.raises(UsageError, match=message):
@@ -107,9 +107,9 @@ def test_a_state_of_format_one_still_resumes(tmp_path, no_plots):
 
 @pytest.mark.parametrize("bot", ["all", "@3D", "polezero"])
 def test_the_game_is_found_from_the_bot(bot):
-    assert game_offering("train", bot, None).name == "graphwar"
+    assert set() < trainers_of(bot, None).keys() <= FAMILIES.keys()
     with pytest.raises(UsageError, match="halite has nothing to train"):
-        game_offering("train", bot, "halite")
+        trainers_of(bot, "halite")
 
 
 def test_a_bot_that_follows_a_rule_cannot_be_trained(cli):
@@ -131,13 +131,13 @@ def test_ctrl_c_keeps_the_best_and_draws_the_curves(cli, tmp_path):
     assert process.returncode == 130 and "Traceback" not in err
     best = max(log_of(tmp_path / "training/fly.csv"), key=lambda row: row["reward"])
     assert json.loads(out)["selection_hit_rate"] == best["hit_rate"]
-    network = read_file(FAMILIES["fly"], tmp_path / "training/fly.safetensors")[0]
+    network = read_network(FAMILIES["fly"], tmp_path / "training/fly.safetensors")[0]
     assert (scoring.score_selection(network, range(scoring.SELECTION_MAPS)) > 0.5).mean() == best["hit_rate"]
     assert (tmp_path / "training/fly.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_shots_leave_no_memory_behind():
-    network = read_file(FAMILIES["fly"], SHIPPED / "fly.safetensors")[0]
+    network = read_network(FAMILIES["fly"], SHIPPED / "fly.safetensors")[0]
     bot, sights = Learned(network), scoring.situations(maps.TRAINING, 0, range(10))
 
     def shoot():

@@ -8,21 +8,17 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 from librt.vecs import vec
 from mypy_extensions import i64
 from numpy.typing import NDArray
 
 from arena.bots.catan.champion.inputs import INPUTS, LAYOUT
-from arena.errors import UsageError
+from arena.bots.weights_file import Tensors, WeightsFormat
 
 Array = NDArray[np.float32]
 
-FORMAT = "arena-catan-champion"
-VERSION = "1"
-FILE_NAME = "champion.safetensors"
-SHIPPED = Path(__file__).with_name(FILE_NAME)
+WEIGHTS = WeightsFormat("arena-catan-champion", "champion")
+SHIPPED = Path(__file__).with_name("champion.safetensors")
 
 FIRST_WIDTH = 96
 SECOND_WIDTH = 32
@@ -59,34 +55,17 @@ class Network:
             logits[start : start + _CHUNK] = np.maximum(hidden, 0, out=hidden).astype(np.float64) @ self._last
         return vec[float](logits.clip(-_MOST_LOGIT, _MOST_LOGIT))
 
-    def encode(self, history: str, extra: Mapping[str, Array] | None = None) -> bytes:
-        metadata = {
-            "format": FORMAT,
-            "version": VERSION,
+    def encode(self, history: object, extra: Tensors) -> bytes:
+        notes = {
             "computes": "logit = relu(relu(row @ first) @ second + bias) @ last; a softmax over the seats",
             "inputs": f"a seat's row of bytes, in words of eight: {LAYOUT}",
-            "history": history,
         }
-        return safetensors.numpy.save({**self.tensors, **(extra or {})}, metadata)
+        return WEIGHTS.encode({**self.tensors, **extra}, history, notes)
 
 
 def as_bytes(words: "vec[i64]", count: int) -> NDArray[np.uint8]:
     return np.asarray(words).view(np.uint8)[: count * INPUTS].reshape(count, INPUTS)
 
 
-def read_file(path: Path, shapes: Mapping[str, tuple[int, ...]] = SHAPES) -> tuple[dict[str, Array], str]:
-    """The tensors named, and the history."""
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            metadata = file.metadata() or {}
-            if metadata.get("format") != FORMAT:
-                raise ValueError("it was not written by `arena train champion`")
-            if (version := metadata.get("version")) != VERSION:
-                raise ValueError(f"its format version is {version!r}, and this Arena reads {VERSION}")
-            tensors = {name: file.get_tensor(name).astype(np.float32) for name in shapes}
-        for name, shape in shapes.items():
-            if tensors[name].shape != shape or not (abs(tensors[name]) < 1e6).all():
-                raise ValueError(f"{name} must be {shape} numbers of a sane size")
-        return tensors, metadata.get("history", "")
-    except (OSError, TypeError, ValueError, safetensors.SafetensorError) as error:
-        raise UsageError(f"cannot use {path} as weights for @champion: {error}") from None
+def read_network(path: Path) -> Network:
+    return Network(WEIGHTS.read(path, SHAPES)[0])

@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from arena.bots.catan.champion.judge import Judge
 from arena.bots.catan.champion.lockstep import before_the_roll
-from arena.bots.catan.champion.network import FILE_NAME, SHIPPED, Network, read_file
+from arena.bots.catan.champion.network import SHIPPED, read_network
 from arena.bots.catan.champion.plans import Planner, position_key
 from arena.bots.catan.champion.search import Search
 from arena.bots.catan.champion.trading import NO_OFFER, Trader
@@ -37,7 +37,7 @@ class Champion(Strategy):
             raise UsageError(f"the budget must be a whole number from 1 to {MOST_BUDGET:,}, not {budget!r}")
         path = Path(weights).expanduser()
         self.budget = budget
-        self._network = Network(read_file(path / FILE_NAME if path.is_dir() else path)[0])
+        self._network = read_network(path)
         self._intended: dict[int, int] = {}  # the rest of the last plan, by position
         self._offered: set[int] = set()  # this turn
 
