@@ -54,6 +54,10 @@ def describe_fault(fault: Fault) -> str:
     return f"{fault.kind} on turn {fault.turn}: {fault.detail}"
 
 
+def repeats_note(matches: int, repeats: int) -> str:
+    return f"The {matches:,} matches held {matches - repeats:,} distinct games. Intervals count each once."
+
+
 def print_result(result: Result, stderr: Mapping[int, Sequence[str]]) -> None:
     """Print a match's result as a table, and its faults. `stderr` has the lines of each seat with a fault."""
     typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval, match_lines
 from arena.cli.options import BOT_HELP, MatchOptions, key_values
-from arena.cli.output import print_table
+from arena.cli.output import print_table, repeats_note
 from arena.cli.progress import Progress
 from arena.cli.stored import StoredOptions, report_stream, stored_run
 from arena.errors import UsageError
@@ -118,6 +118,8 @@ def _read(db: Path, as_json: bool) -> "Leaderboard":
 def print_leaderboard(board: "Leaderboard") -> None:
     unscored = f", and {board.unscored:,} unscored" if board.unscored else ""
     print(f"{board.matches:,} matches{unscored}. Intervals are 95%.\n")
+    if board.repeats:
+        print(repeats_note(board.matches, board.repeats), end="\n\n")
     if not board.ratings:
         return
     rows = [

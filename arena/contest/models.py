@@ -250,7 +250,10 @@ class NewTournament(NewFinal):
 
 
 class Standing(Struct):
-    """A bot's place in a tournament, and its Elo there. `note` has its Swiss points or knockout stage."""
+    """A bot's place in a tournament, and its Elo there. `note` has its Swiss points or knockout stage.
+
+    `repeats` counts its matches that were the same game as an earlier one. Elo counts each game once.
+    """
 
     place: int
     entrant: str | None
@@ -263,6 +266,7 @@ class Standing(Struct):
     mean_score: float
     faults: int
     note: str
+    repeats: int = 0
 
 
 class Tournament(Struct):

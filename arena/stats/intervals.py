@@ -43,7 +43,10 @@ def wilson(share: float, samples: float, z: float = Z95) -> Estimate:
 
 
 class SeedMean:
-    """A running mean over matches that are added a seed at a time, in constant memory."""
+    """A running mean over matches that are added a seed at a time, in constant memory.
+
+    The `weight` of an interval is `Repeats.weight`: below 1, the seeds count as that much fewer.
+    """
 
     __slots__ = ("seeds", "matches", "total", "_total_squares", "_products", "_match_squares")
 
@@ -63,7 +66,7 @@ class SeedMean:
         self._products += total * matches
         self._match_squares += matches * matches
 
-    def _variance(self) -> float:
+    def _variance(self, samples: int) -> float:
         """Of the mean, as a ratio estimator: seeds may hold different numbers of matches."""
         count, total = self.matches, self.total
         residuals = (
@@ -71,22 +74,22 @@ class SeedMean:
             - 2 * total * count * self._products
             + total**2 * self._match_squares
         )
-        return max(0.0, residuals / count**4 * self.seeds / (self.seeds - 1))
+        return max(0.0, residuals / count**4 * self.seeds / (samples - 1))
 
-    def mean(self, least: float = -math.inf, most: float = math.inf) -> Estimate:
-        """The interval is cut to the values that are possible."""
-        value = self.total / max(1, self.matches)
-        if self.seeds < 2:
+    def mean(self, least: float = -math.inf, most: float = math.inf, weight: float = 1) -> Estimate:
+        """The mean, with Student's interval cut to the values that are possible."""
+        value, samples = self.total / max(1, self.matches), round(self.seeds * weight)
+        if samples < 2:
             return Estimate(value)
-        margin = student_t95(self.seeds - 1) * math.sqrt(self._variance())
+        margin = student_t95(samples - 1) * math.sqrt(self._variance(samples))
         return Estimate(value, max(least, value - margin), min(most, value + margin))
 
-    def share(self) -> Estimate:
+    def share(self, weight: float = 1) -> Estimate:
         """For values in 0..1: Wilson's interval at the sample size that the spread of the seeds implies."""
-        value = self.total / max(1, self.matches)
-        if self.seeds < 2:
+        value, samples = self.total / max(1, self.matches), round(self.seeds * weight)
+        if samples < 2:
             return Estimate(value)
-        variance = self._variance()
+        variance = self._variance(samples)
         if variance < 1e-15:
-            return wilson(value, self.seeds)
-        return wilson(value, value * (1 - value) / variance, student_t95(self.seeds - 1))
+            return wilson(value, samples)
+        return wilson(value, value * (1 - value) / variance, student_t95(samples - 1))

@@ -23,25 +23,33 @@ PRIOR_PRECISION = (ELO / 500) ** 2
 
 @dataclass
 class RankedMatches:
-    """Matches with one number of seats: a row a match, in which entrants are indices from 0."""
+    """Matches with one number of seats: a row a match, in which entrants are indices from 0.
+
+    `weights` says how much of a game each is worth. It must be equal among the matches of one table.
+    """
 
     entrants: Ints
     ranks: Ints
     seeds: Ints
+    weights: Floats
 
 
 class _Likelihood:
-    """Arrays have a row a place and a column a match, so that each operation runs over long rows."""
+    """The derivatives of the log-likelihood of some matches.
+
+    Arrays have a row a place and a column a match, so that each operation runs over long rows.
+    """
 
     def __init__(self, matches: RankedMatches, count: int) -> None:
         self.count = count
         order = np.argsort(matches.ranks, axis=1, kind="stable")
         self.entrants = np.take_along_axis(matches.entrants, order, axis=1).T.copy()
         ranks = np.take_along_axis(matches.ranks, order, axis=1).T.copy()
-        self.seeds = matches.seeds
-        self.shares = 1 / (ranks[:, None] == ranks[None]).sum(axis=1)
+        self.seeds, self.weights = matches.seeds, matches.weights
+        self.shares = self.weights / (ranks[:, None] == ranks[None]).sum(axis=1)
         self.picks = np.ones_like(self.shares)
         self.picks[1:] = ranks[1:] != ranks[:-1]
+        self.picks *= self.weights
 
     def terms(self, strengths: Floats) -> tuple[Floats, Floats]:
         """Each seat's part in the gradient, and the information matrix."""
@@ -68,7 +76,9 @@ class _Likelihood:
         order = np.lexsort((*entrants, self.seeds))
         keys = np.vstack([entrants, self.seeds])[:, order]
         starts = np.flatnonzero(np.r_[True, (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
-        sums = np.add.reduceat(np.take_along_axis(residuals, seats, axis=0)[:, order], starts, axis=1)
+        # Residuals are weighted, and their squares must be weighted only once.
+        by_entrant = np.take_along_axis(residuals, seats, axis=0) / np.sqrt(self.weights)
+        sums = np.add.reduceat(by_entrant[:, order], starts, axis=1)
         members = keys[:-1, starts]
         scatter = np.zeros((self.count, self.count))
         for row, part in zip(members, sums, strict=True):

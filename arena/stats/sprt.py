@@ -22,7 +22,10 @@ MAX_BOUND = 200
 
 
 class Strength(Struct, frozen=True):
-    """A figure is None where it would be infinite, as after nothing but wins."""
+    """How much stronger one bot is than another. `superiority` is the chance that it is stronger at all.
+
+    A figure is None where it would be infinite, as after nothing but wins.
+    """
 
     score: float
     elo: Estimate | None
@@ -30,7 +33,7 @@ class Strength(Struct, frozen=True):
     superiority: float
 
 
-def strength(counts: Sequence[int]) -> Strength:
+def strength(counts: Sequence[float]) -> Strength:
     """Elo, normalised Elo and the likelihood of superiority."""
     samples = sum(counts)
     if not samples:
@@ -54,7 +57,7 @@ def strength(counts: Sequence[int]) -> Strength:
 
 
 class Sprt(Struct, frozen=True):
-    """Is the difference `elo0` or `elo1`?
+    """A sequential test of whether a gain in strength is `elo0` or `elo1`.
 
     `alpha` is the chance of a false `elo1` when it is `elo0`, and `beta` that of the opposite mistake.
     """
@@ -81,7 +84,7 @@ class Sprt(Struct, frozen=True):
     def upper(self) -> float:
         return math.log((1 - self.beta) / self.alpha)
 
-    def llr(self, counts: Sequence[int]) -> float:
+    def llr(self, counts: Sequence[float]) -> float:
         """The log-likelihood ratio. The test ends at `upper` for `elo1` and at `lower` for `elo0`."""
         if not any(counts):
             return 0.0

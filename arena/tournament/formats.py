@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from arena.games.record import Result
 from arena.games.seeds import derive_seed
 from arena.stats.openskill import Skills, pick_table
+from arena.stats.repeats import Repeats
 from arena.store.database import Entry
 from arena.tournament.seating import rotations
 
@@ -34,7 +35,7 @@ class Schedule(Protocol):
 
 @dataclass(frozen=True)
 class Field:
-    """Entrants 0 to `size - 1`, at tables of `seats`."""
+    """What a format has to arrange: entrants 0 to `size - 1`, at tables of `seats`, over `rounds`."""
 
     size: int
     seats: int
@@ -173,13 +174,13 @@ def _play_ties(run: Schedule, field: Field, tables: Sequence[Sequence[int]]) -> 
 
 
 def ladder(run: Schedule, field: Field) -> Places:
-    """A round is one table here."""
-    skills, rng = Skills(), _random(run, "ladder")
+    """Each round is one table, picked from the ratings so far."""
+    skills, repeats, rng = Skills(), Repeats(), _random(run, "ladder")
     unrated: deque[tuple[list[int], range]] = deque()
     for number in range(field.rounds):
         while len(unrated) > min(max(LADDER_LAG[0], number // 4), LADDER_LAG[-1]):
             for entry in run.results(unrated.popleft()[1]):
-                if not entry.unscored:
+                if not entry.unscored and not repeats.add(entry.lineup, entry.fingerprint):
                     skills.rate(entry.lineup, [player.rank for player in entry.result.players])
         pending = (entrant for table, _ in unrated for entrant in table)
         table = pick_table(skills, range(field.size), field.seats, rng, pending)
@@ -189,7 +190,10 @@ def ladder(run: Schedule, field: Field) -> Places:
 
 @dataclass(frozen=True)
 class Format:
-    """The two counts take the numbers of entrants and of seats."""
+    """A way to run a tournament. The two counts take the numbers of entrants and of seats.
+
+    One that is `extendable` can be resumed with more rounds.
+    """
 
     play: Callable[[Schedule, Field], Places]
     tables_a_round: Callable[[int, int], int]

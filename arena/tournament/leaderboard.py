@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from arena.stats.intervals import Estimate
 from arena.stats.openskill import Skills
-from arena.stats.plackett_luce import Ints, RankedMatches, fit_elo
+from arena.stats.plackett_luce import Floats, Ints, RankedMatches, fit_elo
 from arena.store.database import ALL, Store
 from arena.store.record_budget import WORST_LOSSES
 
@@ -32,7 +33,7 @@ class Meetings(Struct):
 
 
 class Loss(Struct):
-    """`deficit` is how far the score lay under the best at the table."""
+    """A match that a bot lost. `deficit` is how far the score lay under the best at the table."""
 
     match: int
     seed: int
@@ -44,7 +45,10 @@ class Loss(Struct):
 
 
 class Rating(Struct):
-    """One bot's row. `against` is keyed by name, and `by_options` by text such as `width=32`."""
+    """One bot's row. `against` is keyed by name, and `by_options` by text such as `width=32`.
+
+    `repeats` counts its matches that were the same game as an earlier one.
+    """
 
     id: int
     name: str
@@ -52,6 +56,7 @@ class Rating(Struct):
     elo: Estimate
     openskill: Estimate
     total: Totals
+    repeats: int
     faults: dict[str, int]
     against: dict[str, Meetings]
     by_seat: dict[int, Totals]
@@ -60,12 +65,13 @@ class Rating(Struct):
 
 
 class Leaderboard(Struct):
-    """`ratings` has every entrant that has played, the best Elo first.
+    """The standings of a stored run. `ratings` has every bot that has played, the best Elo first.
 
     `places` is the final order of a Swiss or a knockout, each name with its points or last stage.
     """
 
     matches: int
+    repeats: int
     unscored: int
     ratings: list[Rating]
     places: list[tuple[str, str]]
@@ -85,8 +91,9 @@ class _Seats:
         self.entrant = np.searchsorted(self.ids, entrant[order])
         self.starts = np.flatnonzero(self.seat == 0)
         self.sizes = np.diff(self.starts, append=len(match))
-        number, seed, option_set = _arrays(
-            store.columns("matches", "number", ["seed", "option_set"], numbers)
+        about_matches = ["seed", "option_set", "coalesce(fingerprint, -1 - number)"]
+        number, seed, option_set, fingerprint = _arrays(
+            store.columns("matches", "number", about_matches, numbers)
         )
         by_number = np.argsort(number, kind="stable")
         rows = by_number[np.searchsorted(number[by_number], self.match[self.starts])]
@@ -94,6 +101,18 @@ class _Seats:
         self.option_set = np.repeat(option_set[rows], self.sizes)
         self.first = self.rank == 1
         self.alone = self.over_match(np.add, self.first.astype(np.int64)) == 1
+        self.repeated, self.weights = self._repeats(fingerprint[rows])
+
+    def _repeats(self, fingerprints: Ints) -> tuple[NDArray[np.bool_], Floats]:
+        """For each match, whether it is a repeat, and the share of its table's matches that are not."""
+        # Sums of random codes stand for sets: of entrants for a table, and of seated entrants for a lineup.
+        shape = len(self.ids), 1 + self.sizes.max(initial=0)
+        codes = np.random.default_rng(0).integers(1 << 62, size=shape)
+        lineups = np.add.reduceat(codes[self.entrant, 1 + self.seat], self.starts)
+        tables = np.unique(np.add.reduceat(codes[self.entrant, 0], self.starts), return_inverse=True)[1]
+        repeated = np.ones(len(tables), bool)
+        repeated[np.unique(lineups ^ fingerprints, return_index=True)[1]] = False
+        return repeated, (np.bincount(tables, ~repeated) / np.bincount(tables))[tables]
 
     def over_match(self, operation: np.ufunc, column: Ints) -> Ints:
         """For each seat, the sum or maximum of a column over its match."""
@@ -103,13 +122,16 @@ class _Seats:
         for size in np.unique(self.sizes):
             chosen = self.sizes == size
             cells = self.starts[chosen, None] + np.arange(size)
-            yield RankedMatches(self.entrant[cells], self.rank[cells], self.seeds[chosen])
+            yield RankedMatches(
+                self.entrant[cells], self.rank[cells], self.seeds[chosen], self.weights[chosen]
+            )
 
     def skills(self) -> Skills:
         order = np.lexsort((self.rank, self.match))
         entrants, ranks = self.ids[self.entrant[order]].tolist(), self.rank[order].tolist()
         skills = Skills()
-        for start, end in zip(self.starts.tolist(), (self.starts + self.sizes).tolist(), strict=True):
+        starts, ends = self.starts[~self.repeated], (self.starts + self.sizes)[~self.repeated]
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
             skills.rate_placed(entrants[start:end], ranks[start:end])
         return skills
 
@@ -170,20 +192,17 @@ def _loss(store: Store, number: int, seat: int, names: dict[int, str]) -> Loss:
     )
 
 
-def load_skills(store: Store, numbers: range = ALL) -> Skills:
-    """The OpenSkill ratings after the stored matches, for a ladder to go on from."""
-    with store.transaction(write=False):
-        return _Seats(store, numbers).skills()
-
-
 def leaderboard(store: Store, numbers: range = ALL) -> Leaderboard:
-    """Over the matches with these numbers."""
+    """The standings after the matches with these numbers."""
     with store.transaction(write=False):
         seats = _Seats(store, numbers)
         ratings = list(_ratings(store, seats, store.faults(numbers))) if len(seats.ids) else []
         ratings.sort(key=lambda rating: -round(rating.elo.value, 6))
         places = [(name, note) for name, note in store.settings().get("places", [])]
-        return Leaderboard(len(seats.starts), store.unscored(numbers), ratings, places, str(store.path))
+        repeats = int(seats.repeated.sum())
+        return Leaderboard(
+            len(seats.starts), repeats, store.unscored(numbers), ratings, places, str(store.path)
+        )
 
 
 def _ratings(store: Store, seats: _Seats, faults: dict[int, Counter[str]]) -> Iterator[Rating]:
@@ -192,10 +211,11 @@ def _ratings(store: Store, seats: _Seats, faults: dict[int, Counter[str]]) -> It
     ids, groups = seats.ids.tolist(), list(seats.tables())
     skills, label = seats.skills(), store.option_label()
     labels = {id: label(options) or "all" for id, options in store.option_sets().items()}
-    for id, elo, total, against, by_seat, by_options, worst in zip(
+    for id, elo, total, repeats, against, by_seat, by_options, worst in zip(
         ids,
         fit_elo(groups, len(ids)),
         seats.totals(np.zeros_like(seats.seat)),
+        np.bincount(seats.entrant, np.repeat(seats.repeated, seats.sizes)).astype(int).tolist(),
         _meetings(groups, [names[id] for id in ids]),
         seats.totals(seats.seat),
         seats.totals(seats.option_set),
@@ -209,6 +229,7 @@ def _ratings(store: Store, seats: _Seats, faults: dict[int, Counter[str]]) -> It
             elo=elo,
             openskill=skills.estimate(id),
             total=total[0],
+            repeats=repeats,
             faults=dict(faults.get(id, Counter())),
             against=against,
             by_seat=by_seat,

@@ -23,7 +23,7 @@ from arena.games.record import PlayerResult, Result
 from arena.process.sandbox import building
 from arena.runner.tasks import Outcome
 from arena.tournament.export import to_csv
-from arena.tournament.leaderboard import load_skills
+from arena.tournament.leaderboard import leaderboard
 from bench.contest import shell_bot
 
 
@@ -73,7 +73,7 @@ def test_the_ladder_finds_the_order_and_favours_a_newcomer(contest):
     play_ladder(contest, 100)
     rows = ladder.leaderboard(contest)
     assert [row.version.bot for row in rows] == list("fedcba")
-    recomputed = load_skills(contest.db.store).estimate(versions[-1]["id"])
+    recomputed = leaderboard(contest.db.store).ratings[0].openskill
     assert rows[0].version.rating.low == pytest.approx(recomputed.low, abs=1e-3)
     history = ladder.history(contest, "f")
     assert 31 <= len(history) < rows[0].version.matches and history[0].rating.value < history[-1].rating.value

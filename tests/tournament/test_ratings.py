@@ -10,9 +10,14 @@ from arena.stats.openskill import Skills, pick_table
 from arena.stats.plackett_luce import ELO, RankedMatches, fit_elo
 
 
-def tables(matches, seeds=None):
+def tables(matches, seeds=None, weight=1.0):
     lineups, ranks = zip(*matches, strict=True)
-    return RankedMatches(np.array(lineups), np.array(ranks), np.array(seeds or range(len(matches))))
+    return RankedMatches(
+        np.array(lineups),
+        np.array(ranks),
+        np.array(seeds or range(len(matches))),
+        np.full(len(matches), weight),
+    )
 
 
 def simulate(rng, elos, seats, count):
@@ -69,6 +74,12 @@ def test_the_same_game_four_times_on_a_seed_counts_as_one():
     once = fit_elo([tables(matches)], 2)[0]
     repeated = fit_elo([tables(matches * 4, list(range(200)) * 4)], 2)[0]
     assert repeated.high - repeated.low == pytest.approx(once.high - once.low, rel=0.02)
+
+
+def test_matches_that_weigh_a_quarter_give_the_interval_of_a_quarter_as_many():
+    matches = list(simulate(random.Random(3), [0, 50, 300], 2, 200))
+    once, repeated = fit_elo([tables(matches)], 3)[0], fit_elo([tables(matches * 4, weight=0.25)], 3)[0]
+    assert (repeated.low, repeated.high) == pytest.approx((once.low, once.high))
 
 
 def test_a_chain_of_bots_that_never_lose_gets_finite_ratings_in_order():

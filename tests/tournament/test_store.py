@@ -13,7 +13,7 @@ from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
 from arena.store import lock
 from arena.store.database import Entry, Store, is_database
-from arena.tournament.leaderboard import leaderboard, load_skills
+from arena.tournament.leaderboard import leaderboard
 
 
 def entry(number, lineup=(0, 1), unscored=None):
@@ -66,11 +66,10 @@ def test_pages_and_spans_of_matches(store):
     assert [each.number for each in store.entries(entrant=1, newest=True, after=9, limit=2)] == [7, 5]
     span = leaderboard(store, range(3, 4))
     assert [(rating.id, rating.faults) for rating in span.ratings] == [(0, {}), (1, {"crash": 1})]
-    assert load_skills(store).mu[2] == leaderboard(store).ratings[0].openskill.value
 
 
 def test_an_empty_store_has_an_empty_leaderboard(store):
-    assert (leaderboard(store).ratings, load_skills(store).mu) == ([], {})
+    assert leaderboard(store).ratings == []
 
 
 @pytest.mark.parametrize("write", [False, True])

@@ -1,16 +1,17 @@
 """The ladder: the current version of every bot, rated as each match ends, so that a read costs no sums."""
 
+import json
 import random
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from arena.contest.entries import bots
 from arena.contest.models import LadderRow, RatingPoint, moment
 from arena.contest.play import match_queue
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.games.record import PlayerResult
 from arena.stats.openskill import Skills, pick_table
+from arena.store.database import Entry
 from arena.tournament.seating import rotations
 
 # A version's history has this many points for each doubling of its matches.
@@ -70,15 +71,24 @@ def queue_table(contest: Contest) -> bool:
     return True
 
 
-def rate(contest: Contest, lineup: Sequence[int], players: Sequence[PlayerResult]) -> None:
-    """Update the ratings with one match. Without players, it went unscored."""
-    db = contest.db
+def _is_repeat(contest: Contest, entry: Entry) -> bool:
+    query = (
+        "SELECT 1 FROM matches INDEXED BY fingerprints CROSS JOIN origins ON match = number "
+        "WHERE fingerprint = ? AND lineup = ? AND kind = 'ladder' AND number != ? LIMIT 1"
+    )
+    return contest.db.row(query, entry.fingerprint, json.dumps(entry.lineup), entry.number) is not None
+
+
+def rate(contest: Contest, entry: Entry) -> None:
+    """Update the ratings with one stored match. A game that the ladder has seen before moves none."""
+    db, lineup, players = contest.db, entry.lineup, entry.result.players
     if not players:
         for id in lineup:
             db.execute("UPDATE versions SET unscored_in_a_row = unscored_in_a_row + 1 WHERE id = ?", id)
         return
     skills, ranks = _skills(bots.roster(contest, lineup).values()), [player.rank for player in players]
-    skills.rate(lineup, ranks)
+    if not _is_repeat(contest, entry):
+        skills.rate(lineup, ranks)
     for id, player in zip(lineup, players, strict=True):
         rating = (skills.mu[id], skills.variance[id])
         matches = db.value(

@@ -39,7 +39,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
         _note_appearances(contest, entry)
         contest.announce("finished", reports.match(contest, VISITOR, number))
         if row["kind"] == "ladder":
-            ladder.rate(contest, lineup, players)
+            ladder.rate(contest, entry)
         if row["tournament"] is not None:
             tournaments.count_result(contest, row["tournament"], bool(outcome.unscored))
 

@@ -192,6 +192,7 @@ def update_standings(contest: Contest, id: int, places: Places) -> None:
             mean_score=round(total.mean_score, 3),
             faults=sum(rating.faults.values()),
             note=notes.get(rating.id, ""),
+            repeats=rating.repeats,
         )
         standings.append((rating.id, standing))
     text = msgspec.json.encode(standings).decode()

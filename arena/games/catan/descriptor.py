@@ -19,6 +19,7 @@ GAME = Game(
     options=Options,
     start="arena.games.catan.hosting.match:CatanMatch",
     serve="arena.games.catan.hosting.serving:serve",
+    chance=True,
     builtins=(
         _builtin("random", "R", "At random, offers of one card for one included"),
         _builtin("weighted", "W", "At random, favouring cities, then settlements, then development cards"),
