@@ -10,7 +10,7 @@ from arena.learn.registration import register_with_gymnasium
 if sys.platform == "win32":
     raise SystemExit("Arena needs Linux or macOS. On Windows, install it inside WSL: run `wsl --install`.")
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 register_with_gymnasium()
 
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from arena.games.record import Record as Record
     from arena.games.record import Result as Result
     from arena.learn.datasets import Dataset as Dataset
-    from arena.match.bots import Bot as Bot
+    from arena.match.bots import BotSpec
     from arena.match.records import load as load
-    from arena.match.single import run as run
     from arena.match.verify import verify as verify
-    from arena.runner.hooks import Hook as Hook
+    from arena.match.watchers import Hook as Hook
+    from arena.runner.single import run as run
     from arena.stats.sprt import Sprt as Sprt
     from arena.store.database import Store as Store
     from arena.tournament.batch import run_batch as run_batch
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from arena.tournament.tuning import tune as tune
     from arena.viewer import view as view
 
+    Bot = BotSpec
+
 _HOMES = {
     "ArenaError": "arena.errors",
     "UsageError": "arena.errors",
@@ -42,12 +44,12 @@ _HOMES = {
     "Result": "arena.games.record",
     "Bot": "arena.match.bots",
     "load": "arena.match.records",
-    "run": "arena.match.single",
+    "run": "arena.runner.single",
     "verify": "arena.match.verify",
     "Dataset": "arena.learn.datasets",
     "view": "arena.viewer",
     "run_batch": "arena.tournament.batch",
-    "Hook": "arena.runner.hooks",
+    "Hook": "arena.match.watchers",
     "run_tournament": "arena.tournament.tournament",
     "compare": "arena.tournament.comparison",
     "tune": "arena.tournament.tuning",
@@ -60,7 +62,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    return getattr(__import__(_HOMES[name], fromlist=[name]), name)
+    return getattr(__import__(_HOMES[name], fromlist=[name]), "BotSpec" if name == "Bot" else name)
 
 
 def __dir__() -> list[str]:

@@ -50,13 +50,8 @@ class BatchOptions(WorkOptions):
 def keywords(match: MatchOptions, work: WorkOptions) -> dict[str, Any]:
     """The flags, as the library's functions take them."""
     return {
-        "game": match.game,
+        **match.config_keywords,
         "seed": match.seed,
-        "options": match.option_values,
-        **msgspec.structs.asdict(match.clock),
-        "memory": match.limits.memory_mb,
-        "sandbox": match.limits.sandbox,
-        "runtimes": match.limits.runtimes,
         "replay_directory": match.replay_directory,
         "keep_records": not match.no_replay,
         **{name: value for name in WorkOptions.__annotations__ if (value := getattr(work, name)) is not None},
@@ -126,8 +121,9 @@ def _timing(timing: Timing) -> str:
 
 
 def _print_summary(summary: "Summary", match: MatchOptions) -> None:
+    game = match.config.game.name
     print(
-        f"{match.rules.name}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
+        f"{game}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
         f"{summary.mean_turns:.0f} turns on average, {summary.matches / summary.seconds:,.1f} a second\n"
     )
     rows = [

@@ -7,8 +7,8 @@ import typer
 
 from arena.cli.options import BOT_HELP, ClockOptions, GameName, Json, ProcessOptions
 from arena.cli.output import print_json
-from arena.games.registry import DEFAULT_GAME, find_game
 from arena.match.check.examination import Finding, check
+from arena.match.config import MatchConfig
 from arena.text import printable
 
 
@@ -16,7 +16,7 @@ def command(
     bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)],
     clock: ClockOptions,
     process: ProcessOptions,
-    game: GameName = DEFAULT_GAME,
+    game: GameName = None,
     json: Json = False,
 ) -> None:
     """Test a bot's use of the wire, and say what to fix.
@@ -26,7 +26,8 @@ def command(
     Example: arena check "python bot.py" --game catan
     """
     conforms = True
-    for finding in check(find_game(game), bot, clock.clock, process.limits):
+    config = MatchConfig.of(game, **clock.clock_keywords, **process.limit_keywords)
+    for finding in check(config.game, bot, config.clock, config.limits):
         conforms = conforms and not finding.fails
         (print_json if json else _print_finding)(finding)
     if conforms and not json:

@@ -12,8 +12,8 @@ from arena.cli.output import describe_fault, remark
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.interface import Fault, Game
-from arena.games.registry import find_game
 from arena.match.bots import build
+from arena.match.config import MatchConfig
 from arena.match.records import load
 from arena.match.transcript import Transcript, feed, same_move, subprocess_of, transcript_of
 from arena.process.launcher import Launcher
@@ -52,9 +52,8 @@ def command(
         remark(f"Wrote the input of seat {seat}. Run the bot alone with: BOT < {shlex.quote(str(output))}")
     if words:
         bot = words[0] if len(words) == 1 else shlex.join(words)
-        raise typer.Exit(
-            0 if _replies_match(find_game(loaded.result.game), bot, transcript, process.limits) else 1
-        )
+        config = MatchConfig.of(loaded.result.game, **process.limit_keywords)
+        raise typer.Exit(0 if _replies_match(config.game, bot, transcript, config.limits) else 1)
 
 
 def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits) -> bool:

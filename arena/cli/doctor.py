@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.options import Json, ProcessOptions
 from arena.cli.output import print_json, print_table
+from arena.match.config import MatchConfig
 
 
 def command(process: ProcessOptions, json: Json = False) -> None:
@@ -13,7 +14,7 @@ def command(process: ProcessOptions, json: Json = False) -> None:
     """
     from arena.process.sandbox.diagnosis import diagnose
 
-    found = diagnose(process.limits)
+    found = diagnose(MatchConfig.of(**process.limit_keywords).limits)
     if json:
         print_json(found)
     else:

@@ -1,7 +1,5 @@
 """`arena evaluate`."""
 
-import os
-import shutil
 from typing import Annotated
 
 from typer import Argument, Option
@@ -12,6 +10,8 @@ from arena.cli.output import print_json
 from arena.cli.train import print_summary
 from arena.games.interface import load
 from arena.games.seeds import draw_seed
+from arena.match.bots import BotSpec, lacks_its_at_sign
+from arena.match.config import MatchConfig
 
 
 def command(
@@ -40,14 +40,15 @@ def command(
         name_broken_games()
     rules = evaluated_game(bot, game)
     # `arena train` takes a built-in without its @, so that is how it will be typed here too.
-    bare = rules.builtin(bot.partition(":")[0]) and not (os.path.exists(bot) or shutil.which(bot))
+    bare = lacks_its_at_sign(rules, BotSpec(bot))
+    config = MatchConfig.of(rules, **clock.clock_keywords, **process.limit_keywords)
     request = Evaluation(
         bot=f"@{bot}" if bare else bot,
         maps=maps,
         seed=draw_seed() if seed is None else seed,
         options=key_values(settings),
-        clock=clock.clock,
-        limits=process.limits,
+        clock=config.clock,
+        limits=config.limits,
     )
     summary = load(rules.evaluate)(request)
     (print_json if json else print_summary)(summary)

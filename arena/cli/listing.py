@@ -12,10 +12,10 @@ import typer
 from arena.cli.options import Json
 from arena.cli.output import print_json, print_table, remark
 from arena.errors import UsageError
+from arena.games.builtins import choose_builtin, is_builtin
 from arena.games.interface import Game, load
 from arena.games.registry import (
     DEFAULT_GAME,
-    find_builtin,
     find_game,
     game_names,
     installed_games,
@@ -101,19 +101,17 @@ def bot(
 
     Example: arena run "arena bot miner" @random
     """
-    label, *arguments = name.removeprefix("@").split(":")
-    rules = find_game(game or _announced_game(label))
-    builtin = find_builtin(rules, label)
-    if builtin.interactive or not rules.serve:
-        raise UsageError(f"@{builtin.name} plays only inside `arena run`")
-    player = load(builtin.create)(arguments)
-    load(rules.serve)(player, ":".join([builtin.name, *arguments]), sys.stdin.buffer, sys.stdout.buffer)
+    rules = find_game(game or _announced_game(name))
+    chosen = choose_builtin(rules, name)
+    if chosen.builtin.interactive or not rules.serve:
+        raise UsageError(f"@{chosen.builtin.name} plays only inside `arena run`")
+    load(rules.serve)(chosen.create(), chosen.name, sys.stdin.buffer, sys.stdout.buffer)
 
 
 def _announced_game(label: str) -> str:
     """The game that the waiting config line names, without taking the line."""
-    if not any(game.builtin(label) for game in installed_games()):
-        raise UsageError(f"there is no built-in @{label}; `arena bots` lists them")
+    if not any(is_builtin(game, label) for game in installed_games()):
+        raise UsageError(f"there is no built-in @{label.removeprefix('@')}; `arena bots` lists them")
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
     named = re.match(rb'\{"game":"([^"]+)"', sys.stdin.buffer.peek(200))
     return named[1].decode() if named else DEFAULT_GAME

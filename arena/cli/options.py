@@ -8,15 +8,20 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game
-from arena.games.registry import DEFAULT_GAME, find_game, game_names, parse_options
-from arena.process.limits import Limits
+from arena.games.registry import DEFAULT_GAME, game_names
+from arena.match.config import DEFAULT_CLOCK, DEFAULT_LIMITS, MatchConfig
 
 BOT_HELP = "A BOT is a built-in (@NAME), an executable, a folder with a bot.toml, or a shell command."
 
 Bots = Annotated[list[str], Argument(metavar="BOT...", help=BOT_HELP, show_default=False)]
 GameName = Annotated[
-    str, Option("--game", metavar="NAME", help="See `arena games`.", autocompletion=game_names)
+    str | None,
+    Option(
+        "--game",
+        metavar="NAME",
+        help=f"See `arena games`.  [default: {DEFAULT_GAME}]",
+        autocompletion=game_names,
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on stdout.")]
 
@@ -35,39 +40,47 @@ def key_values(pairs: list[str] | None, flag: str = "--set") -> dict[str, str]:
 class ProcessOptions:
     """What a bot's processes may use."""
 
-    memory: Annotated[int, Option(metavar="MB", min=1, max=1 << 30, help="Resident memory for each bot.")] = (
-        4096
+    memory: Annotated[int | None, Option(metavar="MB", help="Resident memory for each bot.")] = (
+        DEFAULT_LIMITS.memory_mb
     )
     sandbox: Annotated[bool, Option("--sandbox", help="Confine every bot; see `arena doctor`.")] = False
     runtime: Annotated[
         list[Path] | None,
-        Option(metavar="DIR", exists=True, help="A further folder that confined bots may read. Repeatable."),
+        Option(metavar="DIR", help="A further folder that confined bots may read. Repeatable."),
     ] = None
 
-    @cached_property
-    def limits(self) -> Limits:
-        return Limits(self.memory, self.sandbox, tuple(str(path.absolute()) for path in self.runtime or ()))
+    @property
+    def limit_keywords(self) -> dict[str, Any]:
+        return {"memory": self.memory, "sandbox": self.sandbox, "runtimes": self.runtime or ()}
 
 
 @dataclass(frozen=True)
 class ClockOptions:
-    turn_timeout: Annotated[float, Option(metavar="S", help="Seconds for a turn.")] = 2.0
-    init_timeout: Annotated[float, Option(metavar="S", help="Seconds to start and send a name.")] = 30.0
-    time_bank: Annotated[float, Option(metavar="S", help="Seconds a match for turns that run over.")] = 0.0
+    turn_timeout: Annotated[float | None, Option(metavar="S", help="Seconds for a turn.")] = (
+        DEFAULT_CLOCK.turn_timeout
+    )
+    init_timeout: Annotated[float | None, Option(metavar="S", help="Seconds to start and send a name.")] = (
+        DEFAULT_CLOCK.init_timeout
+    )
+    time_bank: Annotated[float, Option(metavar="S", help="Seconds a match for turns that run over.")] = (
+        DEFAULT_CLOCK.time_bank
+    )
     no_timeout: Annotated[bool, Option("--no-timeout", help="Switch the clocks off.")] = False
 
-    @cached_property
-    def clock(self) -> Clock:
-        return (
-            Clock(None, None)
-            if self.no_timeout
-            else Clock(self.turn_timeout, self.init_timeout, self.time_bank)
-        )
+    @property
+    def clock_keywords(self) -> dict[str, Any]:
+        if self.no_timeout:
+            return {"turn_timeout": None, "init_timeout": None}
+        return {
+            "turn_timeout": self.turn_timeout,
+            "init_timeout": self.init_timeout,
+            "time_bank": self.time_bank,
+        }
 
 
 @dataclass(frozen=True)
 class GameOptions:
-    game: GameName = DEFAULT_GAME
+    game: GameName = None
     seed: Annotated[int | None, Option("--seed", "-s", metavar="N", help="Drawn at random if left out.")] = (
         None
     )
@@ -80,18 +93,10 @@ class GameOptions:
     turn_limit: Annotated[int | None, Option(metavar="N", help="Short for --set turn_limit=N.")] = None
 
     @cached_property
-    def rules(self) -> Game:
-        return find_game(self.game)
-
-    @cached_property
     def option_values(self) -> dict[str, Any]:
         """The game options that were given, as they were typed."""
         shorthands = {"width": self.width, "height": self.height, "turn_limit": self.turn_limit}
         return {**key_values(self.settings), **{key: n for key, n in shorthands.items() if n is not None}}
-
-    @cached_property
-    def options(self) -> Any:
-        return parse_options(self.rules, self.option_values)
 
 
 @dataclass(frozen=True)
@@ -101,3 +106,17 @@ class MatchOptions(ProcessOptions, ClockOptions, GameOptions):
     ] = Path("replays")
     no_replay: Annotated[bool, Option("--no-replay", help="Keep no record.")] = False
     json: Json = False
+
+    @property
+    def config_keywords(self) -> dict[str, Any]:
+        """The flags, as `MatchConfig.of` takes them."""
+        return {
+            "game": self.game,
+            "options": self.option_values,
+            **self.clock_keywords,
+            **self.limit_keywords,
+        }
+
+    @cached_property
+    def config(self) -> MatchConfig:
+        return MatchConfig.of(**self.config_keywords)

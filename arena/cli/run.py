@@ -18,13 +18,15 @@ from arena.cli.trace import PrintingTap
 from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Record
-from arena.games.registry import DEFAULT_GAME, find_game, parse_options
 from arena.games.seeds import draw_seed
-from arena.match.bots import BotLike, build
+from arena.match.bots import BotLike, BotSpec, build_all, specs_of
+from arena.match.config import MatchConfig
 from arena.match.records import load, save
-from arena.match.referee import Played, Referee
+from arena.match.referee import Played
 from arena.match.seat import stderr_in
 from arena.match.watchers import Observer
+from arena.runner.single import play_one
+from arena.runner.tasks import MatchRequest
 
 if TYPE_CHECKING:
     from arena.learn.datasets import Dataset
@@ -65,17 +67,17 @@ def command(
         elif dataset is None:
             play_batch(bots, match, batch)
         else:
-            dataset.expect(match.game, len(bots), match.option_values)
+            dataset.expect(match.config.game.name, len(bots), match.option_values)
             if not _wants_records(context, bots, batch):
                 match = dataclasses.replace(match, no_replay=True)
-            play_batch(bots, match, batch, [dataset.extractor(match.game)])
+            play_batch(bots, match, batch, [dataset.extractor(match.config.game.name)])
 
 
 def _wants_records(context: Context, bots: list[str], batch: BatchOptions) -> bool:
     """Beside a dataset, built-ins are recorded only on request: that can take far longer than their rows."""
     source = context.get_parameter_source("replay_directory")
     asked = batch.disk_budget is not None or (source is not None and source.name != "DEFAULT")
-    return asked or not all(bot.startswith("@") for bot in bots)
+    return asked or any(BotSpec(bot).is_program for bot in bots)
 
 
 def _play_single(
@@ -87,41 +89,32 @@ def _play_single(
     dataset: "Dataset | None",
 ) -> None:
     resume = _position(bots, match, single, view)
-    rules = find_game(resume[0].result.game) if resume else match.rules
-    options = parse_options(rules, resume[0].options) if resume else match.options
+    recorded = {"game": resume[0].result.game, "options": resume[0].options} if resume else {}
+    config = MatchConfig.of(**{**match.config_keywords, **recorded}, code=code_path)
     if dataset:
-        dataset.expect(rules.name, len(bots), msgspec.to_builtins(options))
+        dataset.expect(config.game.name, len(bots), msgspec.to_builtins(config.options))
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
-    code = None
-    if code_path:
-        from arena.runner.code import read_code
-
-        code = read_code(code_path)
-        rules = code.extend(rules)
 
     def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> None:
-        seed = resume[0].result.seed if resume else draw_seed(rules.seed_bits) if seed is None else seed
-        recorded = not match.no_replay or code is not None or dataset is not None
+        seed = resume[0].result.seed if resume else draw_seed(config.game.seed_bits) if seed is None else seed
+        request = MatchRequest(0, config, specs_of(seated), seed, resume)
+        record = not match.no_replay or config.code is not None or dataset is not None
         with redirect_stdout(sys.stderr) if match.json else nullcontext():
-            played = referee.play(
-                seated, seed, options, record=recorded, observers=observers, must_start=True, resume=resume
-            )
-            if code and played.record:
+            played = play_one(request, record=record, observers=observers, tap=tap)
+            if config.code and played.record:
                 from arena.runner.hooks import replay_hooks
 
-                replay_hooks(code.hooks(), [played.record])
+                replay_hooks(config.code.hooks(), [played.record])
         _report(played, match)
         if dataset and played.record:
             dataset.add(played.record)
 
-    for bot in dict.fromkeys(bots):
-        build(bot, match.limits)
+    build_all(specs_of(bots), config.limits)
     with ExitStack() as stack:
         if tap:
             stack.callback(tap.flush)
-        referee = stack.enter_context(Referee(rules, match.clock, match.limits, keep_bots=False, tap=tap))
         if view.view:
-            watch(bots, rules, match.seed, view, play)
+            watch(bots, config.game, match.seed, view, play)
         else:
             play(bots, match.seed)
 
@@ -141,8 +134,8 @@ def _position(
 
     record = load(single.origin)
     require_same_rules(record)
-    if match.rules.name not in (DEFAULT_GAME, record.result.game):
-        raise UsageError(f"the record is of {record.result.game}, not {match.rules.name}: leave out --game")
+    if match.game is not None and match.config.game.name != record.result.game:
+        raise UsageError(f"the record is of {record.result.game}, not {match.game}: leave out --game")
     if len(bots) != len(record.result.players):
         raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
     last_turn = record.steps[-1].turn if record.steps else 0

@@ -15,7 +15,7 @@ import msgspec
 from arena.contest import limits
 from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Version
 from arena.errors import ArenaError, UsageError
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.store.folders import own_files
 from arena.store.identity import footprint
@@ -31,7 +31,7 @@ def pack(folder: Path) -> bytes:
 
     What its bot.toml declares goes in, even where Git ignores it.
     """
-    declared = [path for path in footprint(Bot(str(folder))).declared if path.is_relative_to(folder)]
+    declared = [path for path in footprint(BotSpec(str(folder))).declared if path.is_relative_to(folder)]
     wanted = [path for path in declared if "/." not in f"/{path.relative_to(folder)}"]
     buffer, size = io.BytesIO(), 0
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:

@@ -100,7 +100,7 @@ class Enemies:
             # Training against a bot that has crashed must not go unnoticed.
             if seat.fault and seat.number not in self._faulty:
                 self._faulty.add(seat.number)
-                cause = f"{seat.entrant.command} was ejected ({seat.fault.kind}): {seat.fault.detail}"
+                cause = f"{seat.bot.command} was ejected ({seat.fault.kind}): {seat.fault.detail}"
                 warnings.warn(printable(cause), RuntimeWarning, stacklevel=2)
         if not movers:
             self._hosting.close()

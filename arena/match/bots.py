@@ -5,29 +5,43 @@ import shutil
 import subprocess
 import tempfile
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.games.interface import Game, Match, load
-from arena.games.registry import find_builtin
+from arena.games.builtins import choose_builtin, is_builtin
+from arena.games.interface import Game, Match
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, words_of
 from arena.process.limits import Limits
 from arena.text import printable
 
-__all__ = ["Bot", "BotLike", "ExternalPlayer", "Entrant", "build", "read_manifest", "resolve"]
-
 MAX_BUILD_OUTPUT = 8000
 
 
-class Bot(Struct, frozen=True):
-    """A BOT as it is typed, with the folder that it is typed in and additions to its environment.
+class ExternalPlayer(ABC):
+    """A seat that is answered from outside the match, by a person or a learner. No clock runs for it."""
 
-    `name` replaces the name that it sends. `confined` puts it in the sandbox. `shell` makes the command
-    one for `sh -c`, whatever it looks like.
+    name = "human"
+
+    @abstractmethod
+    def reply(self, match: Match, seat: int) -> bytes: ...
+
+
+class BotSpec(Struct, frozen=True):
+    """One bot as its user named it. The library offers this class as `arena.Bot`.
+
+    command:   a BOT as it is typed: `@NAME:ARG`, a file, a folder with a `bot.toml`, or a shell command.
+    name:      replaces the name that the bot sends.
+    folder:    where the command is typed.
+    env:       additions to its environment.
+    confined:  puts it in the sandbox.
+    shell:     makes the command one for `sh -c`, whatever it looks like.
+    files:     globs, relative to `folder`, of further files that belong to this version of it.
+    player:    an object that plays in this process. `command` then only describes it.
     """
 
     command: str
@@ -36,26 +50,69 @@ class Bot(Struct, frozen=True):
     env: dict[str, str] = {}
     confined: bool = False
     shell: bool = False
+    files: tuple[str, ...] = ()
+    player: Any = None
 
     def __hash__(self) -> int:
         return hash(self.command)
 
+    @staticmethod
+    def of(bot: "BotLike") -> "BotSpec":
+        if isinstance(bot, BotSpec):
+            return bot
+        if isinstance(bot, str | os.PathLike):
+            return BotSpec(os.fspath(bot))
+        if isinstance(bot, ExternalPlayer):
+            return BotSpec(f"@{bot.name}", bot.name, player=bot)
+        if bot is None or isinstance(bot, bytes | int | float | list | tuple | dict | type):
+            raise UsageError(f"a bot is a command, a path, an arena.Bot or a player object, not {bot!r}")
+        return BotSpec(type(bot).__name__, str(getattr(bot, "name", "") or "") or None, player=bot)
 
-class ExternalPlayer(ABC):
-    """A person in a seat. No clock runs for them."""
+    @property
+    def text(self) -> str:
+        """The command as a result shows it."""
+        return _as_text(self.command)
 
-    name = "human"
+    @property
+    def is_builtin(self) -> bool:
+        return self.player is None and not self.shell and self.command.startswith("@")
 
-    @abstractmethod
-    def reply(self, match: Match, seat: int) -> bytes: ...
+    @property
+    def is_program(self) -> bool:
+        """Whether it runs in a process of its own."""
+        return self.player is None and not self.is_builtin
+
+    def is_person(self, game: Game) -> bool:
+        if self.is_builtin:
+            return choose_builtin(game, self.command).builtin.interactive
+        return isinstance(self.player, ExternalPlayer)
 
 
-BotLike = str | os.PathLike[str] | Bot | ExternalPlayer | Any
+BotLike = str | os.PathLike[str] | BotSpec | ExternalPlayer | Any
 """The last stands for a game's own player objects."""
 
 
-class Entrant(Struct, frozen=True):
-    """A bot that is ready to be seated: one of `launch`, `player` and `external` is set.
+def specs_of(bots: Sequence[BotLike]) -> list[BotSpec]:
+    if isinstance(bots, str | os.PathLike | BotSpec):
+        raise UsageError("pass the bots as a list, such as ['./bot1', './bot2']")
+    return [BotSpec.of(bot) for bot in bots]
+
+
+def labels(bots: Sequence[BotLike]) -> list[str]:
+    """A distinct name for each bot. The name that it sends would not tell two versions of it apart."""
+    names: dict[str, None] = {}
+    for bot in specs_of(bots):
+        name = first = bot.name or bot.text
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{first} #{copy}"
+        names[name] = None
+    return list(names)
+
+
+class ReadyBot(Struct, frozen=True):
+    """A bot that can be seated as it is: one of `launch`, `player` and `external` is set.
 
     `name` stands until the bot has sent its own, or for good if `keeps_name`.
     """
@@ -68,33 +125,26 @@ class Entrant(Struct, frozen=True):
     external: ExternalPlayer | None = None
 
 
-def _typed(bot: BotLike) -> Bot | None:
-    if isinstance(bot, str | os.PathLike):
-        return Bot(os.fspath(bot))
-    return bot if isinstance(bot, Bot) else None
-
-
-def resolve(game: Game, bot: BotLike) -> Entrant:
-    if isinstance(bot, ExternalPlayer):
-        return Entrant(f"@{bot.name}", bot.name, external=bot)
-    typed = _typed(bot)
-    if typed is None:
-        return Entrant(type(bot).__name__, str(getattr(bot, "name", "") or type(bot).__name__), player=bot)
-    command = _as_text(typed.command)
-    if command.startswith("@") and not typed.shell:
-        name, *arguments = command[1:].strip().split(":")
-        builtin = find_builtin(game, name)
-        player = load(builtin.create)(arguments)
-        return Entrant(command, typed.name or ":".join([builtin.name, *arguments]), player=player)
-    if not typed.shell and _lacks_its_at_sign(game, typed):
+def resolve(game: Game, bot: BotLike) -> ReadyBot:
+    """Create a built-in, or work out how to start a program, which must have been built."""
+    spec = BotSpec.of(bot)
+    command = spec.text
+    if isinstance(spec.player, ExternalPlayer):
+        return ReadyBot(command, spec.name or command, external=spec.player)
+    if spec.player is not None:
+        return ReadyBot(command, spec.name or command, player=spec.player)
+    if spec.is_builtin:
+        chosen = choose_builtin(game, command)
+        return ReadyBot(command, spec.name or chosen.name, player=chosen.create())
+    if lacks_its_at_sign(game, spec):
         raise UsageError(f"cannot start {command}: it was not found. For the built-in, write @{command}")
-    launch, name = _launch(typed)
-    return Entrant(command, _as_text(typed.name or name), typed.name is not None, launch)
+    launch, name = _launch(spec)
+    return ReadyBot(command, _as_text(spec.name or name), spec.name is not None, launch)
 
 
-def _lacks_its_at_sign(game: Game, bot: Bot) -> bool:
-    names = {name.lower() for builtin in game.builtins for name in (builtin.name, *builtin.aliases)}
-    return bot.command.partition(":")[0].lower() in names and not (
+def lacks_its_at_sign(game: Game, bot: BotSpec) -> bool:
+    """Whether it has the name of a built-in, and no program does."""
+    return (bot.is_program and not bot.shell and is_builtin(game, bot.command)) and not (
         shutil.which(bot.command, path=bot.env.get("PATH")) or Path(bot.folder or "", bot.command).exists()
     )
 
@@ -104,7 +154,7 @@ def _as_text(argument: str) -> str:
     return os.fsencode(argument).decode(errors="replace")
 
 
-def _launch(bot: Bot) -> tuple[Launch, str]:
+def _launch(bot: BotSpec) -> tuple[Launch, str]:
     """How to start a bot, and what to call it until it has said."""
     cwd = os.path.abspath(bot.folder or ".")
     if not os.path.isdir(cwd):
@@ -126,12 +176,12 @@ def _launch(bot: Bot) -> tuple[Launch, str]:
     return Launch(argv, cwd, bot.env, _own_folder(bot, cwd), bot.confined), bot.command
 
 
-def _manifest_folder(bot: Bot) -> str | None:
+def _manifest_folder(bot: BotSpec) -> str | None:
     folder = os.path.abspath(os.path.join(bot.folder or "", bot.command))
     return folder if os.path.isfile(os.path.join(folder, FILE_NAME)) else None
 
 
-def _own_folder(bot: Bot, cwd: str) -> str | None:
+def _own_folder(bot: BotSpec, cwd: str) -> str | None:
     """The folder that was given, or else that of the command's script, its program, or the one it names."""
     if bot.folder:
         return cwd
@@ -143,25 +193,27 @@ def _own_folder(bot: Bot, cwd: str) -> str | None:
     return os.path.dirname(own[0]) if own else next(filter(os.path.isdir, paths), None)
 
 
-def build(bot: BotLike, limits: Limits = Limits()) -> str:
-    """Run the `build` command of a bot that is a folder with one, and return its output.
+def build_all(bots: Sequence[BotSpec], limits: Limits) -> None:
+    for bot in dict.fromkeys(bots):
+        build(bot, limits)
 
-    Do so once, before any match.
-    """
-    typed = _typed(bot)
-    folder = None if typed is None or typed.shell else _manifest_folder(typed)
-    if typed is None or folder is None or not (command := read_manifest(folder).build):
+
+def build(given: BotLike, limits: Limits = Limits()) -> str:
+    """Run the `build` command of a bot that has one, and return its output. Do so once, before any match."""
+    bot = BotSpec.of(given)
+    folder = _manifest_folder(bot) if bot.is_program and not bot.shell else None
+    if folder is None or not (command := read_manifest(folder).build):
         return ""
-    if typed.confined or limits.sandbox:
+    if bot.confined or limits.sandbox:
         from arena.process.sandbox.building import build_confined
 
-        status, output = build_confined(command, folder, typed.env, limits)
+        status, output = build_confined(command, folder, bot.env, limits)
     else:
-        status, output = _build_unconfined(command, folder, typed.env)
+        status, output = _build_unconfined(command, folder, bot.env)
     output = printable(output[-MAX_BUILD_OUTPUT:].rstrip(), keep="\n\t")
     if status != 0:
         how = "ran out of time" if status is None else f"failed with status {status}"
-        raise UsageError(f"the build of {typed.command} {how}:\n{output}")
+        raise UsageError(f"the build of {bot.command} {how}:\n{output}")
     return output
 
 

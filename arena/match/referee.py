@@ -1,17 +1,19 @@
 """Plays matches of one game, one at a time."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import parse_options
-from arena.match.bots import Bot, BotLike, Entrant, resolve
+from arena.match.bots import BotLike, BotSpec, ReadyBot, resolve
+from arena.match.config import check_seats_and_seed
 from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
 from arena.match.table import Table
@@ -20,15 +22,13 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.text import printable
 
-__all__ = ["Observer", "Played", "Referee", "Tap"]
-
 # Reading the clock costs as much as a built-in's move, so only some unrecorded matches are timed.
 TIMED_ONE_IN = 1024
-_MAX_KNOWN_ENTRANTS = 1024
+_MAX_KNOWN_BOTS = 1024
 
 
 class Played(Struct):
-    """`metrics` (means by name) and `logs` (of faults) are by seat.
+    """A finished match. `metrics` (means by name) and `logs` (of faults) are by seat.
 
     `disturbed` marks a timeout that the machine may have caused: play the match again. `match` is
     the finished game.
@@ -43,7 +43,10 @@ class Played(Struct):
 
 
 class Referee:
-    """Keep one for a whole batch, and close it. With `keep_bots`, a bot may stay for the next match."""
+    """Plays matches of one game, one at a time. It owns the bots' processes, so close it when done.
+
+    With `keep_bots`, a bot may stay for the next match.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Referee:
         self._tap = tap
         self._launcher = Launcher(limits)
         self._idle_bots = IdleBots(self._launcher, keep_bots and not limits.sandbox)
-        self._entrants: dict[tuple[int, str | Bot], Entrant] = {}
+        self._known: dict[tuple[int, BotSpec], ReadyBot] = {}
         self._local_matches = 0
 
     def __enter__(self) -> Self:
@@ -87,32 +90,32 @@ class Referee:
         With `must_start`, a bot that cannot be started is a `UsageError` and not a loss. `resume` names
         a record with this seed and these options, and the first of its turns that the bots play.
         """
-        entrants = [self._entrant(seat, bot) for seat, bot in enumerate(bots)]
-        setup = self._setup(entrants, seed, options)
-        if len(setup.players) < len(entrants):
+        lineup = self._ready(bots)
+        setup = self._setup(lineup, seed, options)
+        if len(setup.players) < len(lineup):
             self._launcher.prepare()
         elif not (record or observers or resume):
             self._local_matches += 1
             if self._local_matches % TIMED_ONE_IN != 1:
-                return self._play_out(entrants, setup)
-        return self._referee(entrants, setup, record or bool(observers), observers, must_start, resume)
+                return self._play_out(lineup, setup)
+        return self._referee(lineup, setup, record or bool(observers), observers, must_start, resume)
 
     def hosting(
         self, bots: Sequence[BotLike], seed: int, options: Any = None
     ) -> AbstractContextManager[Table]:
         """A match that the caller steps with `Table.step`. Leave it by an exception to abandon it."""
-        entrants = [self._entrant(seat, bot) for seat, bot in enumerate(bots)]
-        return self._table(entrants, self._setup(entrants, seed, options), True, None)
+        lineup = self._ready(bots)
+        return self._table(lineup, self._setup(lineup, seed, options), True, None)
 
     def try_start(self, bot: BotLike, options: Any = None) -> str:
         """Start a bot and return the name that it sends. Raises `UsageError` where it sends none."""
-        entrant = resolve(self.game, bot)
-        if entrant.launch is None:
-            return entrant.name
+        ready = resolve(self.game, bot)
+        if ready.launch is None:
+            return ready.name
         seats = 2 if 2 in self.game.seats else self.game.seats[0]
-        match = self._start(self._setup([entrant] * seats, 0, options))
-        seat = Seat(0, entrant, self.clock, self._tap)
-        seat.child = self._launcher.start(entrant.launch, seat.hear_stderr)
+        match = self._start(self._setup([ready] * seats, 0, options))
+        seat = Seat(0, ready, self.clock, self._tap)
+        seat.child = self._launcher.start(ready.launch, seat.hear_stderr)
         try:
             Table(match, [seat], self._tap, ()).greet(self.clock.init_timeout)
         finally:
@@ -121,54 +124,55 @@ class Referee:
             raise _cannot_start(seat)
         return seat.name
 
-    def _entrant(self, seat: int, bot: BotLike) -> Entrant:
-        if not isinstance(bot, str | Bot):
-            return resolve(self.game, bot)
-        entrant = self._entrants.get((seat, bot))
-        if entrant is None:
-            if len(self._entrants) >= _MAX_KNOWN_ENTRANTS:
-                self._entrants.clear()
-            entrant = self._entrants[seat, bot] = resolve(self.game, bot)
-        return entrant
+    def _ready(self, bots: Sequence[BotLike]) -> list[ReadyBot]:
+        seated: list[ReadyBot] = []
+        for seat, given in enumerate(bots):
+            ready = self._known.get((seat, given)) if type(given) is BotSpec else None
+            if ready is None:
+                bot = BotSpec.of(given)
+                ready = self._resolve(seat, bot) if bot.player is None else _unshared(self.game, bot, seated)
+            seated.append(ready)
+        return seated
 
-    def _setup(self, entrants: list[Entrant], seed: int, options: Any) -> Setup:
+    def _resolve(self, seat: int, bot: BotSpec) -> ReadyBot:
+        """A seat keeps its built-in from match to match, since creating one can cost more than a game."""
+        if (seat, bot) not in self._known:
+            if len(self._known) >= _MAX_KNOWN_BOTS:
+                self._known.clear()
+            self._known[seat, bot] = resolve(self.game, bot)
+        return self._known[seat, bot]
+
+    def _setup(self, lineup: list[ReadyBot], seed: int, options: Any) -> Setup:
         game = self.game
-        if len(entrants) not in game.seats:
-            least, most = game.seats[0], game.seats[-1]
-            wanted = least if least == most else f"{least} to {most}"
-            raise UsageError(f"{game.name} takes {wanted} bots, and {len(entrants)} were given")
-        if not 0 <= seed < 1 << game.seed_bits:
-            raise UsageError(f"a {game.name} seed is from 0 to {(1 << game.seed_bits) - 1}, not {seed}")
-        players = {
-            seat: entrant.player for seat, entrant in enumerate(entrants) if entrant.player is not None
-        }
+        check_seats_and_seed(game, len(lineup), seed)
+        players = {seat: bot.player for seat, bot in enumerate(lineup) if bot.player is not None}
         return Setup(
-            len(entrants), seed, parse_options(game, {}) if options is None else options, self.clock, players
+            len(lineup), seed, parse_options(game, {}) if options is None else options, self.clock, players
         )
 
     @cached_property
     def _start(self) -> Callable[[Setup], Match]:
         return self.game.starter()
 
-    def _play_out(self, entrants: list[Entrant], setup: Setup) -> Played:
+    def _play_out(self, lineup: list[ReadyBot], setup: Setup) -> Played:
         match = self._start(setup)
         faults = match.play_out()
         players = [
-            PlayerResult(seat, entrant.name, entrant.command, standing.rank, standing.score, faults.get(seat))
-            for seat, (entrant, standing) in enumerate(zip(entrants, match.standings(), strict=True))
+            PlayerResult(seat, bot.name, bot.command, standing.rank, standing.score, faults.get(seat))
+            for seat, (bot, standing) in enumerate(zip(lineup, match.standings(), strict=True))
         ]
         return Played(Result(self.game.name, setup.seed, match.turn(), None, players), match=match)
 
     def _referee(
         self,
-        entrants: list[Entrant],
+        lineup: list[ReadyBot],
         setup: Setup,
         recorded: bool,
         observers: Sequence[Observer],
         must_start: bool,
         resume: tuple[Record, int] | None,
     ) -> Played:
-        with self._table(entrants, setup, must_start, resume) as table:
+        with self._table(lineup, setup, must_start, resume) as table:
             record = table.blank_record(self.game, setup) if recorded else None
             table.play(record, observers)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
@@ -187,11 +191,11 @@ class Referee:
 
     @contextmanager
     def _table(
-        self, entrants: list[Entrant], setup: Setup, must_start: bool, resume: tuple[Record, int] | None
+        self, lineup: list[ReadyBot], setup: Setup, must_start: bool, resume: tuple[Record, int] | None
     ) -> Iterator[Table]:
         """A match whose bots have been started and have sent their names."""
         match = self._start(setup)
-        seats = [Seat(number, entrant, self.clock, self._tap) for number, entrant in enumerate(entrants)]
+        seats = [Seat(number, bot, self.clock, self._tap) for number, bot in enumerate(lineup)]
         history = [step for step in resume[0].steps if step.turn < resume[1]] if resume else []
         ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
         table = Table(match, seats, self._tap, history)
@@ -207,10 +211,10 @@ class Referee:
     def _seated(self, seats: list[Seat], match: Match, seed: int) -> Iterator[None]:
         """Give each subprocess seat its process for the length of the match."""
         guests: dict[Seat, IdleBot] = {}
-        launches = [seat.entrant.launch for seat in seats if seat.entrant.launch]
+        launches = [seat.bot.launch for seat in seats if seat.bot.launch]
         try:
             for seat in seats:
-                if launch := seat.entrant.launch:
+                if launch := seat.bot.launch:
                     guest = self._idle_bots.take(launch, seed)
                     if guest is None:
                         guest = IdleBot(
@@ -230,9 +234,22 @@ class Referee:
         self._idle_bots.release([(guests[seat], closing) for seat, closing in endings.items()])
 
 
+def _unshared(game: Game, bot: BotSpec, seated: list[ReadyBot]) -> ReadyBot:
+    """One player object in two seats would see the secrets of both, so its later seats get copies."""
+    ready = resolve(game, bot)
+    if not any(other.player is bot.player for other in seated):
+        return ready
+    try:
+        return structs.replace(ready, player=copy.deepcopy(ready.player))
+    except (TypeError, copy.Error) as error:
+        raise UsageError(
+            f"{bot.text} cannot be copied ({error}): give each seat a player of its own"
+        ) from None
+
+
 def _cannot_start(seat: Seat) -> UsageError:
     assert seat.fault is not None
     stderr = (
         "" if seat.fault.kind == "launch" else printable(seat.stderr_log.text()[-2000:].strip(), keep="\n\t")
     )
-    return UsageError(f"cannot start {seat.entrant.command}: {seat.fault.detail}\n{stderr}".rstrip())
+    return UsageError(f"cannot start {seat.bot.command}: {seat.fault.detail}\n{stderr}".rstrip())

@@ -6,7 +6,7 @@ import msgspec
 
 from arena.games.interface import Clock, Fault, Standing
 from arena.games.record import PlayerResult, Reply, Timing
-from arena.match.bots import Entrant
+from arena.match.bots import ReadyBot
 from arena.match.stderr_log import StderrLog
 from arena.match.watchers import Tap
 from arena.process.child import Child, Failure
@@ -22,10 +22,10 @@ LONG_REPLY_BYTES, MAX_LONG_REPLY_BYTES_A_MATCH = 4 << 10, 32 << 20
 
 
 class Seat:
-    def __init__(self, number: int, entrant: Entrant, clock: Clock, tap: Tap | None) -> None:
+    def __init__(self, number: int, bot: ReadyBot, clock: Clock, tap: Tap | None) -> None:
         self.number = number
-        self.entrant = entrant
-        self.name = entrant.name
+        self.bot = bot
+        self.name = bot.name
         self.child: Child | None = None
         self.fault: Fault | None = None
         self.disturbed = False
@@ -48,13 +48,13 @@ class Seat:
         if isinstance(line, Failure):
             return self._reply(None, seconds, self._fault_at_start(line))
         name = line.decode(errors="replace").replace("\r", "")[:MAX_NAME_LENGTH]
-        if not self.entrant.keeps_name:
+        if not self.bot.keeps_name:
             self.name = name
         return self._reply(name, seconds, None)
 
     def _fault_at_start(self, failure: Failure) -> Fault:
-        assert self.child is not None and self.entrant.launch is not None
-        if cause := failure_to_start(self.entrant.launch, failure, self.child.status, self.stderr_log.text()):
+        assert self.child is not None and self.bot.launch is not None
+        if cause := failure_to_start(self.bot.launch, failure, self.child.status, self.stderr_log.text()):
             return Fault("launch", 0, cause)
         return Fault(failure.kind, 0, f"{failure.detail} (before it sent its name)")
 
@@ -90,7 +90,7 @@ class Seat:
     def result(self, standing: Standing) -> PlayerResult:
         timing = Timing(round(self._total / max(self._replies, 1) * 1000, 3), round(self._longest * 1000, 3))
         return PlayerResult(
-            self.number, self.name, self.entrant.command, standing.rank, standing.score, self.fault, timing
+            self.number, self.name, self.bot.command, standing.rank, standing.score, self.fault, timing
         )
 
     def log(self) -> str:
@@ -98,7 +98,7 @@ class Seat:
         assert self.fault is not None
         lines = [
             f"seat:    {self.number} ({self.name})",
-            f"command: {self.entrant.command}",
+            f"command: {self.bot.command}",
             f"fault:   {self.fault.kind} on turn {self.fault.turn}: {self.fault.detail}",
         ]
         if self._last_text is not None:

@@ -108,7 +108,7 @@ class Table:
         return answers
 
     def _local(self, seat: Seat) -> Answer:
-        person = seat.entrant.external
+        person = seat.bot.external
         started = perf_counter()
         line = person.reply(self.match, seat.number) if person else self.match.choose(seat.number)
         return Answer(line, perf_counter() - started)
@@ -119,7 +119,7 @@ class Table:
         for reply in self._replies([number for number in numbers if self.seats[number].child], turn):
             if reply.fault:
                 raise UsageError(
-                    f"{self.seats[reply.seat].entrant.command} failed on turn {turn}, "
+                    f"{self.seats[reply.seat].bot.command} failed on turn {turn}, "
                     f"while it was being sent the recorded turns: {reply.fault.detail}"
                 )
         return [Reply(reply.seat, reply.text, reply.ms, reply.fault) for reply in recorded.replies]

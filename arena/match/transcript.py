@@ -10,7 +10,7 @@ from msgspec import Struct
 from arena.errors import UsageError
 from arena.games.interface import Fault, Game, load
 from arena.games.record import Record, resimulate, restart
-from arena.match.bots import BotLike, resolve
+from arena.match.bots import BotLike, BotSpec, resolve
 from arena.match.stderr_log import StderrLog
 from arena.match.verify import require_same_rules
 from arena.process.child import Failure
@@ -49,13 +49,13 @@ def transcript_of(record: Record, seat: int) -> Transcript:
 
 def subprocess_of(game: Game, bot: BotLike) -> Launch:
     """A built-in runs as `arena bot`."""
-    entrant = resolve(game, bot)
-    if entrant.launch is not None:
-        return entrant.launch
-    if not (entrant.command.startswith("@") and game.serve):
-        raise UsageError(f"{entrant.command} plays only inside the arena's process, and this takes a program")
+    spec = BotSpec.of(bot)
+    if launch := resolve(game, spec).launch:
+        return launch
+    if not (spec.is_builtin and game.serve):
+        raise UsageError(f"{spec.text} plays only inside the arena's process, and this takes a program")
     return Launch(
-        (sys.executable, "-P", "-m", "arena", "bot", entrant.command, "--game", game.name), os.getcwd()
+        (sys.executable, "-P", "-m", "arena", "bot", spec.command, "--game", game.name), os.getcwd()
     )
 
 

@@ -1,11 +1,11 @@
-"""Ways to follow a match while it is played."""
+"""Ways to follow a match."""
 
 from arena.games.interface import Match
-from arena.games.record import Record, Step
+from arena.games.record import Record, Result, Step
 
 
 class Observer:
-    """Called between steps, never while a bot's clock runs. `record` grows as the match goes on."""
+    """Follows a match as it is played, between steps and never while a clock runs. `record` grows."""
 
     def started(self, match: Match, record: Record) -> None:
         pass
@@ -14,6 +14,28 @@ class Observer:
         pass
 
     def finished(self, match: Match, record: Record) -> None:
+        pass
+
+
+class Hook:
+    """Follows the matches of a run once they are over. Override any of its methods.
+
+    `match` is the game's own object: read it, and leave it as it is.
+    """
+
+    def before_all(self) -> None:
+        pass
+
+    def before(self, match: Match, result: Result) -> None:
+        """`result` says who sits where, since the seats rotate."""
+
+    def step(self, match: Match, step: Step) -> None:
+        """`match` is the position in which the replies of `step` are about to be played."""
+
+    def after(self, match: Match, result: Result) -> None:
+        pass
+
+    def after_all(self) -> None:
         pass
 
 

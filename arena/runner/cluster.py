@@ -9,13 +9,15 @@ from typing import Any
 
 from msgspec import structs
 
+from arena import __version__
 from arena.errors import ArenaError, UsageError, require_extra
-from arena.match.bots import Bot, BotLike
-from arena.runner.dask_task import Missing, Visit, retire_idle_pools
-from arena.runner.executor import MAX_ATTEMPTS, Executor, Report
-from arena.runner.tasks import WORKER_DIED, Task, refuse, unscored
+from arena.match.bots import BotSpec
+from arena.runner.dask_task import DaskTask, Missing, retire_idle_pools, run_pickled
+from arena.runner.executor import Executor, Report
+from arena.runner.pool import pickled
+from arena.runner.runner import MAX_ATTEMPTS, WORKER_DIED
+from arena.runner.tasks import Task, refuse, unscored
 from arena.store.bundles import Shipped, pack
-from arena.store.identity import as_bot
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
@@ -26,12 +28,11 @@ class Cluster(Executor):
     """A bot's files are read when it first plays, and go to a worker only if it asks for them."""
 
     def __init__(self, address: str) -> None:
-        super().__init__()
         require_extra("cluster", "distributed")
         distributed: Any = importlib.import_module("distributed")  # its client has no annotations
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # failures are raised here
         self._address = address
-        self._shipped: dict[Bot, Shipped] = {}
+        self._shipped: dict[BotSpec, Shipped] = {}
         self._bundles: dict[str, bytes] = {}
         self._running: dict[Any, Task] = {}
         self._refused: list[Report] = []
@@ -58,50 +59,45 @@ class Cluster(Executor):
             self._counted = time.monotonic()
         return self._threads
 
+    @property
+    def depth(self) -> int:
+        """A task waits beside each thread, so that none is idle while an answer crosses the network."""
+        return 2 * self.capacity
+
     def close(self) -> None:
         with suppress(Exception):  # idle pools retire by themselves too
             self._client.run(retire_idle_pools, on_error="ignore", callback_timeout=CONNECT_SECONDS)
         self._client.close()
 
-    def forget(self, bot: Bot) -> None:
+    def forget(self, bot: BotSpec) -> None:
         """Free the memory of a bot that has no match unfinished."""
         self._shipped.pop(bot, None)
         wanted = {shipped.digest for shipped in self._shipped.values()}
         self._bundles = {digest: data for digest, data in self._bundles.items() if digest in wanted}
 
-    def _ship(self, bot: BotLike) -> BotLike:
-        typed = as_bot(bot)
-        if typed is None:
-            return bot
-        if typed not in self._shipped:
-            shipped, self._bundles[shipped.digest] = pack(typed)
-            self._shipped[typed] = shipped
-        return self._shipped[typed]
+    def _ship(self, bot: BotSpec) -> Shipped:
+        if bot not in self._shipped:
+            shipped, self._bundles[shipped.digest] = pack(bot)
+            self._shipped[bot] = shipped
+        return self._shipped[bot]
 
-    def _dispatch(self) -> None:
-        while self._queue:
-            self._start(self._queue.popleft())
-
-    def _start(self, task: Task, missing: Missing | None = None) -> None:
+    def start(self, task: Task, missing: Missing | None = None) -> None:
         try:
-            fixtures = [
-                structs.replace(each, bots=list(map(self._ship, each.bots))) for each in task.fixtures
-            ]
+            shipped = {bot: self._ship(bot) for each in task.requests for bot in each.bots if bot.is_program}
         except (OSError, ArenaError) as error:
             self._refused.append((task, refuse(task, UsageError(f"cannot send a bot: {error}"))))
             return
         bundles = {digest: self._bundles[digest] for digest in missing.digests} if missing else {}
         place = {"workers": [missing.worker], "allow_other_workers": True} if missing else {}
+        data = pickled(DaskTask(task, shipped, bundles))
         try:
-            future = self._client.submit(
-                Visit(structs.replace(task, fixtures=fixtures), bundles), pure=False, **place
-            )
+            future = self._client.submit(run_pickled, __version__, data, pure=False, **place)
         except Exception as error:
             raise ArenaError(f"cannot send a match to {self._address}: {error}") from None
         self._running[future] = task
         future.add_done_callback(self._done.put)
 
-    def _wait(self, timeout: float | None) -> list[Report]:
+    def wait(self, timeout: float | None) -> list[Report]:
         from distributed import KilledWorker
 
         if self._refused:
@@ -114,12 +110,13 @@ class Cluster(Executor):
         try:
             answer = future.result()
         except KilledWorker:  # Dask has tried it on several workers already
-            spent = [structs.replace(fixture, attempt=MAX_ATTEMPTS) for fixture in task.fixtures]
-            return [(task, [unscored(task, fixture, WORKER_DIED) for fixture in spent])]
+            spent = [structs.replace(request, attempt=MAX_ATTEMPTS) for request in task.requests]
+            return [(task, [unscored(request, WORKER_DIED) for request in spent])]
         except Exception as error:
             cause = "the scheduler is gone" if future.cancelled() else repr(error)
-            raise ArenaError(f"the cluster at {self._address} failed: {cause}") from None
+            advice = "" if future.cancelled() else f". Every machine needs Arena {__version__}"
+            raise ArenaError(f"the cluster at {self._address} failed: {cause}{advice}") from None
         if isinstance(answer, Missing):
-            self._start(task, answer)
+            self.start(task, answer)
             return []
         return [(task, answer)]

@@ -4,25 +4,27 @@ The worker's threads share a lock with its event loop, and would disturb each ot
 hands its task to a process of its own, which is kept for a while for the next task.
 """
 
+import pickle
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct, structs
 
+from arena import __version__
 from arena.errors import ArenaError
-from arena.match.bots import BotLike, build
-from arena.match.referee import Referee
+from arena.match.bots import BotSpec, build
+from arena.process.limits import Limits
+from arena.runner.executor import Report
 from arena.runner.pool import ProcessPool
-from arena.runner.settings import command_of
-from arena.runner.tasks import Outcome, Task, Venue, refuse
+from arena.runner.tasks import Outcome, Task, open_referee, refuse
 from arena.store.bundles import Shipped, unpack
 
 IDLE_SECONDS = 15.0
 _CANCEL_CHECK_SECONDS = 0.25
 
 _installing = threading.Lock()
-_installed: set[tuple[Shipped, Path, Venue]] = set()
+_installed: set[tuple[Shipped, Path, str, Limits]] = set()
 _idle: dict[ProcessPool, threading.Timer] = {}
 
 
@@ -33,79 +35,84 @@ class Missing(Struct):
     digests: list[str]
 
 
-class Visit:
-    """A callable object, because Dask would look inside a function's arguments."""
+class DaskTask:
+    """A task with what its bots need. Calling it plays it."""
 
-    def __init__(self, task: Task, bundles: dict[str, bytes]) -> None:
+    def __init__(self, task: Task, shipped: dict[BotSpec, Shipped], bundles: dict[str, bytes]) -> None:
         self.task = task
+        self.shipped = shipped
         self.bundles = bundles
 
-    def __call__(self) -> list[Outcome] | Missing:
+    def __call__(self) -> list[Outcome] | Missing | None:
+        """None where the process that played the task died."""
         from distributed import get_worker
 
         worker, task = get_worker(), self.task
         cache = Path(worker.local_directory, "arena-bots")
-        shipped = {bot for each in task.fixtures for bot in each.bots if isinstance(bot, Shipped)}
-        absent = {bot.digest for bot in shipped if not (cache / bot.digest).exists()}
+        absent = {each.digest for each in self.shipped.values() if not (cache / each.digest).exists()}
         if absent - self.bundles.keys():
             return Missing(worker.address, sorted(absent))
         try:
-            for bot in shipped:
-                self._install(bot, cache / bot.digest)
+            local = {bot: self._install(each, cache / each.digest) for bot, each in self.shipped.items()}
         except (OSError, ArenaError) as error:
             return refuse(task, ArenaError(f"on the worker {worker.address}: {error}"))
-
-        def local(bot: BotLike) -> BotLike:
-            return bot.at(cache / bot.digest) if isinstance(bot, Shipped) else bot
-
-        fixtures = [structs.replace(each, bots=list(map(local, each.bots))) for each in task.fixtures]
+        requests = [
+            structs.replace(each, bots=[local.get(b, b) for b in each.bots]) for each in task.requests
+        ]
         # Dask does not stop a task that is cancelled; it only marks it.
         state = worker.state.tasks[worker.get_current_task()]
-        outcomes = _play(structs.replace(task, fixtures=fixtures), lambda: state.state == "cancelled")
-        for fixture, outcome in zip(task.fixtures, outcomes, strict=True):
-            for typed, player in zip(fixture.bots, outcome.result.players, strict=False):
-                if isinstance(typed, Shipped):
-                    player.command = command_of(typed.bot)
+        outcomes = _play(structs.replace(task, requests=requests), lambda: state.state == "cancelled")
+        for request, outcome in zip(task.requests, outcomes or (), strict=False):
+            for bot, player in zip(request.bots, outcome.result.players, strict=False):
+                player.command = bot.text
         return outcomes
 
-    def _install(self, shipped: Shipped, root: Path) -> None:
+    def _install(self, shipped: Shipped, root: Path) -> BotSpec:
         """Unpack and build a bot, and start it once: a runtime missing here must not cost it games."""
-        venue = self.task.venue
-        if (shipped, root, venue) in _installed:
-            return
+        config, bot = self.task.requests[0].config, shipped.at(root)
+        key = shipped, root, config.game.name, config.limits
+        if key in _installed:
+            return bot
         with _installing:
-            if (shipped, root, venue) in _installed:
-                return
-            if not root.exists():
-                unpack(self.bundles[shipped.digest], root)
-            bot = shipped.at(root)
-            build(bot, venue.limits)
-            with Referee(venue.rules(), venue.clock, venue.limits) as referee:
-                referee.try_start(bot, self.task.fixtures[0].options)
-            _installed.add((shipped, root, venue))
+            if key not in _installed:
+                if not root.exists():
+                    unpack(self.bundles[shipped.digest], root)
+                build(bot, config.limits)
+                with open_referee(config) as referee:
+                    referee.try_start(bot, config.options)
+                _installed.add(key)
+        return bot
 
 
-def _play(task: Task, cancelled: Callable[[], bool]) -> list[Outcome]:
+def run_pickled(version: str, data: bytes) -> list[Outcome] | Missing | None:
+    """What Dask calls. Its signature must never change, so that any two releases can tell they differ."""
+    if version != __version__:
+        raise RuntimeError(f"a worker has Arena {__version__}, and this machine has {version}")
+    task: DaskTask = pickle.loads(data)
+    return task()
+
+
+def _play(task: Task, cancelled: Callable[[], bool]) -> list[Outcome] | None:
     try:
         pool, timer = _idle.popitem()
         timer.cancel()
     except KeyError:
         pool = ProcessPool(1)
-    outcomes: dict[int, Outcome] = {}
+    reports: list[Report] = []
     try:
-        pool.submit(task)
-        while pool.unfinished and not cancelled():
-            outcomes |= {outcome.number: outcome for outcome in pool.collect(_CANCEL_CHECK_SECONDS)}
+        pool.start(task)
+        while not reports and not cancelled():
+            reports = pool.wait(_CANCEL_CHECK_SECONDS)
     finally:
-        if pool.unfinished:
+        if not reports:
             pool.close()
-    if pool.unfinished:
+    if not reports:
         return refuse(task, ArenaError("the match was cancelled"))
     timer = threading.Timer(IDLE_SECONDS, _retire, [pool])
     timer.daemon = True
     _idle[pool] = timer
     timer.start()
-    return [outcomes[fixture.number] for fixture in task.fixtures]
+    return reports[0][1]
 
 
 def _retire(pool: ProcessPool) -> None:

@@ -9,28 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 import msgspec
 
 from arena.games.interface import Game, Match
-from arena.games.record import Record, Result, Step, resimulate, restart
+from arena.games.record import Record, Result, resimulate, restart
 from arena.match.referee import Played
+from arena.match.watchers import Hook
 from arena.runner.tasks import Extractor, MatchRequest
-
-
-class Hook:
-    """Override any of these. `match` is the game's own object: read it, and leave it as it is."""
-
-    def before_all(self) -> None:
-        pass
-
-    def before(self, match: Match, result: Result) -> None:
-        """`result` says who sits where, since the seats rotate."""
-
-    def step(self, match: Match, step: Step) -> None:
-        """`match` is the position in which the replies of `step` are about to be played."""
-
-    def after(self, match: Match, result: Result) -> None:
-        pass
-
-    def after_all(self) -> None:
-        pass
 
 
 def _show(hooks: Sequence[Hook], record: Record) -> None:

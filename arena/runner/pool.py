@@ -14,7 +14,8 @@ import time
 import traceback
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import wait as wait_for_any
 
 from arena.errors import ArenaError, UsageError
 from arena.runner.executor import Executor, Report
@@ -25,6 +26,8 @@ _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from arena.runner.pool import s
 
 
 class _Process:
+    """One worker, and the task that it is playing."""
+
     def __init__(self, cpus: Sequence[int]) -> None:
         self.task: Task | None = None
         try:
@@ -42,7 +45,7 @@ class _Process:
         if cpus and sys.platform == "linux":
             os.sched_setaffinity(self.process.pid, cpus)
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         if self.task is not None:
             self.process.terminate()
         self.link.close()
@@ -58,7 +61,6 @@ class ProcessPool(Executor):
     """Up to `jobs` workers, started as they are needed. `pins` has the cores of each, and of its bots."""
 
     def __init__(self, jobs: int, pins: Sequence[Sequence[int]] = ()) -> None:
-        super().__init__()
         self._pins = pins or [()] * jobs
         self._processes: dict[int, _Process] = {}
 
@@ -69,30 +71,26 @@ class ProcessPool(Executor):
     def close(self) -> None:
         processes, self._processes = self._processes.values(), {}
         for process in processes:
-            process.dismiss()
+            process.stop()
         deadline = time.monotonic() + EXIT_PATIENCE
         for process in processes:
             process.reap(max(0.0, deadline - time.monotonic()))
 
-    def _dispatch(self) -> None:
-        for slot, cpus in enumerate(self._pins):
-            if not self._queue:
-                return
-            if slot in self._processes and self._processes[slot].task is not None:
-                continue
-            if slot in self._processes and self._processes[slot].process.poll() is not None:
-                self._bury(slot)
-            message = _pack(self._queue[0])
-            if slot not in self._processes:
-                self._processes[slot] = _Process(cpus)
-            process = self._processes[slot]
-            process.task = self._queue.popleft()
-            with suppress(OSError):  # a death shows when the answer is awaited
-                process.link.send_bytes(message)
+    def start(self, task: Task) -> None:
+        message = pickled(task)
+        busy = {slot for slot, process in self._processes.items() if process.task}
+        slot = next(slot for slot in range(self.capacity) if slot not in busy)
+        if slot in self._processes and self._processes[slot].process.poll() is not None:
+            self._remove(slot)
+        if slot not in self._processes:
+            self._processes[slot] = _Process(self._pins[slot])
+        self._processes[slot].task = task
+        with suppress(OSError):  # a death shows when the answer is awaited
+            self._processes[slot].link.send_bytes(message)
 
-    def _wait(self, timeout: float | None) -> list[Report]:
+    def wait(self, timeout: float | None) -> list[Report]:
         busy = {slot: process for slot, process in self._processes.items() if process.task}
-        ready = wait([process.link for process in busy.values()], timeout)
+        ready = wait_for_any([process.link for process in busy.values()], timeout)
         reports: list[Report] = []
         for slot, process in busy.items():
             if process.link in ready and (task := process.task):
@@ -100,20 +98,20 @@ class ProcessPool(Executor):
                     answer = process.link.recv()
                 except (EOFError, OSError):
                     answer = None
-                    self._bury(slot)
+                    self._remove(slot)
                 if isinstance(answer, ArenaError):
                     answer = refuse(task, answer)
                 reports.append((task, answer))
                 process.task = None
         return reports
 
-    def _bury(self, slot: int) -> None:
+    def _remove(self, slot: int) -> None:
         process = self._processes.pop(slot)
-        process.dismiss()
+        process.stop()
         process.reap(0)
 
 
-def _pack(task: Task) -> bytes:
+def pickled(task: object) -> bytes:
     import cloudpickle  # type: ignore[import-untyped]
 
     try:
@@ -143,6 +141,6 @@ def _answer(worker: Worker, message: bytes) -> list[Outcome] | ArenaError:
 
 
 def _die_with_parent() -> None:
-    """Stdin is a pipe that only the parent holds. The wardens then kill the bots."""
+    """Stdin is a pipe that only the parent holds. The supervisors then kill the bots."""
     os.read(0, 1)
     os._exit(1)

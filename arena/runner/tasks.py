@@ -1,4 +1,4 @@
-"""The work that is handed to a worker, what comes back, and the playing of it."""
+"""What is handed to a worker, what comes back, and the playing of it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -6,38 +6,26 @@ from typing import Any
 from msgspec import Struct
 
 from arena.errors import ArenaError
-from arena.games.interface import Clock, Game
-from arena.games.record import Result
-from arena.games.registry import find_game
-from arena.match.bots import BotLike
-from arena.match.referee import Observer, Played, Referee
-from arena.process.limits import Limits
-from arena.runner.code import Code
+from arena.games.record import Record, Result
+from arena.match.bots import BotSpec
+from arena.match.config import MatchConfig
+from arena.match.referee import Played, Referee
+from arena.match.watchers import Observer
 
 DISTURBED = "the machine may have caused a timeout"
-WORKER_DIED = "its worker died"
-
-
-class Venue(Struct, frozen=True):
-    """What all the matches of a run have in common."""
-
-    game: str
-    clock: Clock = Clock()
-    limits: Limits = Limits()
-    code: Code | None = None
-
-    def rules(self) -> Game:
-        game = find_game(self.game)
-        return self.code.extend(game) if self.code else game
 
 
 class MatchRequest(Struct):
-    """A match to be played. `number` is the caller's key for it; `options` are typed."""
+    """A match to be played. `number` is the caller's key for it, and `bots` are by seat.
+
+    `resume` names a record with this seed and these options, and the first of its turns that the bots play.
+    """
 
     number: int
-    bots: Sequence[BotLike]
+    config: MatchConfig
+    bots: Sequence[BotSpec]
     seed: int
-    options: Any
+    resume: tuple[Record, int] | None = None
     attempt: int = 1
 
 
@@ -47,7 +35,7 @@ Producer = Callable[[MatchRequest, Played], Any]
 class Extractor(Struct, frozen=True):
     """Takes something from each scored match of a batch.
 
-    `produce(fixture, played)` runs in the worker, so it and its product must pickle. `consume` gets the
+    `produce(request, played)` runs in the worker, so it and its product must pickle. `consume` gets the
     products in this process, in match order. Without `record`, `played.record` may be None.
     """
 
@@ -56,23 +44,31 @@ class Extractor(Struct, frozen=True):
     record: bool = True
 
 
-class Task(Struct):
-    """Matches for one worker to play in a row.
+class Wanted(Struct, frozen=True, kw_only=True):
+    """What a runner's owner wants of every match, beyond its result.
 
-    With `send_records`, each comes back encoded. Each of `producers` runs in the worker on each scored
-    match, and sees its record if `record` or `send_records` is set. `observer` makes one for each attempt.
+    send_records:  each record comes back, encoded.
+    record:        each match is recorded for the `producers`, which run in the worker on each scored match.
+    observers:     makes those that follow one attempt at a match.
+    must_start:    a bot that cannot be started is an error, and not a loss.
     """
 
-    venue: Venue
-    fixtures: list[MatchRequest]
     send_records: bool = False
     record: bool = False
     producers: Sequence[Producer] = ()
-    observer: Callable[[MatchRequest], Observer] | None = None
+    observers: Callable[[MatchRequest], Sequence[Observer]] | None = None
+    must_start: bool = False
+
+
+class Task(Struct):
+    """Matches for one worker to play in a row."""
+
+    requests: list[MatchRequest]
+    wanted: Wanted
 
 
 class Outcome(Struct):
-    """How a fixture ended. `metrics` and `logs` are by seat, and `products` by producer.
+    """How a request ended. `metrics` and `logs` are by seat, and `products` by producer.
 
     Where `unscored` gives a reason, `result.players` is empty. `error` is set too if the reason is one that
     another attempt would not mend, such as a bot's folder that is gone.
@@ -89,21 +85,28 @@ class Outcome(Struct):
     error: ArenaError | None = None
 
 
-def unscored(task: Task, fixture: MatchRequest, reason: str | ArenaError) -> Outcome:
-    result = Result(task.venue.game, fixture.seed, 0, None, [])
+def unscored(request: MatchRequest, reason: str | ArenaError) -> Outcome:
+    result = Result(request.config.game.name, request.seed, 0, None, [])
     error = reason if isinstance(reason, ArenaError) else None
-    return Outcome(fixture.number, result, fixture.attempt, unscored=str(reason), error=error)
+    return Outcome(request.number, result, request.attempt, unscored=str(reason), error=error)
 
 
 def refuse(task: Task, error: ArenaError) -> list[Outcome]:
-    return [unscored(task, fixture, error) for fixture in task.fixtures]
+    return [unscored(request, error) for request in task.requests]
+
+
+def open_referee(config: MatchConfig) -> Referee:
+    if config.code:
+        config.code.load()
+    return Referee(config.game, config.clock, config.limits)
 
 
 class Worker:
-    """Plays tasks with one referee, so that bots which ask to stay live on from task to task."""
+    """Plays tasks. It keeps its referee from task to task, and so the bots that ask to stay."""
 
-    def __init__(self) -> None:
-        self._current: tuple[Venue, Referee] | None = None
+    def __init__(self, referees: Callable[[MatchConfig], Referee] = open_referee) -> None:
+        self._referees = referees
+        self._current: tuple[MatchConfig, Referee] | None = None
 
     def close(self) -> None:
         if self._current is not None:
@@ -111,30 +114,49 @@ class Worker:
             referee.close()
 
     def play(self, task: Task) -> list[Outcome]:
-        venue = task.venue
-        if self._current is None or self._current[0] != venue:
-            self.close()
-            self._current = venue, Referee(venue.rules(), venue.clock, venue.limits)
-        play, record = self._current[1].play, task.record or task.send_records
-        outcomes = []
-        for fixture in task.fixtures:
+        wanted, outcomes = task.wanted, []
+        record = wanted.record or wanted.send_records
+        for request in task.requests:
             try:
-                observers = [task.observer(fixture)] if task.observer else ()
-                played = play(fixture.bots, fixture.seed, fixture.options, record=record, observers=observers)
-                outcomes.append(_outcome(task, fixture, played))
+                played = self._referee(request.config).play(
+                    request.bots,
+                    request.seed,
+                    request.config.options,
+                    record=record,
+                    observers=wanted.observers(request) if wanted.observers else (),
+                    must_start=wanted.must_start,
+                    resume=request.resume,
+                )
+                outcomes.append(_outcome(wanted, request, played))
             except ArenaError as error:
-                outcomes.append(unscored(task, fixture, error))
+                outcomes.append(unscored(request, error))
         return outcomes
 
+    def _referee(self, config: MatchConfig) -> Referee:
+        if self._current is not None:
+            last, referee = self._current
+            if last is config:
+                return referee
+        if self._current is None or _without_options(last) != _without_options(config):
+            self.close()
+            referee = self._referees(config)
+        self._current = config, referee
+        return referee
 
-def _outcome(task: Task, fixture: MatchRequest, played: Played) -> Outcome:
-    if played.disturbed:
-        return unscored(task, fixture, DISTURBED)
-    outcome = Outcome(fixture.number, played.result, fixture.attempt, played.metrics, played.logs)
-    if task.send_records and played.record is not None:
+
+def _without_options(config: MatchConfig) -> tuple[object, ...]:
+    return config.game.name, config.clock, config.limits, config.code
+
+
+def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:
+    # A person's game is not taken from them and begun again.
+    if played.disturbed and not any(bot.is_person(request.config.game) for bot in request.bots):
+        return unscored(request, DISTURBED)
+    outcome = Outcome(request.number, played.result, request.attempt, played.metrics, played.logs)
+    if wanted.send_records and played.record is not None:
         from arena.match.records import encode
 
         outcome.record = encode(played.record)
-    if task.producers:
-        outcome.products = [produce(fixture, played) for produce in task.producers]
+    if wanted.producers:
+        outcome.products = [produce(request, played) for produce in wanted.producers]
     return outcome

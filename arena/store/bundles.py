@@ -16,7 +16,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from arena.errors import UsageError
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 from arena.store.folders import own_files
 from arena.store.identity import Footprint, footprint
 
@@ -27,12 +27,12 @@ MAX_FILES = 20_000
 class Shipped(Struct, frozen=True):
     """A bot as a worker is told of it. `paths` are the absolute ones in its command that the bundle holds."""
 
-    bot: Bot
+    bot: BotSpec
     digest: str
     cwd: str
     paths: tuple[str, ...]
 
-    def at(self, root: Path) -> Bot:
+    def at(self, root: Path) -> BotSpec:
         """The bot, where its bundle is unpacked."""
         command = self.bot.command
         if self.paths:
@@ -41,7 +41,7 @@ class Shipped(Struct, frozen=True):
         return structs.replace(self.bot, command=command, folder=f"{root}{self.cwd}")
 
 
-def pack(bot: Bot) -> tuple[Shipped, bytes]:
+def pack(bot: BotSpec) -> tuple[Shipped, bytes]:
     """The same files give the same bytes."""
     found = footprint(bot)
     homes = _homes(found)
@@ -109,6 +109,12 @@ def unpack(data: bytes, root: Path) -> None:
         tempfile.TemporaryDirectory(dir=root.parent) as draft,
         tarfile.open(fileobj=io.BytesIO(data)) as archive,
     ):
-        archive.extractall(Path(draft, "files"), filter="data")
+        # Not `extractall`: its `filter` is missing from Debian 12's Python.
+        for member in archive:
+            path = Path(draft, "files", os.path.normpath(f"/{member.name}").lstrip("/"))
+            (path if member.isdir() else path.parent).mkdir(parents=True, exist_ok=True)
+            if member.isfile() and (file := archive.extractfile(member)):
+                path.write_bytes(file.read())
+                path.chmod(member.mode & 0o755)
         with suppress(FileExistsError):
             Path(draft, "files").rename(root)

@@ -14,21 +14,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.match.bots import Bot, BotLike
+from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES
 from arena.store.folders import source_files
 
 MISSING = "missing"
-
-
-class ListedBot(Bot, frozen=True):
-    """A bot with globs, relative to its folder, for further files that identify it."""
-
-    files: tuple[str, ...] = ()
-
-    def __hash__(self) -> int:
-        return hash(self.command)
 
 
 class Footprint(Struct):
@@ -45,15 +36,9 @@ class Footprint(Struct):
     declared: list[Path]
 
 
-def as_bot(bot: BotLike) -> Bot | None:
-    """None for a player that runs in the arena's process."""
-    typed = Bot(os.fspath(bot)) if isinstance(bot, str | os.PathLike) else bot
-    return typed if isinstance(typed, Bot) and (typed.shell or not typed.command.startswith("@")) else None
-
-
-def footprint(bot: Bot) -> Footprint:
+def footprint(bot: BotSpec) -> Footprint:
     cwd = Path(os.path.abspath(bot.folder or "."))
-    declared = _matching(cwd, bot.files) if isinstance(bot, ListedBot) else []
+    declared = _matching(cwd, bot.files)
     home, path = cwd if bot.folder else None, _joined(cwd, bot.command)
     if not bot.shell and os.path.isfile(path / FILE_NAME):
         manifest = read_manifest(path)
@@ -145,17 +130,17 @@ def _text_digest(text: str) -> str:
 class Identity:
     """`hashes` has one for each thing that could change, by a name that a message can quote."""
 
-    def __init__(self, bot: BotLike) -> None:
+    def __init__(self, bot: BotSpec) -> None:
         self.hashes: dict[str, str] = {}
         self._files: dict[str, Path] = {}
-        if typed := as_bot(bot):
-            files = footprint(typed)
+        if bot.is_program:
+            files = footprint(bot)
             self._files = {os.path.relpath(path, files.cwd): path for path in files.programs + files.declared}
             self.hashes = {name: file_digest(path) for name, path in self._files.items()}
-            self.hashes |= {f"${key}": _text_digest(value) for key, value in typed.env.items()}
-        elif not isinstance(bot, str | Bot):
+            self.hashes |= {f"${key}": _text_digest(value) for key, value in bot.env.items()}
+        elif bot.player is not None:
             with suppress(OSError, TypeError):
-                self.hashes = {f"class {type(bot).__name__}": _text_digest(inspect.getsource(type(bot)))}
+                self.hashes = {f"class {bot.command}": _text_digest(inspect.getsource(type(bot.player)))}
 
     def changed_files(self) -> list[str]:
         """Those that differ now from when this was made."""

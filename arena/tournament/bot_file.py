@@ -10,7 +10,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.files import read_text
-from arena.store.identity import ListedBot
+from arena.match.bots import BotSpec
 
 _SYNONYMS = {"bots": "bot", "environment": "env"}
 
@@ -29,7 +29,7 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class BotFile(msgspec.Struct):
-    bots: list[ListedBot]
+    bots: list[BotSpec]
     option_sets: list[dict[str, Any]]
 
 
@@ -52,16 +52,16 @@ def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in table.items()}
 
 
-def _bot(entry: _BotTable, base: Path) -> ListedBot:
+def _bot(entry: _BotTable, base: Path) -> BotSpec:
     env = {key: str(value) for key, value in entry.env.items()}
     if entry.folder is not None:
-        return ListedBot(
+        return BotSpec(
             entry.command, entry.name, str(base / os.path.expanduser(entry.folder)), env, files=entry.files
         )
     # `base` may hold every bot, so it must not become one bot's own folder, which a sandbox lets it read.
     command, name = entry.command, entry.name
-    if base != Path() and not command.startswith("@"):
+    if base != Path() and BotSpec(command).is_program:
         is_path = os.path.exists(base / command)
         command = str(base / command) if is_path else f"cd {shlex.quote(str(base))} && {command}"
         name = name or entry.command
-    return ListedBot(command, name, None, env, files=tuple(str(base / glob) for glob in entry.files))
+    return BotSpec(command, name, None, env, files=tuple(str(base / glob) for glob in entry.files))

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.games.registry import DEFAULT_GAME
-from arena.match.bots import BotLike
-from arena.runner.settings import Settings, labels
+from arena.match.bots import BotLike, labels
+from arena.match.config import MatchConfig
+from arena.runner.settings import RunSettings
 from arena.stats.sprt import Sprt, Strength, strength
 from arena.store.database import Entry
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
@@ -114,7 +114,7 @@ class Evidence:
 def compare(
     new: BotLike,
     old: BotLike,
-    game: str = DEFAULT_GAME,
+    game: str | None = None,
     *,
     seats: int = 2,
     games: int = MAX_GAMES,
@@ -127,26 +127,25 @@ def compare(
     """Play up to `games` matches, or resume the comparison in `db`. Each bot takes half of the seats.
 
     `on_result` gets every match that counts, in order, those from before a resume too, and `on_llr` the
-    test's ratio after each pair. The other keywords are those of `Settings`, and game options.
+    test's ratio after each pair. The other keywords are those of `RunSettings`, and game options.
     """
     if seats < 2 or seats % 2:
         raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
     if games < 2:
         raise UsageError("games are played in pairs, so there must be at least 2")
-    settings, evidence = Settings.of(game, keywords), Evidence(sprt)
-    options = settings.typed_options()
+    settings, evidence = RunSettings.of(game, keywords), Evidence(sprt)
     terms = {name: getattr(sprt, name) for name in sprt.__struct_fields__}
     plan = Plan(
         kind="compare",
         bots=[new, old],
         seats=seats,
-        option_sets=[options],
+        configs=[settings.config],
         most_matches=games - games % 2,
         terms=terms,
         lengths={"games": games},
     )
     with open_run(plan, settings, db) as run:
-        for pair in _pairs(run, seats, options, games // 2):
+        for pair in _pairs(run, seats, settings.config, games // 2):
             evidence.add(pair)
             on_llr(evidence.llr)
             if on_result:
@@ -174,7 +173,7 @@ def compare(
     )
 
 
-def _pairs(run: Run, seats: int, options: Any, most: int) -> Iterator[list[Entry]]:
+def _pairs(run: Run, seats: int, config: MatchConfig, most: int) -> Iterator[list[Entry]]:
     """A seating and its mirror image. The seatings come round in turn."""
     partners = list(combinations(range(1, seats), seats // 2 - 1))
     asked: deque[range] = deque()
@@ -182,5 +181,5 @@ def _pairs(run: Run, seats: int, options: Any, most: int) -> Iterator[list[Entry
         while run.samples < most and 2 * len(asked) < run.window:
             own = (0, *partners[run.samples % len(partners)])
             lineup = tuple(NEW if seat in own else OLD for seat in range(seats))
-            asked.append(run.play([lineup, tuple(OLD - side for side in lineup)], options))
+            asked.append(run.play([lineup, tuple(OLD - side for side in lineup)], config))
         yield run.results(asked.popleft())

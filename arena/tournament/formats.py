@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from arena.games.record import Result
 from arena.games.seeds import derive_seed
+from arena.match.config import MatchConfig
 from arena.stats.openskill import Skills, pick_table
 from arena.stats.repeats import Repeats
 from arena.store.database import Entry
@@ -28,7 +29,7 @@ class Schedule(Protocol):
 
     seed: int
 
-    def play(self, lineups: Sequence[tuple[int, ...]], options: Any) -> range: ...
+    def play(self, lineups: Sequence[tuple[int, ...]], config: MatchConfig) -> range: ...
 
     def results(self, numbers: Sequence[int]) -> list[Entry]: ...
 
@@ -40,12 +41,12 @@ class Field:
     size: int
     seats: int
     rounds: int
-    option_sets: Sequence[Any]
+    configs: Sequence[MatchConfig]
 
     def play(self, run: Schedule, table: Sequence[int], turn: int) -> range:
         """The option sets come round with `turn`, and the order of the neighbours once a cycle."""
-        cycle, options = divmod(turn, len(self.option_sets))
-        return run.play(rotations(table, cycle), self.option_sets[options])
+        cycle, place = divmod(turn, len(self.configs))
+        return run.play(rotations(table, cycle), self.configs[place])
 
 
 def share_beaten(result: Result, seat: int) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from msgspec import Struct, structs
 
 from arena.errors import UsageError
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 
 Value = int | float | str
 
@@ -59,7 +59,7 @@ def parse_parameter(name: str, text: str) -> Parameter:
     return Range(low, high, log)
 
 
-def check_placeholders(template: Bot, names: set[str]) -> None:
+def check_placeholders(template: BotSpec, names: set[str]) -> None:
     used = set(_PLACEHOLDER.findall(" ".join([template.command, *template.env.values()])))
     if not names:
         raise UsageError("name a parameter to tune, such as --param greed=0.1:2")
@@ -71,9 +71,9 @@ def check_placeholders(template: Bot, names: set[str]) -> None:
         )
 
 
-def fill(template: Bot, values: Mapping[str, Value]) -> Bot:
+def fill(template: BotSpec, values: Mapping[str, Value]) -> BotSpec:
     """In a shell command, a value stays one word."""
-    quote = str if template.command.startswith("@") else shlex.quote
+    quote = str if template.is_builtin else shlex.quote
     command = _PLACEHOLDER.sub(lambda found: quote(str(values[found[1]])), template.command)
     env = {
         key: _PLACEHOLDER.sub(lambda found: str(values[found[1]]), text) for key, text in template.env.items()

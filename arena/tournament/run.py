@@ -5,7 +5,6 @@ for. So any number of workers plays the same matches, and resuming is asking aga
 a match that is in the store is not played.
 """
 
-import copy
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,20 +14,22 @@ from typing import Any
 
 import msgspec
 
-from arena import __version__
 from arena.errors import ArenaError, UsageError
 from arena.games.seeds import derive_seed, draw_seed
-from arena.match.bots import BotLike
-from arena.runner.executor import Executor
-from arena.runner.settings import Settings, command_of, is_typed, labels
-from arena.runner.tasks import MatchRequest, Outcome, Task
+from arena.match.bots import BotLike, BotSpec, build_all, labels, specs_of
+from arena.match.config import MatchConfig
+from arena.runner.runner import Runner
+from arena.runner.settings import RunSettings
+from arena.runner.tasks import MatchRequest, Outcome
 from arena.store.database import Entry, Store
-from arena.store.identity import Identity, as_bot
+from arena.store.identity import Identity
 
 Database = str | os.PathLike[str] | None
 OnResult = Callable[[Entry], None] | None
 
 MAX_UNSCORED_IN_A_ROW = 20
+BUILTINS_VERSION = "0.1.0"
+"""The last release that changed how a built-in plays. A run with built-ins is not resumed across it."""
 _START_AFRESH = "Restore it to resume, or leave out --db to start afresh"
 
 
@@ -38,7 +39,7 @@ class Plan(msgspec.Struct, kw_only=True):
     kind: str
     bots: Sequence[BotLike]
     seats: int
-    option_sets: Sequence[Any]
+    configs: Sequence[MatchConfig]
     most_matches: int
     terms: Mapping[str, Any] = {}
     lengths: Mapping[str, int] = {}
@@ -49,43 +50,44 @@ def new_database(kind: str) -> Path:
 
 
 @contextmanager
-def open_run(plan: Plan, settings: Settings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
+def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
     """Start a run or resume it. The plan's bots are its first entrants."""
-    names, path = labels(plan.bots), Path(db or new_database(plan.kind))
+    bots, path = specs_of(plan.bots), Path(db or new_database(plan.kind))
     # Building again could change a program that the run has been playing.
     if not (path.is_file() and path.stat().st_size):
-        settings.build(plan.bots)
-    identities = [Identity(bot) for bot in plan.bots]
+        build_all(bots, settings.config.limits)
+    identities = [Identity(bot) for bot in bots]
     with (
-        settings.prepare(plan.bots, plan.seats, plan.option_sets) as executor,
+        settings.open_runner(bots, plan.seats, plan.configs) as runner,
         Store(path, write=True) as store,
     ):
         with store.transaction():
-            run = Run(store, executor, settings, _agree(store, plan, settings), plan.most_matches, on_result)
-            for bot, name, identity in zip(plan.bots, names, identities, strict=True):
+            run = Run(store, runner, settings, _agree(store, plan, settings), plan.most_matches, on_result)
+            for bot, name, identity in zip(bots, labels(bots), identities, strict=True):
                 run.enter(bot, name, identity)
         run.report_progress()
         yield run
 
 
-def _agree(store: Store, plan: Plan, settings: Settings) -> int:
+def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
     """Store what the run is, or hold it against what is stored. Returns the run's seed."""
-    stored, rules, code = store.settings(), settings.rules, settings.venue.code
+    config = settings.config
+    stored, rules, code = store.settings(), config.game, config.code
     seed: int = stored.get("seed", draw_seed()) if settings.seed is None else settings.seed
     terms = {"command": plan.kind, "game": rules.name, "rules version": rules.rules_version, "seed": seed}
     terms |= {"number of bots": len(plan.bots), "seats": plan.seats, **plan.terms}
-    terms |= {"number of option sets": len(plan.option_sets)}
-    for index, options in enumerate(plan.option_sets):
+    terms |= {"number of option sets": len(plan.configs)}
+    for index, options in enumerate(each.options for each in plan.configs):
         place = f" of set {index + 1}" if index else ""
         terms |= {f"option {key}{place}": value for key, value in msgspec.to_builtins(options).items()}
-    terms |= msgspec.to_builtins(settings.venue.clock)
+    terms |= msgspec.to_builtins(config.clock)
     terms |= {
-        "memory": settings.memory,
-        "sandbox": settings.sandbox,
+        "memory": config.limits.memory_mb,
+        "sandbox": config.limits.sandbox,
         "--code file": code and code.digest[:16],
     }
-    if not all(map(as_bot, plan.bots)):
-        terms["version of the built-ins"] = __version__
+    if not all(bot.is_program for bot in specs_of(plan.bots)):
+        terms["version of the built-ins"] = BUILTINS_VERSION
     terms = msgspec.json.decode(msgspec.json.encode(terms))
     for key, value in terms.items() if stored else ():
         if stored.get(key) != value:
@@ -102,33 +104,35 @@ def _agree(store: Store, plan: Plan, settings: Settings) -> int:
 
 
 class Run:
+    """A run in progress. It has its matches played, unless they are stored already, and stores them."""
+
     def __init__(
-        self, store: Store, executor: Executor, settings: Settings, seed: int, most: int, on_result: OnResult
+        self, store: Store, runner: Runner, settings: RunSettings, seed: int, most: int, on_result: OnResult
     ) -> None:
         self.store = store
         self.seed = seed
         self.samples = self.matches = 0
         """The seeds and the matches that have been asked for."""
-        self._executor = executor
+        self._runner = runner
         self._settings = settings
         self._most = most
         self._on_result = on_result
         self._known = store.entrants()
-        self._entrants: list[tuple[BotLike, str, Identity]] = []
+        self._entrants: list[tuple[BotSpec, str, Identity]] = []
         self._playing: dict[int, tuple[tuple[int, ...], Any]] = {}
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
         self._finished = store.count()
-        self._shelf = settings.shelf(store.bytes_kept(), store.forget_files)
+        self._files = settings.files(store.bytes_kept(), store.forget_files)
 
     @property
     def window(self) -> int:
         """How many unfinished matches keep every worker busy."""
-        return 2 * self._executor.capacity
+        return self._runner.window
 
-    def enter(self, bot: BotLike, name: str, identity: Identity | None = None) -> int:
+    def enter(self, bot: BotSpec, name: str, identity: Identity | None = None) -> int:
         """Add an entrant and return its id, or check it against the stored one."""
-        id, identity, command = len(self._entrants), identity or Identity(bot), command_of(bot)
+        id, identity, command = len(self._entrants), identity or Identity(bot), bot.text
         self._entrants.append((bot, name, identity))
         if id >= len(self._known):
             return self.store.add_entrant(name, command, identity.hashes)
@@ -154,9 +158,9 @@ class Run:
                 f"and versions must not mix. {_START_AFRESH}"
             )
 
-    def play(self, lineups: Sequence[tuple[int, ...]], options: Any) -> range:
+    def play(self, lineups: Sequence[tuple[int, ...]], config: MatchConfig) -> range:
         """Ask for each lineup to be played on one fresh seed. Returns the matches' numbers."""
-        seed = derive_seed(self.seed, f"match {self.samples}", self._settings.rules.seed_bits)
+        seed = derive_seed(self.seed, f"match {self.samples}", config.game.seed_bits)
         numbers = range(self.matches, self.matches + len(lineups))
         self.samples, self.matches = self.samples + 1, numbers.stop
         for number, lineup in zip(numbers, lineups, strict=True):
@@ -169,18 +173,9 @@ class Run:
                 continue
             while len(self._playing) >= self.window:
                 self._collect()
-            self._playing[number] = lineup, options
-            fixture = MatchRequest(number, self._seated(lineup), seed, options)
-            self._executor.submit(Task(self._settings.venue, [fixture], self._settings.sends_records))
+            self._playing[number] = lineup, config.options
+            self._runner.submit(MatchRequest(number, config, [self._entrants[id][0] for id in lineup], seed))
         return numbers
-
-    def _seated(self, lineup: tuple[int, ...]) -> list[BotLike]:
-        """One player object in two seats would see the secrets of both."""
-        bots = [self._entrants[id][0] for id in lineup]
-        return [
-            bot if lineup.index(lineup[seat]) == seat or is_typed(bot) else copy.deepcopy(bot)
-            for seat, bot in enumerate(bots)
-        ]
 
     def results(self, numbers: Sequence[int]) -> list[Entry]:
         """Wait for these matches, and read them from the store."""
@@ -196,9 +191,8 @@ class Run:
         self._settings.on_progress(self._finished, max(self._most, self._finished))
 
     def _collect(self) -> None:
-        entries = [self._keep(outcome) for outcome in self._executor.collect()]
-        for entry in entries:
-            self._deliver(entry)
+        for outcome in self._runner.collect():
+            self._deliver(self._keep(outcome))
         self.report_progress()
 
     def _keep(self, outcome: Outcome) -> Entry:
@@ -214,7 +208,7 @@ class Run:
         entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result)
         entry.unscored, entry.attempts, entry.metrics = outcome.unscored, outcome.attempts, metrics
         try:
-            entry.size = self._shelf.keep(outcome, lineup) if self._shelf else 0
+            entry.size = self._files.keep(outcome, lineup) if self._files else 0
         except ArenaError:
             self.store.add(entry)  # the result may fit where its record did not
             raise

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.errors import UsageError
-from arena.games.registry import DEFAULT_GAME, unknown
-from arena.match.bots import BotLike
-from arena.runner.settings import Settings, labels
+from arena.games.registry import unknown
+from arena.match.bots import BotLike, labels
+from arena.runner.settings import RunSettings
 from arena.tournament.formats import FORMATS, Field
 from arena.tournament.leaderboard import Leaderboard, leaderboard
 from arena.tournament.run import Database, OnResult, Plan, open_run
@@ -18,7 +18,7 @@ MAX_TABLES_A_ROUND = 1_000_000
 
 def run_tournament(
     bots: Sequence[BotLike],
-    game: str = DEFAULT_GAME,
+    game: str | None = None,
     *,
     format: str = "round-robin",
     seats: int = 2,
@@ -32,9 +32,9 @@ def run_tournament(
     """Play a tournament, or resume the one in `db`.
 
     Its length is `rounds`, or the fewest rounds that hold `games` matches. `on_result` gets every match
-    in order, those from before a resume too. The other keywords are those of `Settings`, and game options.
+    in order, those from before a resume too. The other keywords are those of `RunSettings`, and game options.
     """
-    settings, names = Settings.of(game, keywords), labels(bots)
+    settings, names = RunSettings.of(game, keywords), labels(bots)
     format = format.strip().lower().replace("_", "-")
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -54,12 +54,14 @@ def run_tournament(
     rounds = rules.default_rounds(len(bots), seats) if rounds is None else rounds
     if rounds < 1:
         raise UsageError("the number of rounds or games must be at least 1")
-    field = Field(len(bots), seats, rounds, [settings.typed_options(each) for each in option_sets or [{}]])
+    field = Field(
+        len(bots), seats, rounds, [settings.config.with_options(each) for each in option_sets or [{}]]
+    )
     plan = Plan(
         kind="tournament",
         bots=bots,
         seats=seats,
-        option_sets=field.option_sets,
+        configs=field.configs,
         most_matches=rounds * tables * seats,
         terms={"format": format} | ({} if rules.extendable else {"rounds": rounds}),
         lengths={"rounds": rounds} if rules.extendable else {},

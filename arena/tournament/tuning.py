@@ -13,10 +13,10 @@ from msgspec import Struct, structs
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
 from arena.errors import UsageError
-from arena.games.registry import DEFAULT_GAME
 from arena.games.seeds import derive_seed
-from arena.match.bots import Bot, BotLike
-from arena.runner.settings import Settings
+from arena.match.bots import BotLike, BotSpec
+from arena.match.config import MatchConfig
+from arena.runner.settings import RunSettings
 from arena.stats.intervals import Estimate, SeedMean
 from arena.tournament.formats import share_beaten
 from arena.tournament.parameters import Parameter, Range, Value, check_placeholders, fill, parse_parameter
@@ -57,9 +57,9 @@ class Tuning(Struct):
 
 
 def tune(
-    template: str | Bot,
+    template: str | BotSpec,
     opponents: Sequence[BotLike],
-    game: str = DEFAULT_GAME,
+    game: str | None = None,
     *,
     parameters: Mapping[str, str],
     seats: int = 2,
@@ -73,24 +73,23 @@ def tune(
     """Search for the values of the `{name}`s in `template`, or resume the search in `db`.
 
     `games` is for each trial, and `confirm` for the winner. `on_result` gets every match in order, those
-    from before a resume too. The other keywords are those of `Settings`, and game options.
+    from before a resume too. The other keywords are those of `RunSettings`, and game options.
     """
     if isinstance(opponents, str) or not opponents:
         raise UsageError("give a list of opponents after the command to tune")
     if min(trials, games, confirm) < 1 or seats < 2:
         raise UsageError("trials, games and confirming games must be at least 1, and seats at least 2")
-    template = Bot(template) if isinstance(template, str) else template
+    template = BotSpec.of(template)
     space = {name: parse_parameter(name, text) for name, text in parameters.items()}
     check_placeholders(template, set(space))
-    settings = Settings.of(game, keywords)
-    options = settings.typed_options()
+    settings = RunSettings.of(game, keywords)
     seeds, confirming_seeds = math.ceil(games / seats), math.ceil(confirm / seats)
     middle = {name: each.middle() if isinstance(each, Range) else each[0] for name, each in space.items()}
     plan = Plan(
         kind="tune",
         bots=[_candidate(template, middle, 0), *opponents],
         seats=seats,
-        option_sets=[options],
+        configs=[settings.config],
         most_matches=((trials + min(trials, FINALISTS) * PLAY_OFF_FACTOR) * seeds + confirming_seeds) * seats,
         terms={
             "trials": trials,
@@ -100,7 +99,7 @@ def tune(
         lengths={"confirm": confirm},
     )
     with open_run(plan, settings, db, on_result) as run:
-        candidates = _Candidates(run, template, len(opponents), seats, options, middle)
+        candidates = _Candidates(run, template, len(opponents), seats, settings.config, middle)
         searched = _search(candidates, space, trials, seeds)
         leaders = sorted(range(trials), key=lambda number: -searched[number].merit)[:FINALISTS]
         play_off = {number: candidates.play(number, PLAY_OFF_FACTOR * seeds) for number in leaders}
@@ -110,7 +109,7 @@ def tune(
         return Tuning(best, [finalists[number] for number in ranked], searched, run.seed, str(run.store.path))
 
 
-def _candidate(template: Bot, values: Mapping[str, Value], number: int) -> Bot:
+def _candidate(template: BotSpec, values: Mapping[str, Value], number: int) -> BotSpec:
     return structs.replace(fill(template, values), name=f"trial {number + 1}")
 
 
@@ -118,13 +117,19 @@ class _Candidates:
     """Plays candidates against the opponents, who are entrants 1 and up. The first is entered already."""
 
     def __init__(
-        self, run: Run, template: Bot, opponents: int, seats: int, options: Any, first: dict[str, Value]
+        self,
+        run: Run,
+        template: BotSpec,
+        opponents: int,
+        seats: int,
+        config: MatchConfig,
+        first: dict[str, Value],
     ) -> None:
         self.run = run
         self._template = template
         self._opponents = opponents
         self._seats = seats
-        self._options = options
+        self._config = config
         self._entered = [(0, first)]
 
     def add(self, values: dict[str, Value]) -> None:
@@ -137,9 +142,7 @@ class _Candidates:
         tables, others = [], self._seats - 1
         for sample in range(seeds):
             rivals = [1 + (sample * others + seat) % self._opponents for seat in range(others)]
-            tables.append(
-                self.run.play(rotations([self._entered[number][0], *rivals], sample), self._options)
-            )
+            tables.append(self.run.play(rotations([self._entered[number][0], *rivals], sample), self._config))
         return tables
 
     def judge(self, number: int, tables: list[range]) -> Trial:

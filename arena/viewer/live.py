@@ -15,10 +15,10 @@ from msgspec.structs import replace
 from arena.errors import ArenaError
 from arena.games.interface import Game, Match
 from arena.games.record import Record, Step
-from arena.match.bots import BotLike, ExternalPlayer
+from arena.match.bots import BotLike, BotSpec, ExternalPlayer
 from arena.match.watchers import Observer
 from arena.viewer.live_messages import Asked, Finished, Message, Started, Stepped, Verdict
-from arena.viewer.series import SeriesMatch, SeriesScore, builtin_named
+from arena.viewer.series import SeriesMatch, SeriesScore
 
 _KEY_BYTES = 16
 
@@ -67,7 +67,7 @@ class LiveView(Observer):
 
     def seated(self, game: Game, bots: Sequence[BotLike]) -> list[BotLike]:
         """The bots, with a person at the browser in place of each interactive built-in."""
-        seated = [Person(self) if _is_interactive(game, bot) else bot for bot in bots]
+        seated = [Person(self) if BotSpec.of(bot).is_person(game) else bot for bot in bots]
         self._people = [bot for bot in seated if isinstance(bot, Person)]
         return seated
 
@@ -117,8 +117,3 @@ class LiveView(Observer):
             return self._server.recv_bytes()
         except (EOFError, OSError):
             raise ArenaError("the viewer's server has stopped") from None
-
-
-def _is_interactive(game: Game, bot: BotLike) -> bool:
-    builtin = builtin_named(game, bot)
-    return builtin is not None and builtin.interactive

@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.errors import UsageError
-from arena.games.interface import Builtin, Game
+from arena.games.builtins import choose_builtin
+from arena.games.interface import Game
 from arena.games.record import Result
-from arena.games.registry import find_builtin
 from arena.games.seeds import derive_seed
-from arena.match.bots import BotLike
+from arena.match.bots import BotLike, BotSpec
 from arena.viewer.feed import Series, WinCount
 
 
@@ -46,16 +46,13 @@ def plan_matches(
         yield SeriesMatch(rotated, own_seed, number, seat, table, endless or number < len(seatings))
 
 
-def builtin_named(game: Game, bot: BotLike) -> Builtin | None:
-    is_builtin = isinstance(bot, str) and bot.startswith("@")
-    return find_builtin(game, str(bot)[1:].strip().partition(":")[0]) if is_builtin else None
-
-
 def _challenges(game: Game, bots: Sequence[BotLike]) -> list[list[BotLike]]:
     """The first bot against each of the others or, where it is alone, against each other built-in."""
     first, *rivals = bots
     if not rivals:
-        itself = builtin_named(game, first)
+        itself = (
+            choose_builtin(game, spec.command).builtin if (spec := BotSpec.of(first)).is_builtin else None
+        )
         rivals = [f"@{each.name}" for each in game.builtins if not each.interactive and each != itself]
     if not rivals:
         raise UsageError(f"{game.name} has no built-in to challenge: name the rivals after the first bot")

@@ -168,7 +168,7 @@ def test_uploads_end_at_the_deadline(daemon, ada):
     [
         ({"game": "halite"}, "has graphwar bots"),
         ({"options": {"soldiers": 0}}, "soldiers"),
-        ({"seats": 3}, "seats 2 to 2"),
+        ({"seats": 3}, "takes 2 bots"),
         ({"name": "\x1b[31m"}, "printable"),
         ({"pause": True}, "unknown field"),
     ],

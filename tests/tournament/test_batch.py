@@ -8,7 +8,7 @@ import pytest
 
 from arena.errors import ArenaError, UsageError
 from arena.match.records import load
-from arena.runner.hooks import Hook
+from arena.match.watchers import Hook
 from arena.tournament.batch import Extractor, Interrupted, run_batch
 from tests.tournament.bots import QUICK, Bidder, script
 

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 
+import arena
 from arena.errors import UsageError
-from arena.games.interface import Clock
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec, specs_of
+from arena.match.config import MatchConfig
 from arena.match.records import load
 from arena.runner.cluster import Cluster
-from arena.runner.tasks import MatchRequest, Task, Venue
+from arena.runner.dask_task import run_pickled
+from arena.runner.runner import Runner
+from arena.runner.tasks import MatchRequest
 from arena.store import bundles
 from arena.tournament.tournament import run_tournament
 from tests.match.bots import is_running, wait_until
@@ -35,11 +38,16 @@ def test_a_bundle_has_the_bots_folder_without_secrets_or_ignored_files():
     Path("bot/data/.gitignore").write_text("!keep.tmp")
     Path("bot/bot.toml").write_text('run = "target/built"')
     Path("bot/link").symlink_to("../other")
-    assert packed(Bot("bot")) == ["bot/bot.toml", "bot/data/book", "bot/data/keep.tmp", "bot/target/built"]
+    assert packed(BotSpec("bot")) == [
+        "bot/bot.toml",
+        "bot/data/book",
+        "bot/data/keep.tmp",
+        "bot/target/built",
+    ]
 
 
 def test_a_bundle_is_named_by_its_content():
-    bot = Bot(script("a/bot"))
+    bot = BotSpec(script("a/bot"))
     first = bundles.pack(bot)[0].digest
     os.utime("a/bot", (1, 1))
     assert bundles.pack(bot)[0].digest == first
@@ -50,7 +58,7 @@ def test_a_bundle_is_named_by_its_content():
 @pytest.mark.parametrize("command", ["./a/bot", "sh {}/a/bot 5", "cd {}/a && ./bot", "/bin/sh a/bot"])
 def test_a_command_runs_from_its_bundle_when_the_original_is_gone(tmp_path, command):
     script("a/bot", start="echo alive; exit")
-    shipped, data = bundles.pack(Bot(command.format(tmp_path)))
+    shipped, data = bundles.pack(BotSpec(command.format(tmp_path)))
     Path("a").rename("gone")
     bundles.unpack(data, tmp_path / "cache/1")
     bot = shipped.at(tmp_path / "cache/1")
@@ -60,10 +68,10 @@ def test_a_command_runs_from_its_bundle_when_the_original_is_gone(tmp_path, comm
 def test_a_home_folder_or_a_huge_one_is_not_sent(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     with pytest.raises(UsageError, match="would send all of"):
-        bundles.pack(Bot(script("bot")))
+        bundles.pack(BotSpec(script("bot")))
     monkeypatch.setattr(bundles, "MAX_BYTES", 10)
     with pytest.raises(UsageError, match="too much to send"):
-        bundles.pack(Bot(script("a/bot")))
+        bundles.pack(BotSpec(script("a/bot")))
 
 
 @pytest.fixture
@@ -116,8 +124,17 @@ def test_a_cluster_plays_the_same_matches_though_a_worker_is_killed(cluster, tmp
     assert {player.command for entry in remote for player in entry.result.players} == set(bots)
 
     slow = script("bots/b/bot", start=f'echo "$$ $PWD" >> {log}', turn=f"touch {tmp_path}/hung; sleep 300")
-    with Cluster(address) as abandoned:
-        abandoned.submit(Task(Venue("bids", Clock(300, 300)), [MatchRequest(0, [slow, "@random"], 1, None)]))
+    with Runner(Cluster(address)) as abandoned:
+        abandoned.submit(
+            MatchRequest(0, MatchConfig.of("bids", turn_timeout=300), specs_of([slow, "@random"]), 1)
+        )
         wait_until(lambda: abandoned.collect(0.1) or Path("hung").exists())
         assert abandoned.unfinished == 1
     wait_until(lambda: not any(is_running(int(line.split()[0])) for line in log.read_text().splitlines()))
+
+
+def test_a_worker_with_another_release_plays_nothing():
+    with pytest.raises(
+        RuntimeError, match=f"a worker has Arena {arena.__version__}, and this machine has 9.9"
+    ):
+        run_pickled("9.9", b"never unpickled")

@@ -1,33 +1,34 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from arena.games.interface import Clock
+from arena.match.bots import specs_of
+from arena.match.config import MatchConfig
 from arena.match.referee import Referee
 from arena.runner import machine
 from arena.runner.executor import InProcess
 from arena.runner.pool import ProcessPool
-from arena.runner.settings import Settings
-from arena.runner.tasks import DISTURBED, WORKER_DIED, MatchRequest, Task, Venue
+from arena.runner.runner import WORKER_DIED, Runner
+from arena.runner.settings import RunSettings
+from arena.runner.tasks import DISTURBED, MatchRequest, Task, Wanted
 from arena.tournament.batch import run_batch
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, Bidder, Killer, script
 
-VENUE = Venue("bids", Clock(60, 60))
+
+def request(number, bots):
+    return MatchRequest(number, MatchConfig.of("bids", turn_timeout=60), specs_of(bots), number)
 
 
 def play(executor, *tables):
-    with executor:
-        executor.submit(
-            Task(VENUE, [MatchRequest(number, bots, number, None) for number, bots in enumerate(tables)])
-        )
-        outcomes = []
-        while executor.unfinished:
-            outcomes += executor.collect()
-    return sorted(outcomes, key=lambda outcome: outcome.number)
+    with Runner(executor) as runner:
+        runner._task_size = len(tables)  # so that they share a task
+        requests = [request(number, bots) for number, bots in enumerate(tables)]
+        return [outcome for run in runner.in_order(requests) for outcome in run]
 
 
 @pytest.mark.parametrize(("disturbances", "reason"), [(2, None), (3, DISTURBED)])
@@ -60,8 +61,8 @@ def test_a_match_that_always_kills_its_worker_goes_unscored_alone():
 
 def test_closing_a_pool_ends_a_match_that_would_go_on():
     bot = script("bot", turn='echo "$$" > thinking.part; mv thinking.part thinking; sleep 300')
-    with ProcessPool(1) as pool:
-        pool.submit(Task(VENUE, [MatchRequest(0, [bot, "@random"], 1, None)]))
+    with closing(ProcessPool(1)) as pool:
+        pool.start(Task([request(0, [bot, "@random"])], Wanted()))
         wait_until(Path("thinking").exists)
     wait_until(lambda: not is_running(int(Path("thinking").read_text())))
 
@@ -69,10 +70,10 @@ def test_closing_a_pool_ends_a_match_that_would_go_on():
 @pytest.mark.parametrize(("processes", "jobs"), [(0, 8), (1, 8), (2, 4), (3, 2)])
 def test_by_default_each_thinking_bot_has_a_core(monkeypatch, processes, jobs):
     monkeypatch.setattr(machine, "cores", lambda: 8)
-    settings = Settings(game="bids", init_timeout=60)
+    settings = RunSettings.of("bids", {"init_timeout": 60})
     bots = [script("bot")] * processes + ["@random"] * (3 - processes)
-    with settings.prepare(bots, 3, [settings.typed_options()]) as executor:
-        assert executor.capacity == jobs
+    with settings.open_runner(specs_of(bots), 3, [settings.config]) as runner:
+        assert runner.executor.capacity == jobs
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pinning needs Linux")

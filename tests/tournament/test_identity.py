@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from arena.errors import UsageError
-from arena.store.identity import Identity, ListedBot
+from arena.match.bots import BotSpec
+from arena.store.identity import Identity
 from arena.tournament.bot_file import read_bot_file
 
 FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"
@@ -34,7 +35,7 @@ def files(in_an_empty_folder):
     ],
 )
 def test_a_command_is_identified_by_its_programs_and_not_by_its_logs(command, hashed):
-    assert list(Identity(command).hashes) == hashed
+    assert list(Identity(BotSpec(command)).hashes) == hashed
 
 
 def test_a_folder_that_declares_nothing_is_identified_by_its_sources():
@@ -42,17 +43,17 @@ def test_a_folder_that_declares_nothing_is_identified_by_its_sources():
     Path("a/notes.txt").write_text("written by the bot")
     Path("a/node_modules").mkdir()
     Path("a/node_modules/library.js").touch()
-    assert sorted(Identity("a").hashes) == ["bot.toml", "main.py", "run"]
+    assert sorted(Identity(BotSpec("a")).hashes) == ["bot.toml", "main.py", "run"]
 
 
 def test_declared_files_count():
     Path("a/bot.toml").write_text('run = "./run"\nfiles = ["../w/*"]')
-    assert sorted(Identity("a").hashes) == ["../w/1.bin", "bot.toml", "run"]
-    identity = Identity(ListedBot("./bot", files=("w",)))
+    assert sorted(Identity(BotSpec("a")).hashes) == ["../w/1.bin", "bot.toml", "run"]
+    identity = Identity(BotSpec("./bot", files=("w",)))
     Path("w/1.bin").write_text("trained further")
     assert identity.changed_files() == ["w/1.bin"]
     with pytest.raises(UsageError, match="match nothing"):
-        Identity(ListedBot("./bot", files=("weights/*",)))
+        Identity(BotSpec("./bot", files=("weights/*",)))
 
 
 def test_a_file_of_bots_is_relative_to_its_file_however_it_was_saved():

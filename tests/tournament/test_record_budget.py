@@ -2,21 +2,21 @@ from pathlib import Path
 
 from arena.games.record import PlayerResult, Result
 from arena.match.records import load
+from arena.runner.run_files import RunFiles
 from arena.runner.tasks import Outcome
 from arena.store.database import Store
-from arena.store.record_budget import Shelf
 from arena.tournament.tournament import run_tournament
 from tests.tournament.bots import QUICK, script
 
 KB = 1 / 1024
 
 
-def keep(shelf, number, *, fault=False, deficit=0):
+def keep(files, number, *, fault=False, deficit=0):
     """A match with 1 KiB of files."""
     players = [PlayerResult(0, "a", "a", 1, deficit), PlayerResult(1, "b", "b", 2 if deficit else 1, 0)]
     outcome = Outcome(number, Result("bids", number, 1, None, players), record=b"x" * (1024 - fault))
     outcome.logs = {1: "x"} if fault else {}
-    shelf.keep(outcome, [0, 1])
+    files.keep(outcome, [0, 1])
     return outcome.result.replay
 
 
@@ -26,21 +26,21 @@ def on_disk():
 
 def test_faults_displace_other_records_and_bad_losses_go_last():
     forgotten = []
-    shelf = Shelf("out", 10 * KB, forget=forgotten.append)
-    assert [bool(keep(shelf, number)) for number in range(9)] == [True] * 8 + [False]
-    assert keep(shelf, 9, deficit=500)
+    files = RunFiles("out", 10 * KB, forget=forgotten.append)
+    assert [bool(keep(files, number)) for number in range(9)] == [True] * 8 + [False]
+    assert keep(files, 9, deficit=500)
     for number in range(20, 29):
-        keep(shelf, number, fault=True)
+        keep(files, number, fault=True)
     assert (on_disk(), forgotten) == ([9, *range(20, 29)], list(range(8)))
-    assert keep(shelf, 29, fault=True) and not keep(shelf, 30, fault=True)
+    assert keep(files, 29, fault=True) and not keep(files, 30, fault=True)
     assert sum(path.stat().st_size for path in Path("out").iterdir()) == 10 * 1024
 
 
 def test_nothing_from_an_earlier_run_is_deleted():
-    earlier = Shelf("out", 10 * KB)
+    earlier = RunFiles("out", 10 * KB)
     for number in range(8):
         keep(earlier, number)
-    resumed = Shelf("out", 10 * KB, used=8 * 1024)
+    resumed = RunFiles("out", 10 * KB, used=8 * 1024)
     for number in range(20, 25):
         keep(resumed, number, fault=True)
     assert on_disk() == [*range(8), 20, 21]

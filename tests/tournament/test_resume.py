@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import UsageError
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 from arena.store import lock
 from arena.store.database import Store
 from arena.tournament.tournament import run_tournament
@@ -72,10 +72,10 @@ def test_a_bot_that_is_rebuilt_during_the_run_stops_it():
 
 def test_the_environment_is_part_of_a_bot_but_is_not_stored():
     bot = script("bot")
-    play(Bot(bot, env={"TOKEN": "hunter2"}))
+    play(BotSpec(bot, env={"TOKEN": "hunter2"}))
     assert b"hunter2" not in Path("run.db").read_bytes()
     with pytest.raises(UsageError, match=r"\$TOKEN"):
-        play(Bot(bot, env={"TOKEN": "other"}))
+        play(BotSpec(bot, env={"TOKEN": "other"}))
 
 
 def test_a_folder_is_built_once_so_that_a_resume_plays_the_same_program():

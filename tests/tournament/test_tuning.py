@@ -1,7 +1,7 @@
 import pytest
 
 from arena.errors import UsageError
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 from arena.tournament.parameters import Range, fill, parse_parameter
 from arena.tournament.tuning import tune
 from tests.tournament.bots import QUICK, Bidder, essence, script
@@ -27,7 +27,7 @@ def test_a_bad_range_is_named(text):
 
 
 def test_a_value_stays_one_word_and_the_shell_keeps_its_own_braces():
-    bot = fill(Bot("./bot {style} ${HOME}", env={"N": "{n}"}), {"style": "a; b", "n": 2})
+    bot = fill(BotSpec("./bot {style} ${HOME}", env={"N": "{n}"}), {"style": "a; b", "n": 2})
     assert (bot.command, bot.env) == ("./bot 'a; b' ${HOME}", {"N": "2"})
 
 

@@ -17,12 +17,13 @@ from arena.games.halite.descriptor import GAME
 from arena.games.halite.hlt_export import TapedMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.halite.options import Options, constants_as_options, official_constants
-from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.interface import Game, Match, Setup
 from arena.games.registry import parse_options, unknown
 from arena.games.seeds import draw_seed
-from arena.match.bots import Bot
-from arena.match.referee import Referee
-from arena.process.limits import Limits
+from arena.match.bots import BotSpec
+from arena.match.config import MatchConfig
+from arena.runner.single import play_one
+from arena.runner.tasks import MatchRequest
 
 
 class _AnnouncedGame(Game, frozen=True, kw_only=True):
@@ -75,12 +76,13 @@ def _play(flags: argparse.Namespace, options: Options) -> int:
         return match
 
     game = _AnnouncedGame(**msgspec.structs.asdict(GAME), begin=begin)
-    clock = Clock(None, None) if flags.no_timeout else Clock()
-    bots = [Bot(command, shell=not command.startswith("@")) for command in flags.bots]
+    clock: dict[str, Any] = {"turn_timeout": None, "init_timeout": None} if flags.no_timeout else {}
+    config = MatchConfig.of(game, memory=flags.memory, sandbox=flags.sandbox, **clock)
+    config = msgspec.structs.replace(config, options=options)
+    bots = [BotSpec(command, shell=BotSpec(command).is_program) for command in flags.bots]
     seed = draw_seed(GAME.seed_bits) if flags.seed is None else flags.seed
     stderr = Stderr()
-    with Referee(game, clock, Limits(flags.memory, flags.sandbox), keep_bots=False, tap=stderr) as referee:
-        played = referee.play(bots, seed, options, record=False)
+    played = play_one(MatchRequest(0, config, bots, seed), record=False, tap=stderr, must_start=False)
     assert isinstance(played.match, HaliteMatch)
     report = Report(flags, console, played.match, played, stderr)
     results = report.publish(round(1000 * (time.perf_counter() - started)))

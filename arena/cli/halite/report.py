@@ -12,8 +12,9 @@ from arena.files import write_new
 from arena.games.halite.hlt_export import TapedMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.record import PlayerResult
-from arena.match.referee import Played, Tap
+from arena.match.referee import Played
 from arena.match.stderr_log import StderrLog
+from arena.match.watchers import Tap
 from arena.text import printable
 
 _STDERR_LINES_SHOWN = 20

@@ -17,8 +17,8 @@ from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.files import write_atomic
-from arena.games.registry import find_builtin
-from arena.match.bots import Bot, resolve
+from arena.games.builtins import choose_builtin
+from arena.match.bots import BotSpec
 from arena.stats.intervals import Z95, Estimate
 from arena.stats.openskill import MU, SIGMA
 from arena.text import excerpt
@@ -102,11 +102,11 @@ def playable(contest: Contest, pick: str) -> Row:
     return version
 
 
-def as_bot(contest: Contest, version: Row) -> Bot:
+def as_bot(contest: Contest, version: Row) -> BotSpec:
     """The only place where an upload becomes something to run, and it is confined."""
     if version["builtin"]:
-        return Bot(version["builtin"], version["name"])
-    return Bot(
+        return BotSpec(version["builtin"], version["name"])
+    return BotSpec(
         version["name"], version["name"], str(contest.shared.build_folder(version["id"])), confined=True
     )
 
@@ -148,12 +148,11 @@ def add_upload(contest: Contest, caller: Caller, name: str, archive: bytes) -> V
 
 def add_builtin(contest: Contest, command: str) -> Version:
     """Enter a built-in as one of the organiser's bots, unless it is in already."""
-    words = command.strip().removeprefix("@").split(":")
-    builtin = find_builtin(contest.game, words[0])
-    if builtin.interactive:
-        raise UsageError(f"@{builtin.name} is played by a person")
-    command = "@" + ":".join([builtin.name, *words[1:]])
-    resolve(contest.game, command)
+    chosen = choose_builtin(contest.game, command)
+    if chosen.builtin.interactive:
+        raise UsageError(f"@{chosen.builtin.name} is played by a person")
+    chosen.create()  # refuses bad arguments
+    command = f"@{chosen.name}"
     version = contest.db.row("SELECT * FROM roster WHERE builtin = ?", command)
     if version is None:
         name = re.sub(r"[^A-Za-z0-9_.-]", "-", command[1:])[:30]

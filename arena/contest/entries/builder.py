@@ -13,13 +13,12 @@ from arena.contest.state.database import Row
 from arena.contest.state.health import RETRY_SECONDS
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic
-from arena.games.registry import parse_options
 from arena.games.seeds import draw_seed
-from arena.match.bots import Bot, build
+from arena.match.bots import BotSpec, build
 from arena.match.manifest import FILE_NAME, read_manifest
-from arena.match.referee import Referee
 from arena.process.sandbox.building import MACHINE_TROUBLE
-from arena.runner.executor import MAX_ATTEMPTS
+from arena.runner.single import play_one
+from arena.runner.tasks import MatchRequest
 
 TRIAL_TURNS = 10
 _LOOK_SECONDS = 0.1
@@ -48,7 +47,7 @@ def inspect(contest: Contest, version: Row) -> tuple[bool, str]:
         uploads.unpack(contest.shared.upload(version["id"]).read_bytes(), folder)
         if command := read_manifest(folder).build:
             log.append(f"$ {command}")
-            log.append(build(bot, contest.venue.limits))
+            log.append(build(bot, contest.config.limits))
         _freeze(folder)
         log.append(_trial(contest, bot))
         passed = True
@@ -66,17 +65,12 @@ def _freeze(folder: Path) -> None:
     write_atomic(folder / FILE_NAME, f'run = {run}\nfiles = ["*"]\n'.encode())
 
 
-def _trial(contest: Contest, bot: Bot) -> str:
-    game, settings, venue = contest.game, contest.settings, contest.venue
+def _trial(contest: Contest, bot: BotSpec) -> str:
+    config, game = contest.config, contest.game
     short = {"turn_limit": TRIAL_TURNS} if "turn_limit" in game.options.__struct_fields__ else {}
-    options = parse_options(game, {**settings.options, **short})
-    opponent = "@random" if any(builtin.name == "random" for builtin in game.builtins) else bot
-    with Referee(game, venue.clock, venue.limits, keep_bots=False) as referee:
-        for _ in range(MAX_ATTEMPTS):
-            table = [bot, *[opponent] * (settings.seats - 1)]
-            played = referee.play(table, draw_seed(game.seed_bits), options, record=False)
-            if not played.disturbed:
-                break
+    opponents = [BotSpec("@random") if game.builtin("random") else bot] * (contest.settings.seats - 1)
+    request = MatchRequest(0, config.with_options(short), [bot, *opponents], draw_seed(game.seed_bits))
+    played = play_one(request, record=False, must_start=False)
     if played.result.players[0].fault:
         raise UsageError(
             f"It failed in a trial match. `arena check --sandbox` may say why.\n\n{played.logs[0]}"

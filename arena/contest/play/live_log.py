@@ -13,7 +13,7 @@ from arena.viewer.step_log import StepLog
 class LiveLog(Observer):
     """Writes to a file that must exist. Deleting the file cancels the match."""
 
-    def __init__(self, path: Path, request: object = None) -> None:
+    def __init__(self, path: Path) -> None:
         self._path = path
 
     def started(self, match: Match, record: Record) -> None:

@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
 from math import inf
+from pathlib import Path
 
 from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
@@ -17,16 +18,20 @@ from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.contest.state.health import RETRY_SECONDS
 from arena.errors import ArenaError
-from arena.games.registry import parse_options
-from arena.match.bots import Bot
+from arena.match.bots import BotSpec
 from arena.runner.cluster import Cluster
-from arena.runner.executor import MAX_ATTEMPTS, Executor
-from arena.runner.tasks import MatchRequest, Outcome, Task
+from arena.runner.executor import Executor
+from arena.runner.runner import MAX_ATTEMPTS, Runner
+from arena.runner.tasks import MatchRequest, Outcome, Wanted
 
 _LOOK_SECONDS = 0.1
 _PAUSE_AFTER_REFUSAL = 1.0
 _STANDINGS_SECONDS = 2.0
 _FORGET_SECONDS = 3600
+
+
+def _live_log(folder: Path, request: MatchRequest) -> list[LiveLog]:
+    return [LiveLog(folder / str(request.number))]
 
 
 class Scheduler:
@@ -36,12 +41,12 @@ class Scheduler:
         self._contest = contest
         self._shared = contest.shared
         self._connect = connect
-        self._executor: Executor | None = connect()
+        self._runner: Runner | None = self._open_runner()
         self._stopping = threading.Event()
         # The kinds take turns, so that none can starve another.
         self._kinds = deque(("final", "tournament", "friendly", "ladder"))
         self._refusals: Counter[int] = Counter()
-        self._last_sent: dict[Bot, float] = {}
+        self._last_sent: dict[BotSpec, float] = {}
         self._next_start = self._next_standings = self._last_table = -inf
 
     def stop(self) -> None:
@@ -52,8 +57,8 @@ class Scheduler:
             self._clear_live_logs()
             while not self._stopping.is_set():
                 with self._shared.health.watching("playing"):
-                    self._executor = self._executor or self._connect()
-                    self._step(self._executor)
+                    self._runner = self._runner or self._open_runner()
+                    self._step(self._runner)
                     continue
                 self.close()
                 self._stopping.wait(RETRY_SECONDS)
@@ -61,25 +66,32 @@ class Scheduler:
             self.close()
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.close()
-        self._executor, self._shared.playing = None, frozenset()
+        if self._runner:
+            self._runner.close()
+        self._runner, self._shared.playing = None, frozenset()
         self._clear_live_logs()
 
     def _clear_live_logs(self) -> None:
         shutil.rmtree(self._shared.live_logs, ignore_errors=True)
 
-    def _step(self, executor: Executor) -> None:
-        while executor.unfinished < executor.capacity and (task := self._next_task(executor)):
-            executor.submit(task)
-        if not executor.unfinished:
+    def _open_runner(self) -> Runner:
+        executor = self._connect()
+        observers = None if isinstance(executor, Cluster) else partial(_live_log, self._shared.live_logs)
+        return Runner(executor, Wanted(send_records=True, observers=observers))
+
+    def _step(self, runner: Runner) -> None:
+        while runner.unfinished < runner.executor.capacity and (
+            request := self._next_request(runner.executor)
+        ):
+            runner.submit(request)
+        if not runner.unfinished:
             self._stopping.wait(_LOOK_SECONDS)
-        for outcome in executor.collect(_LOOK_SECONDS):
+        for outcome in runner.collect(_LOOK_SECONDS):
             self._conclude(outcome)
         if time.monotonic() >= self._next_standings:
             self._refresh_standings()
 
-    def _next_task(self, executor: Executor) -> Task | None:
+    def _next_request(self, executor: Executor) -> MatchRequest | None:
         contest = self._contest
         with contest.db.transaction():
             if (
@@ -88,24 +100,20 @@ class Scheduler:
                 or not (row := self._next_row())
             ):
                 return None
-            number, lineup, venue = row["number"], json.loads(row["lineup"]), contest.venue
+            number, lineup = row["number"], json.loads(row["lineup"])
             versions = bots.roster(contest, lineup)
             table = [bots.as_bot(contest, versions[id]) for id in lineup]
-            fixture = MatchRequest(
-                number, table, row["seed"], parse_options(venue.rules(), json.loads(row["options"]))
-            )
-            task = Task(venue, [fixture], send_records=True)
+            config = contest.config_with(json.loads(row["options"]))
             if isinstance(executor, Cluster):
                 self._note_use(executor, table)
             else:
                 self._shared.live_logs.mkdir(exist_ok=True)
                 self._shared.live_log(number).touch()
-                task.observer = partial(LiveLog, self._shared.live_log(number))
             self._shared.playing |= {number}
             contest.announce("started", reports.match(contest, VISITOR, number))
-            return task
+            return MatchRequest(number, config, table, row["seed"])
 
-    def _note_use(self, cluster: Cluster, table: list[Bot]) -> None:
+    def _note_use(self, cluster: Cluster, table: list[BotSpec]) -> None:
         """A cluster keeps the files of each bot in memory, and old versions would pile up."""
         now = time.monotonic()
         self._last_sent |= dict.fromkeys(table, now)

@@ -14,10 +14,9 @@ from arena.contest.state.database import Database, Row
 from arena.contest.state.events import Events
 from arena.contest.state.health import Health
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game, Match, Setup
-from arena.games.registry import find_game, parse_options
-from arena.process.limits import Limits
-from arena.runner.tasks import Venue
+from arena.games.interface import Game, Match
+from arena.games.registry import find_game
+from arena.match.config import MatchConfig
 
 
 @dataclass
@@ -71,10 +70,21 @@ class Contest:
         return find_game(self.settings.game)
 
     @property
-    def venue(self) -> Venue:
+    def config(self) -> MatchConfig:
+        return self.config_with(self.settings.options)
+
+    def config_with(self, options: Options) -> MatchConfig:
         settings = self.settings
-        clock = Clock(settings.turn_timeout, settings.init_timeout, settings.time_bank)
-        return Venue(settings.game, clock, Limits(settings.memory_mb, True, self.shared.runtimes))
+        return MatchConfig.of(
+            settings.game,
+            options=options,
+            turn_timeout=settings.turn_timeout,
+            init_timeout=settings.init_timeout,
+            time_bank=settings.time_bank,
+            memory=settings.memory_mb,
+            sandbox=True,
+            runtimes=self.shared.runtimes,
+        )
 
     @property
     def final(self) -> Row | None:
@@ -124,6 +134,4 @@ def clean_name(name: str) -> str:
 
 def sample_match(game: Game, seats: int, options: Options) -> Match:
     """Raises `UsageError` for a table that cannot be played."""
-    if seats not in game.seats:
-        raise UsageError(f"a {game.name} table seats {game.seats[0]} to {game.seats[-1]}, not {seats}")
-    return game.starter()(Setup(seats, 0, parse_options(game, options)))
+    return MatchConfig.of(game, options=options).start(seats, 0)

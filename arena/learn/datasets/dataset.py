@@ -166,10 +166,10 @@ class Dataset:
                 raise
 
 
-def _episode(rows: Rows, fixture: MatchRequest, played: Played) -> Episode:
+def _episode(rows: Rows, request: MatchRequest, played: Played) -> Episode:
     assert played.match is not None
     return Episode(
-        played.result, msgspec.to_builtins(fixture.options), rows.played(played.match, played.record)
+        played.result, msgspec.to_builtins(request.config.options), rows.played(played.match, played.record)
     )
 
 

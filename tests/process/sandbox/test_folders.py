@@ -9,7 +9,7 @@ import pytest
 from arena_bids import GAME
 
 from arena.errors import UsageError
-from arena.match.bots import Bot, build
+from arena.match.bots import BotSpec, build
 from arena.match.referee import Referee
 from arena.process.limits import Limits
 from arena.process.sandbox import building, landlock, support
@@ -66,14 +66,14 @@ def test_a_manifest_cannot_name_its_way_to_a_file(mechanism, tmp_path):
     fill(tmp_path, "diary")
     (tmp_path / "bot").mkdir()
     (tmp_path / "bot/bot.toml").write_text(f"run = 'cat {tmp_path}/diary'")
-    played = play([Bot(str(tmp_path / "bot"), confined=True), "@thrifty"])
+    played = play([BotSpec(str(tmp_path / "bot"), confined=True), "@thrifty"])
     assert played.result.players[0].fault and "cat: " in played.record.stderr[0]
 
 
 @pytest.mark.parametrize("run", ["../rival/bot", "{}/rival/bot", "cat ../rival/bot"])
 def test_a_fault_reads_the_same_whatever_lies_outside_the_folder(run, tmp_path, monkeypatch):
     def fault():
-        return play([Bot(str(tmp_path / "bot"), confined=True), "@thrifty"]).result.players[0].fault
+        return play([BotSpec(str(tmp_path / "bot"), confined=True), "@thrifty"]).result.players[0].fault
 
     monkeypatch.setenv(support.CHOICE_VARIABLE, "bubblewrap")
     fill(tmp_path, "bot/bot.toml")
@@ -91,7 +91,7 @@ def test_a_link_that_the_command_names_opens_nothing(mechanism, tmp_path):
     bot = script(
         tmp_path / "bot", start="for name in sys.argv[1:]: print(open(name).read(), file=sys.stderr)"
     )
-    played = play([Bot(f"{bot} own weights", folder=str(tmp_path / "bot")), "@thrifty"], limits=CONFINED)
+    played = play([BotSpec(f"{bot} own weights", folder=str(tmp_path / "bot")), "@thrifty"], limits=CONFINED)
     assert played.record.stderr[0].startswith("text\nTraceback")
 
 
@@ -113,7 +113,9 @@ def test_a_confined_bot_is_not_kept_for_another_match(tmp_path):
     bot = script(tmp_path, start="print('started', file=sys.stderr)", ending="say('again')")
     with Referee(GAME, PATIENT) as referee:
         for seed in (1, 2):
-            assert referee.play([Bot(bot, confined=True), "@thrifty"], seed).record.stderr[0] == "started\n"
+            assert (
+                referee.play([BotSpec(bot, confined=True), "@thrifty"], seed).record.stderr[0] == "started\n"
+            )
 
 
 def test_a_landlock_that_cannot_guard_signals_forbids_them_all(tmp_path, monkeypatch):

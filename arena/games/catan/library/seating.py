@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from arena.errors import UsageError
+from arena.games.builtins import ChosenBuiltin, choose_builtin
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.options import Options
-from arena.games.interface import load
-from arena.games.registry import find_builtin, parse_options
+from arena.games.registry import parse_options
 
 
 def players_of(players: Sequence[Any]) -> list[Any]:
@@ -20,13 +20,12 @@ def players_of(players: Sequence[Any]) -> list[Any]:
 
 def builtin(text: str) -> Any:
     """A new built-in player, from a name such as `@AB:2`."""
-    name, *arguments = text.strip().removeprefix("@").split(":")
-    return _creator(name)(arguments)
+    return _chosen(text).create()
 
 
 @lru_cache(maxsize=64)
-def _creator(name: str) -> Any:
-    return load(find_builtin(GAME, name).create)
+def _chosen(text: str) -> ChosenBuiltin:
+    return choose_builtin(GAME, text)
 
 
 def seed_of(seed: Any) -> int:

@@ -8,20 +8,18 @@ from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from types import ModuleType, SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct, structs
 
 from arena.errors import UsageError
 from arena.files import read_text
 from arena.games.interface import Builtin, Game, load
-
-if TYPE_CHECKING:
-    from arena.runner.hooks import Hook
+from arena.match.watchers import Hook
 
 
 class Code(Struct, frozen=True):
-    """The text travels with the path, so that every worker runs the version that the run began with."""
+    """A user's file. Its text travels with it, so every worker runs the version that the run began with."""
 
     path: str
     source: str
@@ -30,8 +28,12 @@ class Code(Struct, frozen=True):
     def digest(self) -> str:
         return hashlib.sha256(self.source.encode()).hexdigest()
 
+    def load(self) -> ModuleType:
+        """Run the file, once in each process that is to create its players."""
+        return _load(self)
+
     def _classes(self, base: type) -> dict[str, type]:
-        module = _load(self)
+        module = self.load()
         return {
             name: value
             for name, value in vars(module).items()
@@ -41,24 +43,17 @@ class Code(Struct, frozen=True):
             and not name.startswith("_")
         }
 
-    def hooks(self) -> list["Hook"]:
+    def hooks(self) -> list[Hook]:
         """One of each subclass of `Hook` that the file defines."""
-        from arena.runner.hooks import Hook
-
         return [_creator(kind)(()) for kind in self._classes(Hook).values()]
 
     def extend(self, game: Game) -> Game:
         """The game with each subclass of its player class as a further built-in, `@ClassName:ARG`."""
-        from arena.runner.hooks import Hook
-
         base = load(game.player) if game.player else None
-        module, players = _load(self), self._classes(base) if base else {}
+        module, players = self.load(), self._classes(base) if base else {}
         if not players and not self._classes(Hook):
             bases = f"arena.Hook or {game.name}'s {base.__name__}" if base else "arena.Hook"
             raise UsageError(f"{self.path} defines no subclass of {bases}")
-        vars(module)["_creators"] = SimpleNamespace(
-            **{name: _creator(kind) for name, kind in players.items()}
-        )
         added = [
             Builtin(name, f"from {self.path}", f"{module.__name__}:_creators.{name}") for name in players
         ]
@@ -84,6 +79,8 @@ def _load(code: Code) -> ModuleType:
         ]
         place = f", line {lines[-1]}" if lines else ""
         raise UsageError(f"cannot load {code.path}{place}: {type(error).__name__}: {error}") from None
+    classes = {name: value for name, value in vars(module).items() if isinstance(value, type)}
+    vars(module)["_creators"] = SimpleNamespace(**{name: _creator(kind) for name, kind in classes.items()})
     return module
 
 

@@ -1,0 +1,102 @@
+"""The conditions of a match. Commands, the library, environments and the daemon all check theirs here."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
+from arena.match.code import Code, read_code
+from arena.process.limits import Limits
+
+DEFAULT_CLOCK, DEFAULT_LIMITS = Clock(), Limits()
+MAX_MEMORY_MB = 1 << 30
+
+PathLike = str | os.PathLike[str]
+
+
+class MatchConfig(msgspec.Struct, frozen=True):
+    """Everything about a match but its bots and its seed. Make one with `of`, which checks it.
+
+    `options` is an instance of `game.options`. `code` is the user's file whose players `game` includes.
+    """
+
+    game: Game
+    options: Any
+    clock: Clock = DEFAULT_CLOCK
+    limits: Limits = DEFAULT_LIMITS
+    code: Code | None = None
+
+    @classmethod
+    def of(
+        cls,
+        game: str | Game | None = None,
+        *,
+        options: Mapping[str, Any] | None = None,
+        turn_timeout: float | None = DEFAULT_CLOCK.turn_timeout,
+        init_timeout: float | None = DEFAULT_CLOCK.init_timeout,
+        time_bank: float = DEFAULT_CLOCK.time_bank,
+        memory: float | None = DEFAULT_LIMITS.memory_mb,
+        sandbox: bool = DEFAULT_LIMITS.sandbox,
+        runtimes: PathLike | Sequence[PathLike] = (),
+        code: PathLike | None = None,
+        **more_options: Any,
+    ) -> Self:
+        """From the keywords that the library's functions share. Any other keyword is a game option."""
+        rules = game if isinstance(game, Game) else find_game(game or DEFAULT_GAME)
+        source = None if code is None else read_code(code)
+        return cls(
+            source.extend(rules) if source else rules,
+            parse_options(rules, {**(options or {}), **more_options}),
+            Clock(
+                _number("turn_timeout", turn_timeout),
+                _number("init_timeout", init_timeout),
+                _number("time_bank", time_bank) or 0.0,
+            ),
+            Limits(_megabytes(memory), bool(sandbox), _folders(runtimes)),
+            source,
+        )
+
+    def with_options(self, changes: Mapping[str, Any]) -> Self:
+        """The same conditions, with some of the game's options changed."""
+        options = parse_options(self.game, {**msgspec.to_builtins(self.options), **changes})
+        return msgspec.structs.replace(self, options=options)
+
+    def start(self, seats: int, seed: int) -> Match:
+        """A match with nobody seated, as it is before the first reply."""
+        check_seats_and_seed(self.game, seats, seed)
+        return self.game.starter()(Setup(seats, seed, self.options, self.clock))
+
+
+def check_seats_and_seed(game: Game, seats: int, seed: int) -> None:
+    if seats not in game.seats:
+        least, most = game.seats[0], game.seats[-1]
+        wanted = least if least == most else f"{least} to {most}"
+        raise UsageError(f"{game.name} takes {wanted} bots, and {seats} were given")
+    if not (isinstance(seed, int) and 0 <= seed < 1 << game.seed_bits):
+        raise UsageError(f"a {game.name} seed is from 0 to {(1 << game.seed_bits) - 1}, not {seed!r}")
+
+
+def _number(keyword: str, value: Any) -> float | None:
+    number = plain(value)
+    if isinstance(number, bool) or not isinstance(number, int | float | None):
+        raise UsageError(f"{keyword} must be a number, or None for no limit, not {value!r}")
+    return number
+
+
+def _megabytes(memory: Any) -> int | None:
+    size = _number("memory", memory)
+    if size is not None and not 1 <= size <= MAX_MEMORY_MB:
+        raise UsageError(f"the memory limit must be from 1 to {MAX_MEMORY_MB} megabytes, not {size:g}")
+    return None if size is None else round(size)
+
+
+def _folders(runtimes: PathLike | Sequence[PathLike]) -> tuple[str, ...]:
+    paths = [runtimes] if isinstance(runtimes, str | os.PathLike) else runtimes
+    for path in paths:
+        if not os.path.exists(path):
+            raise UsageError(f"the runtime {path} was not found")
+    return tuple(map(os.path.abspath, paths))
