@@ -25,7 +25,7 @@ from arena.games.catan.engine.codes import BUY_DEV, GAIN, MONOPOLY, ROBBER, ROLL
 from arena.games.catan.engine.piles import UNSEEN, one, pile_of, size
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
 from arena.games.catan.engine.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
-from arena.games.catan.library.loop import Table
+from arena.games.catan.library.loop import Loop
 from arena.games.catan.options import Options
 from arena.games.seeds import derive_seed
 from arena.stats.intervals import wilson
@@ -44,14 +44,14 @@ class Follower:
             Rules(players, Options(player_trades=False)), lay_out(*opening["board"]), Random(0)
         )
         self.state.start_log()
-        self._table = Table(self.state, [player] * players, [derive_seed(seed, "champion")] * players)
+        self._loop = Loop(self.state, [player] * players, [derive_seed(seed, "champion")] * players)
 
     def reply(self, frame: Message) -> str:
         for ply in frame["plies"]:
             self._play(ply)
         self._ask(self.seat, frame["prompt"])
         self._agree(frame)
-        action = str(action_of(self._table.next_move(0))) if self._can_move() else ""
+        action = str(action_of(self._loop.next_move(0))) if self._can_move() else ""
         if action in frame["legal"]:
             return action
         self.overruled += 1
@@ -59,7 +59,7 @@ class Follower:
 
     def _can_move(self) -> bool:
         """Catanatron may ask for a free road where the rulebook has no place for one."""
-        return bool(self._table.views[self.seat].actions())
+        return bool(self._loop.views[self.seat].actions())
 
     def _ask(self, seat: int, prompt: str) -> None:
         state = self.state

@@ -65,7 +65,7 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
             self._rng, _ = np_random(seed)
         self.game = Game([None] * len(self._seats), self._rng.integers(1 << GAME.seed_bits), **self._options)
         for agent, buffer in self._buffers.items():
-            buffer.lenses[0].begin(self.game.state, self._seats[agent])
+            buffer.encoders[0].begin(self.game.state, self._seats[agent])
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -75,9 +75,9 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self.agent_selection = self.agents[0]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        buffer, table = self._buffers[agent], self.game.table()
-        table.run(EVERY_SEAT)  # only lists the moves: `step` has played those that were forced
-        buffer.lenses[0].update(table.state, table.moves)
+        buffer, loop = self._buffers[agent], self.game.loop()
+        loop.run(EVERY_SEAT)  # only lists the moves: `step` has played those that were forced
+        buffer.encoders[0].update(loop.state, loop.moves)
         return {"observation": buffer.observation(), "action_mask": buffer.mask.copy()}
 
     def step(self, action: Any) -> None:
@@ -86,8 +86,8 @@ class CatanAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        game.apply(action_of(self._buffers[agent].lenses[0].code(index(action))))
-        game.table().run(EVERY_SEAT)
+        game.apply(action_of(self._buffers[agent].encoders[0].code(index(action))))
+        game.loop().run(EVERY_SEAT)
         self._cumulative_rewards[agent] = 0.0
         self.rewards = {each: float(self._reward_function(game, seat)) for each, seat in self._seats.items()}
         self._accumulate_rewards()

@@ -11,10 +11,10 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.judge import Judge
-from arena.bots.catan.champion.lockstep import Lane, Lockstep
+from arena.bots.catan.champion.evaluator import Evaluator
+from arena.bots.catan.champion.lockstep import Lockstep, LockstepGame
 from arena.bots.catan.champion.network import Network
-from arena.bots.catan.champion.plans import Planner
+from arena.bots.catan.champion.plans import TurnPlanner
 from arena.games.catan.engine.board import PIPS
 from arena.games.catan.engine.codes import ROLL
 from arena.games.catan.engine.rules import apply, dice_for
@@ -29,9 +29,9 @@ class SelfPlay:
     """After `play`, `record` has the position at the start of every turn, and each game's last."""
 
     def __init__(self, network: Network, noise: float, seed: i64) -> None:
-        self.record = Judge(network)
-        self._rolls = Judge(network)
-        self._lockstep = Lockstep(Planner(Judge(network)), noise, Random(seed))
+        self.record = Evaluator(network)
+        self._rolls = Evaluator(network)
+        self._lockstep = Lockstep(TurnPlanner(Evaluator(network)), noise, Random(seed))
         self._games = vec[i64]()  # by position
         self._luck = vec[float]()  # by position and seat
 
@@ -51,7 +51,9 @@ class SelfPlay:
                 rolls = append(rolls, self._add_rolls(states[index], scratch))
             going = [game for game in going if games[game].phase != OVER]
             self._rolls.weigh()
-            self._lockstep.play(vec[Lane]([Lane(state, 0, vec[i64]()) for state in states]), turn)
+            self._lockstep.play(
+                vec[LockstepGame]([LockstepGame(state, 0, vec[i64]()) for state in states]), turn
+            )
             for index in range(len(states)):
                 for seat in range(i64(4)):
                     self._luck = append(self._luck, self._luck_of(states[index], rolls[index], seat))
@@ -77,7 +79,7 @@ class SelfPlay:
         if state.phase != ROLLING:
             return -1
         first = self._rolls.count
-        self._rolls.rows.survey.forget()
+        self._rolls.rows.pieces.forget()
         scratch.rules, scratch.board = state.rules, state.board
         for total in _TOTALS:
             scratch.copy_from(state)

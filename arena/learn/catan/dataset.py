@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena.games.catan.engine.codes import ACTIONS, OFFER, action_of
 from arena.games.catan.engine.state import NOBODY, new_state
 from arena.games.catan.features import names
-from arena.games.catan.features.stepping import PLY_FIELDS, Replay
+from arena.games.catan.features.stepping import PLY_FIELDS, PlyReader
 from arena.games.catan.hosting.match import CatanMatch
 from arena.games.catan.options import Options
 from arena.games.interface import Match
@@ -57,7 +57,7 @@ class CatanRows(Rows):
         result, moves = episode.result, np.frombuffer(episode.moves, np.int64)
         layout = layout_of(len(result.players), self.board_tensor)
         state = new_state(layout.players, msgspec.convert(episode.options, Options), result.seed)
-        replay = Replay(layout, state, vec[i64](moves[:-1]))
+        replay = PlyReader(layout, state, vec[i64](moves[:-1]))
         wins, points = (
             returns(player.rank for player in result.players),
             np.array([player.score for player in result.players], np.float32),

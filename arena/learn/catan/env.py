@@ -38,11 +38,11 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         self.render_mode = checked_mode(render_mode, METADATA)
         self._games = Games(enemies, seat, keywords)
         self._buffer = ObservationBuffer(self._games.host.seats, representation)
-        self._lens = self._buffer.lenses[0]
+        self._encoder = self._buffer.encoders[0]
         self._reward_function = reward_function
         self._begun = False
         self.observation_space = observation_space(self._buffer)
-        self.action_space = Actions(self._buffer.lenses)
+        self.action_space = Actions(self._buffer.encoders)
         self.feature_names = tuple(self._buffer.features)
         self.channel_names = tuple(tensor_channels(self._buffer.players))
 
@@ -56,7 +56,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         return self._games.seat
 
     def get_valid_actions(self) -> list[int]:
-        return self._lens.valid_actions()
+        return self._encoder.valid_actions()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Under the name that sb3-contrib looks for."""
@@ -66,7 +66,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._games.begin(self._lens, self.np_random)
+        self._games.begin(self._encoder, self.np_random)
         self._begun = True
         return self._buffer.observation(), self._info()
 
@@ -74,7 +74,7 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
         """An illegal action raises `IllegalAction`, and changes nothing."""
         if not self._begun:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
-        if type(action) is Whim and action not in (valid := self._lens.valid_actions()) and valid:
+        if type(action) is Whim and action not in (valid := self._encoder.valid_actions()) and valid:
             action = valid[action % len(valid)]
         games = self._games
         over = games.play(index(action))
@@ -94,4 +94,4 @@ class CatanEnv(gymnasium.Env[Observation, Any], EzPickle):
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
-        return {"valid_actions": self._lens.valid_actions(), "action_mask": self._buffer.mask.copy()}
+        return {"valid_actions": self._encoder.valid_actions(), "action_mask": self._buffer.mask.copy()}

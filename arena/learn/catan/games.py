@@ -7,8 +7,8 @@ import msgspec
 from numpy.random import Generator
 
 from arena.games.catan.engine.codes import action_of
-from arena.games.catan.features.encoder import Lens
-from arena.games.catan.features.stepping import Sitting
+from arena.games.catan.features.encoder import Encoder
+from arena.games.catan.features.stepping import LearnerSeat
 from arena.games.catan.hosting.match import CatanMatch
 from arena.games.catan.library.game import Game
 from arena.learn.enemies import Enemies, seated
@@ -24,24 +24,24 @@ def outcome(game: Game, seat: int) -> float:
 
 
 class Games:
-    """`game`, `seat` and `sitting` are those of the latest `begin`."""
+    """`game`, `seat` and `learner` are those of the latest `begin`."""
 
     def __init__(self, enemies: Sequence[BotLike], seat: int | None, keywords: dict[str, Any]) -> None:
         self.host = Enemies("catan", enemies, seat, **(DEFAULT_OPTIONS | keywords))
         self._options = msgspec.structs.asdict(self.host.options)
 
-    def begin(self, lens: Lens, rng: Generator) -> None:
+    def begin(self, encoder: Encoder, rng: Generator) -> None:
         seed, self.seat = self.host.draw(rng)
         if self.host.players is None:
             self.game = cast(CatanMatch, self.host.begin(seed, self.seat)).game
         else:
             self.game = Game(seated(None, self.host.players, self.seat), seed, **self._options)
-        self.sitting = Sitting(lens, self.game.table(), self.seat)
-        self.sitting.wait()
+        self.learner = LearnerSeat(encoder, self.game.loop(), self.seat)
+        self.learner.wait()
 
     def play(self, action: int) -> bool:
         """True once the game is over."""
         if self.host.players is not None:
-            return self.sitting.play(action)
-        self.host.play(action_of(self.sitting.check(action)))
-        return self.sitting.wait()
+            return self.learner.play(action)
+        self.host.play(action_of(self.learner.check(action)))
+        return self.learner.wait()

@@ -1,4 +1,4 @@
-"""A `Lens`'s bytes as the arrays that a learner is given."""
+"""An `Encoder`'s bytes as the arrays that a learner is given."""
 
 from functools import cache
 from typing import Any
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.features import names
-from arena.games.catan.features.encoder import Layout, Lens
+from arena.games.catan.features.encoder import Encoder, ObservationLayout
 from arena.games.catan.features.stepping import look
 from arena.games.catan.library.view import View
 from arena.games.registry import unknown
@@ -19,11 +19,11 @@ from arena_protocol.catan import Action
 REPRESENTATIONS = ("vector", "mixed")
 Observation = NDArray[np.float32] | dict[str, NDArray[np.float32]]
 
-layout_of = cache(Layout)
+layout_of = cache(ObservationLayout)
 
 
 class ObservationBuffer:
-    """Lenses that share one buffer. With `count=None` there is one, and the arrays have no axis for it."""
+    """Encoders that share one buffer. With `count=None` there is one, and the arrays have no axis for it."""
 
     def __init__(self, players: int, representation: str, count: int | None = None) -> None:
         if representation not in REPRESENTATIONS:
@@ -31,14 +31,14 @@ class ObservationBuffer:
         self.players, self.mixed = players, representation == "mixed"
         layout = layout_of(players, self.mixed)
         buffer = vec[u8](bytes(layout.size * (count or 1)))
-        self.lenses = [Lens(layout, buffer, start) for start in range(0, len(buffer), layout.size)]
+        self.encoders = [Encoder(layout, buffer, start) for start in range(0, len(buffer), layout.size)]
         batch = () if count is None else (count,)
         cells = np.frombuffer(memoryview(buffer), np.uint8).reshape(*batch, layout.size)
         self._numbers = cells[..., : layout.tiles if self.mixed else layout.tensor]
         tensor = cells[..., layout.tensor : layout.mask]
         self._board = tensor.reshape(*batch, *names.tensor_shape(players)) if self.mixed else tensor
         self.mask = cells[..., layout.mask :].view(np.int8)
-        """Follows the lenses: copy it to keep it."""
+        """Follows the encoders: copy it to keep it."""
 
     @property
     def features(self) -> names.Features:
@@ -66,11 +66,11 @@ class Observer:
         """The observation and the action mask."""
         if len(view.seats) != self._buffer.players:
             self._buffer = ObservationBuffer(len(view.seats), self._representation)
-        lens = self._buffer.lenses[0]
-        lens.shows_offers = self._player_trades
-        look(lens, view)
+        encoder = self._buffer.encoders[0]
+        encoder.shows_offers = self._player_trades
+        look(encoder, view)
         return self._buffer.observation(), self._buffer.mask.copy()
 
     def action(self, number: Any) -> Action:
         """What an action's number means in the position that was last observed."""
-        return action_of(self._buffer.lenses[0].code(int(number)))
+        return action_of(self._buffer.encoders[0].code(int(number)))

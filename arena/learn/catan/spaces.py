@@ -7,7 +7,7 @@ from gymnasium import spaces
 from librt.random import Random
 
 from arena.games.catan.features import names
-from arena.games.catan.features.encoder import Lens
+from arena.games.catan.features.encoder import Encoder
 from arena.games.catan.features.stepping import sample_all
 from arena.learn.catan.observations import ObservationBuffer
 
@@ -33,35 +33,35 @@ class Whim(int):
 class _Watching:
     """A copy of a space no longer follows the game, and is like any other space."""
 
-    lenses: list[Lens] | tuple[()] = ()
+    encoders: list[Encoder] | tuple[()] = ()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "lenses"}
+        return {name: value for name, value in vars(self).items() if name != "encoders"}
 
 
 class Actions(_Watching, spaces.Discrete[np.int64]):
     """Without a mask, `sample()` draws among the legal actions."""
 
-    def __init__(self, lenses: list[Lens]) -> None:
+    def __init__(self, encoders: list[Encoder]) -> None:
         super().__init__(ACTION_COUNT)
-        self.lenses = lenses
+        self.encoders = encoders
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        valid = (self.lenses and self.lenses[0].valid_actions()) or range(ACTION_COUNT)
+        valid = (self.encoders and self.encoders[0].valid_actions()) or range(ACTION_COUNT)
         return Whim(valid[self.np_random.integers(len(valid))])
 
 
 class ManyActions(_Watching, spaces.MultiDiscrete[np.int64]):
     """Without a mask, `sample()` draws a legal action for each game."""
 
-    def __init__(self, lenses: list[Lens]) -> None:
-        super().__init__([ACTION_COUNT] * len(lenses))
-        self.lenses = lenses
+    def __init__(self, encoders: list[Encoder]) -> None:
+        super().__init__([ACTION_COUNT] * len(encoders))
+        self.encoders = encoders
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if mask is not None or probability is not None or not self.lenses:
+        if mask is not None or probability is not None or not self.encoders:
             return super().sample(mask, probability)
-        drawn = sample_all(self.lenses, Random(int(self.np_random.integers(1 << 62))))
+        drawn = sample_all(self.encoders, Random(int(self.np_random.integers(1 << 62))))
         return np.frombuffer(drawn, "<i8").copy()

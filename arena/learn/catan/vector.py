@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from arena.errors import UsageError
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
-from arena.games.catan.features.stepping import Sitting, check_all, play_all
+from arena.games.catan.features.stepping import LearnerSeat, check_all, play_all
 from arena.games.catan.library.game import Game
 from arena.learn.catan.games import Games, RewardFunction, outcome
 from arena.learn.catan.observations import Observation, ObservationBuffer
@@ -49,12 +49,12 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         self._buffer = ObservationBuffer(self._slots[0].host.seats, representation, num_envs)
         self._reward_function = reward_function
         self._generators: list[np.random.Generator | None] = [None] * num_envs
-        self._sittings: list[Sitting] = []
+        self._learners: list[LearnerSeat] = []
         self._ended: list[int] = []
         self.single_observation_space = observation_space(self._buffer)
         self.single_action_space = gymnasium.spaces.Discrete(ACTION_COUNT)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = ManyActions(self._buffer.lenses)
+        self.action_space = ManyActions(self._buffer.encoders)
         self.feature_names = tuple(self._buffer.features)
         self.channel_names = tuple(tensor_channels(self._buffer.players))
 
@@ -67,7 +67,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         return [slot.seat for slot in self._slots]
 
     def get_valid_actions(self) -> list[list[int]]:
-        return [lens.valid_actions() or [0] for lens in self._buffer.lenses]
+        return [encoder.valid_actions() or [0] for encoder in self._buffer.encoders]
 
     def action_masks(self) -> NDArray[np.bool_]:
         """A finished game ignores its action. Action 0 is marked for it, so that no softmax is left empty."""
@@ -94,14 +94,14 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         for number, own_seed in enumerate(seeds):
             if own_seed is not None or self._generators[number] is None:
                 self._generators[number] = np_random(own_seed)[0]
-        self._sittings, self._ended = [self._begin(number) for number in range(self.num_envs)], []
+        self._learners, self._ended = [self._begin(number) for number in range(self.num_envs)], []
         return self._buffer.observation(), self._info()
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         """If any action is illegal, it raises `IllegalAction` and no game moves."""
         numbers, restarting = self._checked(actions), self._ended
         if self._slots[0].host.players is not None:
-            self._ended = play_all(self._sittings, numbers)
+            self._ended = play_all(self._learners, numbers)
         else:
             self._ended = [
                 n for n, slot in enumerate(self._slots) if n not in restarting and slot.play(numbers[n])
@@ -116,7 +116,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
             for number, slot in enumerate(self._slots):
                 rewards[number] = 0.0 if number in restarting else self._reward_function(slot.game, slot.seat)
         for number in restarting:
-            self._sittings[number] = self._begin(number)
+            self._learners[number] = self._begin(number)
         return self._buffer.observation(), rewards, terminated, truncated, self._info()
 
     def render(self) -> Any:
@@ -126,14 +126,14 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
         for slot in self._slots:
             slot.host.close()
 
-    def _begin(self, number: int) -> Sitting:
+    def _begin(self, number: int) -> LearnerSeat:
         generator = self._generators[number]
         assert generator is not None
-        self._slots[number].begin(self._buffer.lenses[number], generator)
-        return self._slots[number].sitting
+        self._slots[number].begin(self._buffer.encoders[number], generator)
+        return self._slots[number].learner
 
     def _checked(self, actions: Any) -> vec[i64]:
-        if not self._sittings:
+        if not self._learners:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         array = np.asarray(actions)
         if array.shape != (self.num_envs,) or array.dtype.kind not in "iu":
@@ -141,7 +141,7 @@ class CatanVectorEnv(VectorEnv[Observation, Any, Any]):
                 f"expected {self.num_envs} whole numbers, not {array.dtype} of shape {array.shape}"
             )
         numbers = vec[i64](np.ascontiguousarray(array, np.int64))
-        check_all(self._sittings, numbers)
+        check_all(self._learners, numbers)
         return numbers
 
     def _info(self) -> dict[str, Any]:

@@ -8,10 +8,10 @@ import safetensors.numpy
 from librt.random import Random
 
 from arena.bots.catan.champion.dice import fair_dice
-from arena.bots.catan.champion.judge import Judge
 from arena.bots.catan.champion.network import SHIPPED, WEIGHTS, as_bytes, read_network
+from arena.bots.catan.champion.evaluator import Evaluator
 from arena.bots.catan.champion.packing import excess, steps, total
-from arena.bots.catan.champion.plans import Planner
+from arena.bots.catan.champion.plans import TurnPlanner
 from arena.bots.catan.champion.player import Champion
 from arena.errors import UsageError
 from arena.games.catan import Action, Game
@@ -66,31 +66,34 @@ def test_bytes_are_worked_on_side_by_side():
 
 def test_a_position_is_judged_the_same_alone_in_a_batch_and_without_rounding(network):
     states = [game.state.copy() for game in random_game(3, 4, turn_limit=150)][::7]
-    judge = Judge(network)
+    evaluator = Evaluator(network)
     for state in states:
-        judge.add(state)
-    judge.weigh()
-    together = [[judge.chance(index, seat) for seat in range(4)] for index in range(len(states))]
+        evaluator.add(state)
+    evaluator.weigh()
+    together = [[evaluator.chance(index, seat) for seat in range(4)] for index in range(len(states))]
     assert np.sum(together, axis=1) == pytest.approx(1)
 
     exact = {name: tensor.astype(np.float64) for name, tensor in network.tensors.items()}
-    hidden = np.rint(np.maximum(as_bytes(judge.rows.words, judge.rows.count) @ exact["first"], 0) * 128) / 128
+    hidden = (
+        np.rint(np.maximum(as_bytes(evaluator.rows.words, evaluator.rows.count) @ exact["first"], 0) * 128)
+        / 128
+    )
     logits = np.maximum(hidden @ exact["second"] + exact["bias"], 0) @ exact["last"]
-    assert list(network.logits(judge.rows.words, judge.rows.count)) == logits.tolist()
+    assert list(network.logits(evaluator.rows.words, evaluator.rows.count)) == logits.tolist()
 
     for state, chances in zip(states, together, strict=True):
-        judge.clear()
-        judge.add(state)
-        judge.weigh()
-        assert [judge.chance(0, seat) for seat in range(4)] == chances
+        evaluator.clear()
+        evaluator.add(state)
+        evaluator.weigh()
+        assert [evaluator.chance(0, seat) for seat in range(4)] == chances
 
 
 def test_a_plan_is_worth_what_its_end_is_when_judged_afresh(network):
     game = three_settled()
     deal(game, 0, wood=6, brick=3, sheep=2, wheat=3, ore=3)
-    planner, fresh = Planner(Judge(network)), Judge(network)
+    planner, fresh = TurnPlanner(Evaluator(network)), Evaluator(network)
     planner.search(game.state, 100_000)
-    planner.judge.weigh()
+    planner.evaluator.weigh()
     kinds = set()
     for plan in range(0, planner.count, 3):
         end, actions = game.copy(), [action_of(code) for code in planner.codes(plan)]
@@ -111,11 +114,11 @@ def test_a_plan_is_worth_what_its_end_is_when_judged_afresh(network):
 
 
 def test_an_ejected_seat_has_no_chance(network):
-    game, judge = three_settled(), Judge(network)
+    game, evaluator = three_settled(), Evaluator(network)
     eject(game.state, 1)
-    judge.add(game.state)
-    judge.weigh()
-    assert judge.chance(0, 1) == 0 and judge.chance(0, 0) + judge.chance(0, 2) == pytest.approx(1)
+    evaluator.add(game.state)
+    evaluator.weigh()
+    assert evaluator.chance(0, 1) == 0 and evaluator.chance(0, 0) + evaluator.chance(0, 2) == pytest.approx(1)
 
 
 def test_the_last_seat_left_still_plays_to_win():

@@ -82,8 +82,8 @@ def follow(players, options, representation):
         game.actions()
         for seat, each in enumerate(screens):
             if ply == 0:
-                each.lenses[0].begin(game.state, seat)
-            each.lenses[0].update(game.state, game.table().moves)
+                each.encoders[0].begin(game.state, seat)
+            each.encoders[0].update(game.state, game.loop().moves)
             if ply % 7 == 0:
                 yield game.view(seat), each
 

@@ -16,7 +16,7 @@ from arena.games.catan import Options
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.state import PROMPTS
 from arena.games.catan.hosting.match import CatanMatch
-from arena.games.catan.hosting.serving import Mirror
+from arena.games.catan.hosting.serving import ServedSeat
 from arena.games.catan.library.seating import builtin
 from arena.games.interface import Clock, Setup
 from arena.games.scene import patched
@@ -112,10 +112,10 @@ def test_frames_say_what_the_view_does_and_only_choices_are_asked(trades):
 def test_a_built_in_plays_the_same_moves_from_frames_alone(name, seed):
     match = start(["@W", name, Trader(), "@F"], seed, turn_limit=150)
     lines = iter(match.opening(1).splitlines(keepends=True))
-    mirror = Mirror(builtin(name), *framing.read_opening(lines.__next__))
+    served = ServedSeat(builtin(name), *framing.read_opening(lines.__next__))
     for step, (seat, reply) in enumerate(asked(match)):
         if seat == 1:
-            assert mirror.reply(match.frame(1).splitlines(keepends=True)[1:]) == reply
+            assert served.reply(match.frame(1).splitlines(keepends=True)[1:]) == reply
         if step >= 150 and seed == 2 and seat != 0:
             match.eject(0)
 

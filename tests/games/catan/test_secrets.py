@@ -2,15 +2,15 @@
 
 import json
 import random
-from collections import Counter as Tally
+from collections import Counter
 
 import pytest
 from librt.random import Random
 
 from arena.errors import UsageError
 from arena.games.catan import CARDS, RESOURCES, Game, IllegalAction, Player
-from arena.games.catan.display.scene import Scenes
-from arena.games.catan.engine.counting import Counter
+from arena.games.catan.display.scene import SceneBuilder
+from arena.games.catan.engine.counting import CardCounter
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.piles import by_name, size
 from arena.games.catan.hosting import wire
@@ -25,7 +25,9 @@ def sent(game, seat, since):
     if game.actor == seat:
         list_legal(game.state, moves)
     scene = (
-        seen_by(seat, json.loads(Scenes(game).whole(since))) if game.actor == seat and not game.over else None
+        seen_by(seat, json.loads(SceneBuilder(game).whole(since)))
+        if game.actor == seat and not game.over
+        else None
     )
     return wire.frame(game.state, seat, since, moves), scene
 
@@ -134,7 +136,7 @@ def test_the_dice_depend_on_the_seed_alone_and_a_copy_neither_foresees_nor_distu
 
 
 def test_the_dice_are_fair():
-    thrown = Tally(die for seed in range(60) for die in rolls(Game(["@R"] * 4, seed)))
+    thrown = Counter(die for seed in range(60) for die in rolls(Game(["@R"] * 4, seed)))
     mean = thrown.total() / 36
     assert len(thrown) == 36 and sum((n - mean) ** 2 / mean for n in thrown.values()) < 66  # p = 0.001
 
@@ -157,7 +159,7 @@ def test_a_sample_fits_the_view_and_the_true_hands_are_among_the_worlds(seed, se
 
 
 def test_a_counter_that_drops_worlds_still_adds_up():
-    counter, wrong = Counter(0, 1), 0
+    counter, wrong = CardCounter(0, 1), 0
     for game in random_game(1, 4):
         counter.catch_up(game.state)
         guess = game.state.copy()

@@ -10,7 +10,7 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.packing import excess, flag, four, mix, steps, total
-from arena.bots.catan.champion.survey import SURVEY_WORDS, Survey
+from arena.bots.catan.champion.piece_inputs import PIECE_WORDS, PieceInputs
 from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,
@@ -32,7 +32,7 @@ LAYOUT: Final = (
     "table 1, points 2, awards 3, cards 1, robber 1, hand 4, shortfalls 2, production 4, roads 2, sites 5"
 )
 _OWN_WORDS: Final = 14
-WORDS: Final[i64] = _OWN_WORDS + SURVEY_WORDS
+WORDS: Final[i64] = _OWN_WORDS + PIECE_WORDS
 INPUTS: Final = 8 * WORDS
 
 _EACH: Final = 0x01_01_01_01_01
@@ -44,18 +44,18 @@ _ROLLS_FOR: Final = vec[i64]([72 // (2 * pips + 5) for pips in range(256)])
 
 
 @final
-class Rows:
+class InputRows:
     """`words` has `count` rows. A row that is already there is not added again."""
 
     def __init__(self) -> None:
         self.words = vec[i64]([0] * (64 * WORDS))
         self.count: i64 = 0
-        self.survey = Survey()
+        self.pieces = PieceInputs()
         self._digests = vec[i64]([0] * 64)
         self._buckets = vec[i64]([0] * _BUCKETS)
 
     def add(self, state: State, seat: Seat) -> i64:
-        """The index of the seat's row. The survey must be up to date."""
+        """The index of the seat's row. `pieces` must be up to date."""
         if self.count == len(self._digests):
             self.words = extend(self.words, self.words[:])
             self._digests = extend(self._digests, self._digests[:])
@@ -65,15 +65,15 @@ class Rows:
         words[first + 6] = _cards(state, seat)
         words[first + 7] = _robber(state, seat)
         self._hand(state, seat, first + 8)
-        digest = self.survey.digests[seat.index]
+        digest = self.pieces.digests[seat.index]
         for index in range(first, first + _OWN_WORDS):
             digest = mix(digest, words[index])
         known = self._buckets[digest & _BUCKETS - 1]
         if known < self.count and self._digests[known] == digest:
             return known
-        surveyed = self.survey.words
-        for index in range(i64(SURVEY_WORDS)):
-            words[first + _OWN_WORDS + index] = surveyed[SURVEY_WORDS * seat.index + index]
+        pieces = self.pieces.words
+        for index in range(i64(PIECE_WORDS)):
+            words[first + _OWN_WORDS + index] = pieces[PIECE_WORDS * seat.index + index]
         self._buckets[digest & _BUCKETS - 1] = self.count
         self._digests[self.count] = digest
         self.count += 1

@@ -10,7 +10,7 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.plans import Planner
+from arena.bots.catan.champion.plans import TurnPlanner
 from arena.games.catan.engine.codes import END_TURN, KNIGHT, ROLL
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.piles import draw
@@ -23,7 +23,7 @@ _ROWS_A_BATCH: Final = 600
 
 
 @final
-class Lane:
+class LockstepGame:
     """A game, with its next rolls as far as they are fixed.
 
     `luck` adds up how much better than their mean the cards drawn and stolen were for `seat`.
@@ -40,7 +40,7 @@ class Lane:
         self._rolls += 1
         return self._dice[self._rolls - 1] if self._rolls <= len(self._dice) else i64(BY_CHANCE)
 
-    def follow(self, planner: Planner, plan: i64) -> None:
+    def follow(self, planner: TurnPlanner, plan: i64) -> None:
         state = self.state
         for code in planner.codes(plan) or [END_TURN]:
             outcome: i64 = BY_CHANCE
@@ -53,57 +53,57 @@ class Lane:
 
 @final
 class Lockstep:
-    """`noise` is as in `Planner.roughly_best`."""
+    """`noise` is as in `TurnPlanner.roughly_best`."""
 
-    def __init__(self, planner: Planner, noise: float, rng: Random) -> None:
+    def __init__(self, planner: TurnPlanner, noise: float, rng: Random) -> None:
         self._planner = planner
         self._noise = noise
         self._rng = rng
         self._moves = Moves()
 
-    def play(self, lanes: vec[Lane], last_turn: i64) -> None:
+    def play(self, games: vec[LockstepGame], last_turn: i64) -> None:
         """Until each game is over or past that turn."""
         planner = self._planner
         planner.clear()
-        while len(lanes):
-            unfinished, waiting, firsts = vec[Lane](), vec[Lane](), vec[i64]()
-            for lane in lanes:
-                if self._skip_to_choice(lane, last_turn):
-                    unfinished = append(unfinished, lane)
-                    waiting = append(waiting, lane)
+        while len(games):
+            unfinished, waiting, firsts = vec[LockstepGame](), vec[LockstepGame](), vec[i64]()
+            for game in games:
+                if self._skip_to_choice(game, last_turn):
+                    unfinished = append(unfinished, game)
+                    waiting = append(waiting, game)
                     firsts = append(firsts, planner.count)
-                    planner.search(lane.state, _POSITIONS_A_SEARCH)
-                    if planner.judge.rows.count >= _ROWS_A_BATCH:
+                    planner.search(game.state, _POSITIONS_A_SEARCH)
+                    if planner.evaluator.rows.count >= _ROWS_A_BATCH:
                         self._choose(waiting, firsts)
-                        waiting, firsts = vec[Lane](), vec[i64]()
+                        waiting, firsts = vec[LockstepGame](), vec[i64]()
             if len(waiting):
                 self._choose(waiting, firsts)
-            lanes = unfinished
+            games = unfinished
 
-    def _skip_to_choice(self, lane: Lane, last_turn: i64) -> bool:
-        state, moves = lane.state, self._moves
+    def _skip_to_choice(self, game: LockstepGame, last_turn: i64) -> bool:
+        state, moves = game.state, self._moves
         while state.phase != OVER and state.turn <= last_turn:
             list_legal(state, moves)
             if state.phase == ROLLING:
                 code = before_the_roll(state, moves)
-                apply(state, code, lane.next_dice() if code == ROLL else i64(BY_CHANCE))
+                apply(state, code, game.next_dice() if code == ROLL else i64(BY_CHANCE))
             elif moves.count == 1 or state.ejected >> state.actor & 1:
                 apply(state, moves.codes[0], BY_CHANCE)
             else:
                 return True
         return False
 
-    def _choose(self, lanes: vec[Lane], firsts: vec[i64]) -> None:
+    def _choose(self, games: vec[LockstepGame], firsts: vec[i64]) -> None:
         planner = self._planner
-        planner.judge.weigh()
-        for index in range(len(lanes)):
-            actor = lanes[index].state.actor
+        planner.evaluator.weigh()
+        for index in range(len(games)):
+            actor = games[index].state.actor
             end = firsts[index + 1] if index + 1 < len(firsts) else planner.count
             if self._noise:
                 plan = planner.roughly_best(firsts[index], end, actor, self._noise, self._rng)
             else:
                 plan = planner.best(firsts[index], end, actor)
-            lanes[index].follow(planner, plan)
+            games[index].follow(planner, plan)
         planner.clear()
 
 

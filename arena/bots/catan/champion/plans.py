@@ -11,7 +11,7 @@ from librt.random import Random
 from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.judge import Judge
+from arena.bots.catan.champion.evaluator import Evaluator
 from arena.bots.catan.champion.packing import flag, mix
 from arena.games.catan.engine.board import PIPS
 from arena.games.catan.engine.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile, robber_victim
@@ -33,14 +33,14 @@ _BUCKETS: Final = 1 << 12
 
 
 @final
-class Planner:
-    """Searches add plans, numbered on from `count`. Once the judge has weighed them, each has a `value`.
+class TurnPlanner:
+    """Searches add plans, numbered on from `count`. Once the evaluator has weighed them, each has a `value`.
 
     All states must have the same number of seats.
     """
 
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
         self.count: i64 = 0
         self._plans = vec[i64]([0] * 192)  # each one's last step, first position, and the pile it draws from
         self._steps = vec[i64]([0] * 128)  # each one's step before, and its code
@@ -56,11 +56,11 @@ class Planner:
     def clear(self) -> None:
         self.count = 0
         self._step_count = 0
-        self.judge.clear()
+        self.evaluator.clear()
 
     def search(self, root: State, limit: i64) -> None:
         """Past `limit` positions, those that wait are judged as they are. The root is not ROLLING."""
-        self.judge.rows.survey.forget()
+        self.evaluator.rows.pieces.forget()
         self._node_count = 0
         self._spare(root)
         self._keep(_NO_STEP, position_key(root))
@@ -70,7 +70,7 @@ class Planner:
             robbing = node.phase == ROBBING and root.phase != DISCARDING
             expands = index == 0 or robbing or (_goes_on(root, node) and self._node_count < limit)
             if node.phase == PLAYING or not expands:
-                self._add_plan(step, self.judge.add_sibling(node), 0)
+                self._add_plan(step, self.evaluator.add_sibling(node), 0)
             if expands:
                 self._expand(node, step)
             index += 1
@@ -84,27 +84,27 @@ class Planner:
         for code in codes:
             step = self._add_step(step, code)
             if chance_pile(node, code):
-                self.judge.rows.survey.forget()
-                self._gamble(node, step, code)
+                self.evaluator.rows.pieces.forget()
+                self._add_draw(node, step, code)
                 return
             apply(node, code, BY_CHANCE)
-        self._add_plan(step, self.judge.add(node), 0)
+        self._add_plan(step, self.evaluator.add(node), 0)
 
     def luck(self, plan: i64, drawn: i64, seat: i64) -> float:
         """How much better than its mean a plan turns out with this kind of card."""
         position, pile = self._plans[3 * plan + 1], self._plans[3 * plan + 2]
         for kind in range(drawn):
             position += flag(count(pile, kind) > 0)
-        return self.judge.chance(position, seat) - self.value(plan, seat)
+        return self.evaluator.chance(position, seat) - self.value(plan, seat)
 
     def value(self, plan: i64, seat: i64) -> float:
         position, pile = self._plans[3 * plan + 1], self._plans[3 * plan + 2]
         if not pile:
-            return self.judge.chance(position, seat)
+            return self.evaluator.chance(position, seat)
         expected = 0.0
         for kind in range(KINDS):
             if count(pile, kind):
-                expected += float(count(pile, kind)) * self.judge.chance(position, seat)
+                expected += float(count(pile, kind)) * self.evaluator.chance(position, seat)
                 position += 1
         return expected / float(size(pile))
 
@@ -147,7 +147,7 @@ class Planner:
         for index in range(moves.count):
             code = moves.codes[index]
             if code == BUY_DEV or code >= ROBBER:
-                self._gamble(node, self._add_step(step, code), code)
+                self._add_draw(node, self._add_step(step, code), code)
             elif code != END_TURN and (step == _NO_STEP or card_played_by(code) < 0):  # a card goes first
                 child = self._spare(node)
                 apply(child, code, BY_CHANCE)
@@ -156,14 +156,14 @@ class Planner:
                 if known >= self._node_count or self._node_keys[known] != key:
                     self._keep(self._add_step(step, code), key)
 
-    def _gamble(self, node: State, step: i64, code: i64) -> None:
+    def _add_draw(self, node: State, step: i64, code: i64) -> None:
         pile = chance_pile(node, code)
-        self._add_plan(step, self.judge.count, pile)
+        self._add_plan(step, self.evaluator.count, pile)
         for kind in range(KINDS):
             if count(pile, kind) or (not pile and kind == 0):
                 child = self._spare(node)
                 apply(child, code, kind)
-                self.judge.add_sibling(child)
+                self.evaluator.add_sibling(child)
 
     def _spare(self, original: State) -> State:
         """A copy in the first unused node."""

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from threadpoolctl import ThreadpoolController
 
-from arena.bots.catan.champion.judge import Judge
+from arena.bots.catan.champion.evaluator import Evaluator
 from arena.bots.catan.champion.lockstep import before_the_roll
 from arena.bots.catan.champion.network import SHIPPED, read_network
-from arena.bots.catan.champion.plans import Planner, position_key
+from arena.bots.catan.champion.plans import TurnPlanner, position_key
 from arena.bots.catan.champion.search import Search
 from arena.bots.catan.champion.trading import NO_OFFER, Trader
 from arena.errors import UsageError
@@ -47,9 +47,9 @@ class Champion(Strategy):
     def pick(self, view: View) -> int:
         # BLAS threads gain nothing on batches this small, and would spin on the other bots' cores.
         with _thread_pools().limit(limits=1):
-            return self._pick(view, view.deal(), Planner(Judge(self._network)))
+            return self._pick(view, view.deal(), TurnPlanner(Evaluator(self._network)))
 
-    def _pick(self, view: View, world: State, planner: Planner) -> int:
+    def _pick(self, view: View, world: State, planner: TurnPlanner) -> int:
         if world.phase == ROLLING:
             return before_the_roll(world, view.moves)
         if world.phase == ANSWERING:

@@ -13,8 +13,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.dice import SAMPLES_A_HEAT, fair_dice
-from arena.bots.catan.champion.lockstep import Lane, Lockstep
-from arena.bots.catan.champion.plans import Planner
+from arena.bots.catan.champion.lockstep import Lockstep, LockstepGame
+from arena.bots.catan.champion.plans import TurnPlanner
 from arena.games.catan.engine.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
@@ -74,7 +74,7 @@ class Candidate:
 class Search:
     """`budget` is about how many positions it may judge."""
 
-    def __init__(self, view: View, planner: Planner, budget: i64) -> None:
+    def __init__(self, view: View, planner: TurnPlanner, budget: i64) -> None:
         self._view = view
         self._planner = planner
         self._world = view.deal()
@@ -106,7 +106,7 @@ class Search:
         for _ in range(worlds):
             planner.clear()
             planner.search(world, max(i64(100), min(self._budget // 40, i64(2000))))
-            planner.judge.weigh()
+            planner.evaluator.weigh()
             values: dict[tuple[int, ...], float] = {}
             for plan in range(planner.count):
                 codes = planner.codes(plan)
@@ -136,36 +136,36 @@ class Search:
                 candidate.codes.append(END_TURN)
 
     def _race(self, runners: list[Candidate]) -> list[Candidate]:
-        judge, starters = self._planner.judge, len(runners)
-        end = judge.work + self._budget
-        while len(runners) > 1 and judge.work < end:
+        evaluator, starters = self._planner.evaluator, len(runners)
+        end = evaluator.work + self._budget
+        while len(runners) > 1 and evaluator.work < end:
             self._heat(runners)
             runners.sort(key=Candidate.estimate, reverse=True)
-            places = 2 + (starters - 2) * max(end - judge.work, i64(0)) // self._budget
+            places = 2 + (starters - 2) * max(end - evaluator.work, i64(0)) // self._budget
             runners = runners[:1] + [each for each in runners[1 : places + 1] if not each.trails(runners[0])]
         return runners
 
     def _heat(self, runners: list[Candidate]) -> None:
         view, planner, players = self._view, self._planner, self._world.rules.players
-        lanes = self._start(runners)
-        Lockstep(planner, _SETUP_NOISE, view.rng).play(lanes, 2 * players)
-        Lockstep(planner, 0.0, view.rng).play(lanes, max(self._world.turn, 2 * players) + _TURNS)
-        for lane in lanes:
-            planner.judge.add(lane.state)
-        planner.judge.weigh()
-        for index in range(len(lanes)):
+        games = self._start(runners)
+        Lockstep(planner, _SETUP_NOISE, view.rng).play(games, 2 * players)
+        Lockstep(planner, 0.0, view.rng).play(games, max(self._world.turn, 2 * players) + _TURNS)
+        for game in games:
+            planner.evaluator.add(game.state)
+        planner.evaluator.weigh()
+        for index in range(len(games)):
             runner = runners[index % len(runners)]
             runner.samples = append(
-                runner.samples, planner.judge.chance(index, view.seat) - lanes[index].luck
+                runner.samples, planner.evaluator.chance(index, view.seat) - games[index].luck
             )
 
-    def _start(self, runners: list[Candidate]) -> vec[Lane]:
+    def _start(self, runners: list[Candidate]) -> vec[LockstepGame]:
         """A game after each runner's plan, for each sample of a heat."""
         view, world, planner = self._view, self._world, self._planner
         if not self._dice:
             self._dice = fair_dice(_TURNS + 1, view.rng)
         planner.clear()
-        lanes = vec[Lane]()
+        games = vec[LockstepGame]()
         for _ in range(SAMPLES_A_HEAT):
             view.deal_into(world)
             dice, cards = vec[i64](self._dice.pop()), view.rng.randrange(_SEEDS)
@@ -173,8 +173,8 @@ class Search:
                 state = world.copy()
                 state.card_rng = Random(cards)
                 planner.add_line(state, runner.codes)
-                lanes = append(lanes, Lane(state, view.seat, dice))
-        planner.judge.weigh()
-        for plan in range(len(lanes)):
-            lanes[plan].follow(planner, plan)
-        return lanes
+                games = append(games, LockstepGame(state, view.seat, dice))
+        planner.evaluator.weigh()
+        for plan in range(len(games)):
+            games[plan].follow(planner, plan)
+        return games

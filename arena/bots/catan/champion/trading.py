@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.plans import Planner
+from arena.bots.catan.champion.plans import TurnPlanner
 from arena.games.catan.engine.codes import ACCEPT, CANCEL, CONFIRM, REJECT, offer_code, offer_gets
 from arena.games.catan.engine.piles import KINDS, covers, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply
@@ -24,24 +24,24 @@ _PERSUASIVE: Final = 0.05
 
 @final
 class Trader:
-    def __init__(self, view: View, planner: Planner) -> None:
+    def __init__(self, view: View, planner: TurnPlanner) -> None:
         self._view = view
         self._planner = planner
         self._guesses = vec[State]()
 
     def answer(self) -> i64:
         seat = self._view.seat
-        return ACCEPT if _gain(self._outlook(NOBODY), self._outlook(seat)) > _WORTH_IT else REJECT
+        return ACCEPT if _gain(self._chance(NOBODY), self._chance(seat)) > _WORTH_IT else REJECT
 
     def confirm(self, accepted: i64) -> i64:
         """With the partner who gains least from it, unless the trade no longer pays."""
         best: i64 = CANCEL
-        most = self._outlook(NOBODY)
+        most = self._chance(NOBODY)
         for partner in range(i64(4)):
             if accepted >> partner & 1:
-                outlook = self._outlook(partner)
-                if outlook > most:
-                    best, most = CONFIRM + partner, outlook
+                chance = self._chance(partner)
+                if chance > most:
+                    best, most = CONFIRM + partner, chance
         return best
 
     def offer(self, world: State, made: set[int]) -> i64:
@@ -65,9 +65,9 @@ class Trader:
 
     def _tempting(self, world: State, made: set[int]) -> tuple[vec[i64], vec[i64], vec[State]]:
         """Each offer that would better a partner's hand, with that partner and the position after it."""
-        judge = self._planner.judge
-        judge.clear()
-        judge.add(world)
+        evaluator = self._planner.evaluator
+        evaluator.clear()
+        evaluator.add(world)
         trades: list[tuple[int, int, State]] = []
         for code in _offers(world.seats[world.actor].hand):
             for other in world.seats:
@@ -75,12 +75,12 @@ class Trader:
                     state = world.copy()
                     apply(state, code, BY_CHANCE)
                     _close(state, other.index)
-                    judge.add_sibling(state)
+                    evaluator.add_sibling(state)
                     trades.append((code, other.index, state))
-        judge.weigh()
+        evaluator.weigh()
         codes, partners, states = vec[i64](), vec[i64](), vec[State]()
         for position, (offer, partner, after) in enumerate(trades):
-            if judge.strength(position + 1, partner) > judge.strength(0, partner):
+            if evaluator.strength(position + 1, partner) > evaluator.strength(0, partner):
                 codes, partners, states = (
                     append(codes, offer),
                     append(partners, partner),
@@ -88,7 +88,7 @@ class Trader:
                 )
         return codes, partners, states
 
-    def _outlook(self, partner: i64) -> float:
+    def _chance(self, partner: i64) -> float:
         """This seat's chance if the open offer ends in a trade with the partner, who may be NOBODY."""
         states = vec[State]()
         for world in self._worlds():
@@ -113,7 +113,7 @@ class Trader:
         for state in states:
             planner.search(state, _POSITIONS_A_SEARCH)
             starts = append(starts, planner.count)
-        planner.judge.weigh()
+        planner.evaluator.weigh()
         plans = vec[i64]()
         for index in range(len(states)):
             plans = append(plans, planner.best(starts[index], starts[index + 1], states[index].actor))

@@ -63,7 +63,7 @@ _MOST_EVENTS_KEPT: Final = 20_000
 
 
 @final
-class Scenes:
+class SceneBuilder:
     """Follows one game. `since` is where the last step starts in its log."""
 
     def __init__(self, game: Game) -> None:

@@ -52,7 +52,7 @@ MOST_WORLDS: Final = 2000
 
 
 @final
-class Counter:
+class CardCounter:
     """`hands` has four piles a world. Past `limit` worlds, the least likely are dropped."""
 
     def __init__(self, seat: i64, limit: i64 = MOST_WORLDS) -> None:

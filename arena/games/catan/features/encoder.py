@@ -1,5 +1,5 @@
 # compiled: catan
-"""What a learner sees of a game. Environments, datasets and trained players all look through a `Lens`.
+"""What a learner sees of a game. Environments, datasets and trained players all look through an `Encoder`.
 
 Every value is a byte. `names` has their order, which the code here follows.
 """
@@ -34,7 +34,7 @@ _CELLS: Final = vec[i64]([2 * (p[0] + 5) * names.TENSOR_HEIGHT + 2 * ((p[1] + 8)
 
 
 @final
-class Layout:
+class ObservationLayout:
     """Where each part lies in an observation's bytes: the vector, the tensor if wanted, then the mask."""
 
     def __init__(self, players: i64, tensor: bool) -> None:
@@ -57,10 +57,10 @@ class Layout:
 
 
 @final
-class Lens:
+class Encoder:
     """Keeps one seat's observation in `buffer`, from `start` on. Only changes on the board are redrawn."""
 
-    def __init__(self, layout: Layout, buffer: Any, start: i64) -> None:
+    def __init__(self, layout: ObservationLayout, buffer: Any, start: i64) -> None:
         self.layout = layout
         self.buffer: vec[u8] = buffer  # mypyc never frees an argument from Python that is declared a vec
         self.start = start

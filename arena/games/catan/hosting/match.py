@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan.display.scene import Scenes
+from arena.games.catan.display.scene import SceneBuilder
 from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.errors import BadDecision, UnreadableAction
 from arena.games.catan.engine.legal import Moves
@@ -16,7 +16,7 @@ from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import NOBODY, OVER, new_state
 from arena.games.catan.hosting import wire
 from arena.games.catan.library.game import Game
-from arena.games.catan.library.loop import EVERY_SEAT, Table, reset_players
+from arena.games.catan.library.loop import EVERY_SEAT, Loop, reset_players
 from arena.games.interface import Fault, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
 from arena_protocol import framing
@@ -37,15 +37,15 @@ class CatanMatch:
         players = [setup.players.get(seat) for seat in range(seats)]
         self._setup = setup
         self._state = new_state(seats, setup.options, setup.seed)
-        self._table = Table(self._state, players, [bot_seed(setup, seat) for seat in range(seats)])
+        self._loop = Loop(self._state, players, [bot_seed(setup, seat) for seat in range(seats)])
         self.game = Game(self._state)
         self._told = vec[i64]([0] * 4)  # how many events each seat has been sent
         self._ejected_on = vec[i64]([_NEVER] * 4)
         self._step_start: i64 = 0
         self._step_end: i64 = 0
-        self._scenes: Scenes | None = None
+        self._scenes: SceneBuilder | None = None
         reset_players(players)
-        self._table.run(EVERY_SEAT)
+        self._loop.run(EVERY_SEAT)
 
     def plies(self) -> list[Event]:
         """The events of the last step, with nothing hidden."""
@@ -63,11 +63,11 @@ class CatanMatch:
         return () if self._state.phase == OVER else _MOVERS[self._state.actor]
 
     def frame(self, seat: int) -> bytes:
-        return wire.frame(self._state, seat, self._told[seat], self._table.moves)
+        return wire.frame(self._state, seat, self._told[seat], self._loop.moves)
 
     def choose(self, seat: int) -> bytes:
         try:
-            return reply_of(self._table.next_move(0))
+            return reply_of(self._loop.next_move(0))
         except BadDecision as error:
             return error.reply.encode(errors="replace")
 
@@ -88,7 +88,7 @@ class CatanMatch:
                 unreadable = isinstance(error, UnreadableAction)
                 faults[seat] = Fault("protocol" if unreadable else "illegal", self._state.turn, str(error))
                 self.eject(seat)
-        self._table.run(EVERY_SEAT)
+        self._loop.run(EVERY_SEAT)
         self._step_start, self._step_end = self._step_end, self._state.logged
         return faults
 
@@ -97,13 +97,13 @@ class CatanMatch:
             # Bots that never got to start went out together, whatever was played for them meanwhile.
             self._ejected_on[seat] = self._state.turn if self._step_end else 0
             eject(self._state, seat)
-            self._table.run(EVERY_SEAT)
+            self._loop.run(EVERY_SEAT)
 
     def play_out(self) -> Mapping[int, Fault]:
         faults: dict[int, Fault] = {}
         while self._state.phase != OVER:
             try:
-                self._table.run(0)
+                self._loop.run(0)
             except BadDecision as error:
                 self._step_end = self._state.logged
                 faults.update(self.advance({self._state.actor: error.reply.encode(errors="replace")}))
@@ -117,7 +117,7 @@ class CatanMatch:
 
     def scene(self) -> bytes:
         if self._scenes is None:
-            self._scenes = Scenes(self.game)
+            self._scenes = SceneBuilder(self.game)
         return self._scenes.whole(self._step_start)
 
     def changes(self) -> bytes:
@@ -141,7 +141,7 @@ class CatanMatch:
 
     def __setstate__(self, saved: tuple[Game, list[int], int]) -> None:
         self.game, ejected_on, self._step_start = saved
-        self._state, self._table = self.game.state, self.game.table()
+        self._state, self._loop = self.game.state, self.game.loop()
         self._ejected_on = vec[i64](ejected_on)
 
     def _merit(self, seat: i64) -> i64:
@@ -153,5 +153,5 @@ class CatanMatch:
 
     def _checked(self, reply: bytes) -> i64:
         code = code_of(reply.decode("utf-8", "replace"))
-        self._table.check(code)
+        self._loop.check(code)
         return code

@@ -16,7 +16,7 @@ from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.piles import UNSEEN, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, eject
 from arena.games.catan.engine.state import Rules, State
-from arena.games.catan.library.loop import Table, reset_players
+from arena.games.catan.library.loop import Loop, reset_players
 from arena.games.catan.library.player import name_of
 from arena.games.catan.options import Options
 from arena.games.serving import Begin, send_line, serve_matches
@@ -24,7 +24,7 @@ from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup
 from arena_sdk.link import Link
 
 
-class Mirror:
+class ServedSeat:
     """One seat's copy of a match, from its opening and its frames."""
 
     def __init__(self, player: Any, config: dict[str, Any], players: int, seat: int, setup: list[bytes]):
@@ -34,14 +34,14 @@ class Mirror:
         self._seat = seat
         self._state = State(rules, board, Random(0))  # every outcome is given
         self._state.start_log()
-        self._table = Table(self._state, [player] * players, [config["seed"]] * players)
-        self._table.views[seat].may_peek = False
+        self._loop = Loop(self._state, [player] * players, [config["seed"]] * players)
+        self._loop.views[seat].may_peek = False
         reset_players([player])
 
     def reply(self, lines: Sequence[bytes]) -> bytes:
         for event in Frame(b"".join(lines)).events:
             self._play(event)
-        return reply_of(self._table.next_move(0))
+        return reply_of(self._loop.next_move(0))
 
     def _play(self, event: Event) -> None:
         if event.kind == "EJECTED":
@@ -63,7 +63,7 @@ def _outcome(event: Event) -> int:
 
 
 def _begin(player: Any) -> Begin:
-    return lambda *opening: Mirror(player, *opening).reply
+    return lambda *opening: ServedSeat(player, *opening).reply
 
 
 def serve(player: Any, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:

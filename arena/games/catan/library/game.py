@@ -14,7 +14,7 @@ from arena.games.catan.engine.piles import by_name
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import OVER, State, new_state
 from arena.games.catan.library import seating
-from arena.games.catan.library.loop import Table, reset_players
+from arena.games.catan.library.loop import Loop, reset_players
 from arena.games.catan.library.outcomes import forced_outcome, list_outcomes
 from arena.games.catan.library.position import Position
 from arena.games.catan.library.view import View
@@ -40,7 +40,7 @@ class Game(Position):
         board: Board | None = None,
         **options: Any,
     ) -> None:
-        self._table: Table | None = None
+        self._loop: Loop | None = None
         self._players: Sequence[Any] = _NO_PLAYERS
         self.seed: int | None = None
         if isinstance(players, State):
@@ -50,7 +50,7 @@ class Game(Position):
         number = self.seed = draw_seed() if seed is None else seating.seed_of(seed)
         self._state = new_state(len(players), seating.options_of(options), number, board)
         seeds = [derive_seed(number, f"bot {seat}") for seat in range(len(players))]
-        self._table = Table(self._state, self._players, seeds)
+        self._loop = Loop(self._state, self._players, seeds)
         reset_players(self._players)
 
     @property
@@ -82,7 +82,7 @@ class Game(Position):
         return read_log(self._state, operator.index(since), EVERYONE)
 
     def view(self, seat: SupportsIndex) -> View:
-        return self.table().views[self._seat(seat).index]
+        return self.loop().views[self._seat(seat).index]
 
     def actions(self) -> list[Action]:
         """The actor's legal actions but offers."""
@@ -91,26 +91,26 @@ class Game(Position):
     def outcomes(self, action: object) -> list[tuple[int | str | None, float]]:
         """Each outcome of a legal action with its probability: a total of the dice, a card, or None."""
         code = code_of(action)
-        self.table().check(code)
+        self.loop().check(code)
         return list_outcomes(self._state, code)
 
     def apply(self, action: object, outcome: Any = None) -> None:
         """Play one ply for the actor. Chance decides the outcome, unless one is given."""
         code = code_of(action)
-        self.table().check(code)
+        self.loop().check(code)
         apply(self._state, code, forced_outcome(self._state, code, outcome))
 
     def step(self) -> Action:
         """Play one ply, asking the actor's player unless the move is forced."""
         if self._state.phase == OVER:
             raise IllegalAction("the game is over")
-        code = self.table().next_move(0)
+        code = self.loop().next_move(0)
         apply(self._state, code, BY_CHANCE)
         return action_of(code)
 
     def play(self) -> int | None:
         """Play to the end. Returns the winning seat, or None for a draw."""
-        self.table().run(0)
+        self.loop().run(0)
         return self.winner
 
     def copy(self, players: Sequence[Any] | None = None) -> "Game":
@@ -121,17 +121,17 @@ class Game(Position):
             raise UsageError(f"this game has {len(self._state.seats)} seats, not {len(players)}")
         return twin
 
-    def table(self) -> Table:
-        if self._table is None:
+    def loop(self) -> Loop:
+        if self._loop is None:
             seeds: list[int] = [self._state.copy_rng.randrange(1 << 53) for _ in self._state.seats]
-            self._table = Table(self._state, self._players, seeds)
-        return self._table
+            self._loop = Loop(self._state, self._players, seeds)
+        return self._loop
 
     def scene(self) -> bytes:
         """The position for `arena.view`."""
-        from arena.games.catan.display.scene import Scenes
+        from arena.games.catan.display.scene import SceneBuilder
 
-        return Scenes(self).whole(self._state.logged)
+        return SceneBuilder(self).whole(self._state.logged)
 
     def __str__(self) -> str:
         from arena.games.catan.display.drawing import draw

@@ -31,7 +31,7 @@ _VACANT: Final = _Vacant()
 
 
 @final
-class Table:
+class Loop:
     """`players` has None for a seat that is played from outside. `seeds` are for the views' generators.
 
     `moves` has the legal codes once `run` or `next_move` has returned.

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from arena.errors import UsageError
 from arena.games.catan.engine.codes import ACTIONS, GAIN
-from arena.games.catan.engine.counting import Counter
+from arena.games.catan.engine.counting import CardCounter
 from arena.games.catan.engine.events import read_log
 from arena.games.catan.engine.legal import Moves, list_legal, offers_left
 from arena.games.catan.engine.piles import KINDS, by_name
@@ -34,7 +34,7 @@ class View(Position):
         self.rng = rng
         self.moves = moves
         self.may_peek = False
-        self._counter: Counter | None = None
+        self._counter: CardCounter | None = None
 
     @property
     def hand(self) -> dict[str, int]:
@@ -95,9 +95,9 @@ class View(Position):
         """`hand`, packed."""
         return self._state.seats[self.seat].hand
 
-    def counter(self) -> Counter:
+    def counter(self) -> CardCounter:
         if self._counter is None:
-            self._counter = Counter(self.seat)
+            self._counter = CardCounter(self.seat)
         self._counter.catch_up(self._state)
         return self._counter
 

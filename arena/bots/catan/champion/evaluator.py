@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.inputs import Rows
+from arena.bots.catan.champion.inputs import InputRows
 from arena.bots.catan.champion.network import Network
 from arena.games.catan.engine.bits import popcount
 from arena.games.catan.engine.state import NOBODY, OVER, State
@@ -18,14 +18,14 @@ HAS_WON: Final = -2
 
 
 @final
-class Judge:
+class Evaluator:
     """`add` positions, `weigh` them, read each `chance`, and `clear`.
 
     `slots` has the rows of four seats for each position. `work` counts all positions ever added.
     """
 
     def __init__(self, network: Network) -> None:
-        self.rows = Rows()
+        self.rows = InputRows()
         self.slots = vec[i64]([0] * 256)
         self.count: i64 = 0
         self.work: i64 = 0
@@ -38,7 +38,7 @@ class Judge:
 
     def add(self, state: State) -> i64:
         """The position's index."""
-        self.rows.survey.forget()
+        self.rows.pieces.forget()
         return self.add_sibling(state)
 
     def add_sibling(self, state: State) -> i64:
@@ -49,7 +49,7 @@ class Judge:
         for slot in range(first, first + 4):
             self.slots[slot] = CANNOT_WIN
         if state.phase != OVER:
-            self.rows.survey.update(state)
+            self.rows.pieces.update(state)
         # The last seat left still races the ejected ones: with a sure win, it would have no reason to build.
         left = state.rules.players - popcount(state.ejected)
         for seat in state.seats:

@@ -16,18 +16,18 @@ from arena.games.catan.engine.geometry import EDGE_MASK, HALF, NODE_AND_NEIGHBOR
 from arena.games.catan.engine.piles import KINDS, ORE, WHEAT, count, size
 from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, SHARES, Seat, State
 
-SURVEY_WORDS: Final = 11
+PIECE_WORDS: Final = 11
 _EACH: Final = 0x01_01_01_01_01
 # A ring is the nodes that a seat can reach with so many more roads.
 _RINGS: Final = 3
 
 
 @final
-class Survey:
-    """`words` has SURVEY_WORDS for each seat, and `digests` their hash."""
+class PieceInputs:
+    """`words` has PIECE_WORDS for each seat, and `digests` their hash."""
 
     def __init__(self) -> None:
-        self.words = vec[i64]([0] * (4 * SURVEY_WORDS))
+        self.words = vec[i64]([0] * (4 * PIECE_WORDS))
         self.digests = vec[i64]([0] * 4)
         self._within = vec[i64]([0] * (4 * _RINGS))
         self._free_low: i64 = -1
@@ -49,13 +49,13 @@ class Survey:
         for seat in state.seats:
             self._explore(state, seat)
         for seat in state.seats:
-            first = SURVEY_WORDS * seat.index
+            first = PIECE_WORDS * seat.index
             if built:
                 self._production(state, seat, first)
             self._network(state, seat, first + 4)
             self._sites(state, seat, first + 6)
             digest: i64 = 0
-            for index in range(first, first + SURVEY_WORDS):
+            for index in range(first, first + PIECE_WORDS):
                 digest = mix(digest, self.words[index])
             self.digests[seat.index] = digest
 
