@@ -25,7 +25,7 @@ from arena.games.catan.engine.codes import BUY_DEV, GAIN, MONOPOLY, ROBBER, ROLL
 from arena.games.catan.engine.piles import UNSEEN, one, pile_of, size
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
 from arena.games.catan.engine.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
-from arena.games.catan.library.loop import Loop
+from arena.games.catan.library.game import Loop
 from arena.games.catan.options import Options
 from arena.games.seeds import derive_seed
 from arena.stats.intervals import wilson

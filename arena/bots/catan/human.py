@@ -5,8 +5,8 @@ from arena.errors import UsageError
 from arena.games.catan.display.phrases import action_text, event_text, prompt_text, secret_text
 from arena.games.catan.engine.codes import code_of
 from arena.games.catan.engine.legal import allows, objection
+from arena.games.catan.library.game import View
 from arena.games.catan.library.player import Player
-from arena.games.catan.library.view import View
 from arena_protocol.catan import Action
 
 _OFFER_HELP = (

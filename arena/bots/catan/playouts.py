@@ -12,8 +12,8 @@ from arena.errors import UsageError
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import NOBODY, OVER, State
+from arena.games.catan.library.game import View
 from arena.games.catan.library.player import Strategy
-from arena.games.catan.library.view import View
 
 _EXPLORATION: Final = 0.7
 # A game that cannot be won must not make each playout as long as the turn limit.

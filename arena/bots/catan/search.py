@@ -17,9 +17,8 @@ from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.piles import KINDS, count, size
 from arena.games.catan.engine.rules import BY_CHANCE, apply, chance_pile, dice_for
 from arena.games.catan.engine.state import ANSWERING, OVER, State
-from arena.games.catan.library.game import Game
+from arena.games.catan.library.game import Game, View
 from arena.games.catan.library.player import Strategy
-from arena.games.catan.library.view import View
 
 ValueFunction = Callable[[Game, int], float]
 

@@ -6,8 +6,8 @@ from mypy_extensions import i64, mypyc_attr
 from arena.games.catan.engine.codes import BUY_DEV, CITY, SETTLEMENT, kind_of, offer_code
 from arena.games.catan.engine.piles import KINDS, draw, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply
+from arena.games.catan.library.game import View
 from arena.games.catan.library.player import Strategy
-from arena.games.catan.library.view import View
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from arena.games.catan.engine.board import Board, lay_out
     from arena.games.catan.engine.errors import IllegalAction, UnreadableAction
-    from arena.games.catan.library.game import Game
+    from arena.games.catan.library.game import Game, View
     from arena.games.catan.library.player import Player
-    from arena.games.catan.library.view import View
     from arena.games.catan.options import Options
     from arena_protocol.catan import CARDS, RESOURCES, Action, Event
 
@@ -34,7 +33,7 @@ _MODULES = {
     "UnreadableAction": "engine.errors",
     "Game": "library.game",
     "Player": "library.player",
-    "View": "library.view",
+    "View": "library.game",
     "Options": "options",
 }
 

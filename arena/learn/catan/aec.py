@@ -12,8 +12,7 @@ from pettingzoo import AECEnv
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
-from arena.games.catan.library.game import Game
-from arena.games.catan.library.loop import EVERY_SEAT
+from arena.games.catan.library.game import EVERY_SEAT, Game
 from arena.learn.catan.games import DEFAULT_OPTIONS, RewardFunction, outcome
 from arena.learn.catan.observations import ObservationBuffer
 from arena.learn.catan.picture import METADATA, render

@@ -12,7 +12,7 @@ from arena.games.catan.engine.codes import action_of
 from arena.games.catan.features import names
 from arena.games.catan.features.encoder import Encoder, ObservationLayout
 from arena.games.catan.features.stepping import look
-from arena.games.catan.library.view import View
+from arena.games.catan.library.game import View
 from arena.games.registry import unknown
 from arena_protocol.catan import Action
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, sea_point
-from arena.games.catan.library.view import View
+from arena.games.catan.library.game import View
 from arena.learn.painting import RENDER_MODES, canvas, rendered, seat_color
 
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}

@@ -25,7 +25,7 @@ def sent(game, seat, since):
     if game.actor == seat:
         list_legal(game.state, moves)
     scene = (
-        seen_by(seat, json.loads(SceneBuilder(game).whole(since)))
+        seen_by(seat, json.loads(SceneBuilder(game.state).whole(since)))
         if game.actor == seat and not game.over
         else None
     )

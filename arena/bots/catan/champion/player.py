@@ -17,8 +17,8 @@ from arena.errors import UsageError
 from arena.games.catan.engine.codes import END_TURN
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import ANSWERING, CONFIRMING, ROLLING, State
+from arena.games.catan.library.game import View
 from arena.games.catan.library.player import Strategy
-from arena.games.catan.library.view import View
 
 BUDGET = 40_000
 MOST_BUDGET = 1_000_000

@@ -19,7 +19,7 @@ from arena.games.catan.engine.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, 
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
 from arena.games.catan.engine.state import PLAYING, SETUP_SETTLEMENT
-from arena.games.catan.library.view import View
+from arena.games.catan.library.game import View
 
 _SEEDS: Final = 1 << 61
 # A budget below this is too small for a race to tell anything.

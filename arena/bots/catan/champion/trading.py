@@ -12,7 +12,7 @@ from arena.games.catan.engine.codes import ACCEPT, CANCEL, CONFIRM, REJECT, offe
 from arena.games.catan.engine.piles import KINDS, covers, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import ANSWERING, CONFIRMING, NOBODY, State
-from arena.games.catan.library.view import View
+from arena.games.catan.library.game import View
 
 NO_OFFER: Final = -1
 _POSITIONS_A_SEARCH: Final = 60

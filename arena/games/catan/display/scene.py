@@ -46,7 +46,7 @@ from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, sea_poin
 from arena.games.catan.engine.legal import Moves, list_legal, offers_left
 from arena.games.catan.engine.piles import KNIGHT_CARD, by_name, count, size
 from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State
-from arena.games.catan.library.game import Game
+from arena.games.catan.library.position import Position
 from arena.games.scene import difference
 from arena_protocol.catan import CARDS, RESOURCES
 
@@ -64,18 +64,18 @@ _MOST_EVENTS_KEPT: Final = 20_000
 
 @final
 class SceneBuilder:
-    """Follows one game. `since` is where the last step starts in its log."""
+    """Builds the scenes of one game as it goes on. `since` is where the last step starts in its log."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._state = game.state
+    def __init__(self, state: State) -> None:
+        self._position = position = Position(state)
+        self._state = state
         self._moves = Moves()
         self._pieces: Json = {}
         self._pieces_placed: i64 = -1
         # A part that has not changed is the same object again, which is quick to leave out of a patch.
         self._piles: dict[int, Json] = {}
         self._players: dict[int, Json] = {}
-        self._privates: list[Json] = [{} for _ in game.seats]  # with no event and no prompt
+        self._privates: list[Json] = [{} for _ in position.seats]  # with no event and no prompt
         self._prompts: dict[int, str] = {}
         self._shown: Json = {}  # the latest scene, and the one before it, without the board
         self._before: Json = {}
@@ -84,7 +84,7 @@ class SceneBuilder:
 
     def whole(self, since: i64) -> bytes:
         self._catch_up(since)
-        return encode({"board": _board(self._game), **self._shown})
+        return encode({"board": _board(self._position), **self._shown})
 
     def changes(self, since: i64) -> bytes:
         self._catch_up(since)
@@ -99,16 +99,16 @@ class SceneBuilder:
             self._shown = self._scene(since)
 
     def _scene(self, since: i64) -> Json:
-        game, state = self._game, self._state
+        position, state = self._position, self._state
         scene: Json = {
             **self._placed(),
             "turn": state.turn,
             "scores": [seat.score() if state.phase == OVER else seat.points for seat in state.seats],
             "robber": state.robber,
             "current": state.current,
-            "dice": game.dice or (),
+            "dice": position.dice or (),
             "bank": self._named(state.bank, True),
-            "deck": game.deck_size,
+            "deck": position.deck_size,
             "players": {_SEATS[seat.index]: self._player(seat) for seat in state.seats},
             "private": {_SEATS[seat.index]: self._private(seat, since) for seat in state.seats},
         }
@@ -158,16 +158,16 @@ class SceneBuilder:
         ]
 
     def _placed(self) -> Json:
-        game = self._game
+        position = self._position
         placed: i64 = 0
         for owner in self._state.seats:
             placed += owner.road_count + popcount(owner.settlements) + 2 * popcount(owner.cities)
         if placed != self._pieces_placed:
             buildings: Json = {}
-            for seat in game.seats:
-                for city, nodes in ((False, game.settlements(seat)), (True, game.cities(seat))):
+            for seat in position.seats:
+                for city, nodes in ((False, position.settlements(seat)), (True, position.cities(seat))):
                     buildings.update({str(node): {"seat": seat, "city": city} for node in nodes})
-            roads = {f"{low}-{high}": seat for seat in game.seats for low, high in game.roads(seat)}
+            roads = {f"{low}-{high}": seat for seat in position.seats for low, high in position.roads(seat)}
             self._pieces = {"buildings": buildings, "roads": roads}
             self._pieces_placed = placed
         return self._pieces
@@ -191,7 +191,7 @@ class SceneBuilder:
             list_legal(state, self._moves)
             private = private.copy()
             private["prompt"] = {
-                "kind": self._game.prompt,
+                "kind": self._position.prompt,
                 "text": self._prompt_text(),
                 "offers": offers_left(state),
                 "legal": [_legal_entry(self._moves.codes[index]) for index in range(self._moves.count)],
@@ -204,7 +204,7 @@ class SceneBuilder:
         key = (int(detail) << 2 | int(state.current)) << 4 | int(state.phase)
         text = self._prompts.get(key)
         if text is None:
-            text = self._prompts[key] = prompt_text(self._game)
+            text = self._prompts[key] = prompt_text(self._position)
         return text
 
 
@@ -212,8 +212,8 @@ def _point(x: float, y: float) -> Json:
     return {"x": round(x * _HALF_WIDTH, 4), "y": y / 2}
 
 
-def _board(game: Game) -> Json:
-    board = game.board
+def _board(position: Position) -> Json:
+    board = position.board
     tiles = [
         {"id": tile.id, "resource": tile.resource, "number": tile.number, "pips": tile.pips}
         | {"nodes": tile.nodes, **_point(*TILE_POINTS[tile.id])}
@@ -225,7 +225,7 @@ def _board(game: Game) -> Json:
         for port in board.ports
     ]
     nodes = [list(_point(x, y).values()) for x, y in NODE_POINTS[: board.node_count]]
-    return {"nodes": nodes, "tiles": tiles, "ports": ports, "goal": game.options.vps_to_win}
+    return {"nodes": nodes, "tiles": tiles, "ports": ports, "goal": position.options.vps_to_win}
 
 
 def _player(state: State, seat: Seat) -> Json:

@@ -18,8 +18,7 @@ from arena.games.catan.engine.legal import Moves, list_legal, offers_left
 from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import OVER, State
 from arena.games.catan.features.encoder import Encoder, ObservationLayout
-from arena.games.catan.library.loop import Loop
-from arena.games.catan.library.view import View
+from arena.games.catan.library.game import Loop, View
 
 PLY_FIELDS: Final = ("seat", "turn", "ply", "code", "action", "forced", "plies_left")
 

@@ -15,8 +15,7 @@ from arena.games.catan.engine.legal import Moves
 from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import NOBODY, OVER, new_state
 from arena.games.catan.hosting import wire
-from arena.games.catan.library.game import Game
-from arena.games.catan.library.loop import EVERY_SEAT, Loop, reset_players
+from arena.games.catan.library.game import EVERY_SEAT, Game, Loop, reset_players
 from arena.games.interface import Fault, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
 from arena_protocol import framing
@@ -117,7 +116,7 @@ class CatanMatch:
 
     def scene(self) -> bytes:
         if self._scenes is None:
-            self._scenes = SceneBuilder(self.game)
+            self._scenes = SceneBuilder(self._state)
         return self._scenes.whole(self._step_start)
 
     def changes(self) -> bytes:

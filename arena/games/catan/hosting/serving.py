@@ -16,8 +16,7 @@ from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.piles import UNSEEN, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, eject
 from arena.games.catan.engine.state import Rules, State
-from arena.games.catan.library.loop import Loop, reset_players
-from arena.games.catan.library.player import name_of
+from arena.games.catan.library.game import Loop, name_of, reset_players
 from arena.games.catan.options import Options
 from arena.games.serving import Begin, send_line, serve_matches
 from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup

@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from arena.games.catan.engine.board import Board
 from arena.games.catan.engine.state import Rules, State
-from arena.games.catan.library.game import Game
 
 
 def flatten(state: State) -> dict[str, Any]:
@@ -23,15 +22,15 @@ def flatten(state: State) -> dict[str, Any]:
     }
 
 
-def restore(flat: dict[str, Any], players: list[Any]) -> Game:
+def restore(flat: dict[str, Any], players: int) -> State:
     """Like a copy, it has luck of its own."""
     board = Board(*(vec[i64](part) for part in flat["board"]))
-    state = State(Rules(len(players), flat["options"]), board, Random(flat["seed"]))
+    state = State(Rules(players, flat["options"]), board, Random(flat["seed"]))
     for part, numbers in zip((state, *state.seats), flat["numbers"], strict=True):
         for name, value in numbers.items():
             setattr(part, name, value)
     state.claims, state.log = vec[i64](flat["claims"]), vec[i64](flat["log"])
-    return Game(state).copy(players)
+    return state
 
 
 def _numbers(part: Any) -> dict[str, int]:
