@@ -9,7 +9,7 @@ from arena.errors import UsageError
 from arena.games.interface import Clock, Fault, Match, Setup
 from arena.games.registry import find_game, parse_options
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Timing(Struct, frozen=True, gc=False):
@@ -89,11 +89,16 @@ class Record(Struct, kw_only=True):
     stderr: list[str] = []
 
 
+class Version1Setup(Setup, frozen=True):
+    """The setup of a match from a version 1 record, whose game may have cut it into other steps."""
+
+
 def restart(record: Record) -> Match:
     """The recorded match before anything has happened, when its openings are sent."""
     game = find_game(record.result.game)
     options = parse_options(game, record.options)
-    return game.starter()(Setup(len(record.result.players), record.result.seed, options, record.clock))
+    setup = Version1Setup if record.version == 1 else Setup
+    return game.starter()(setup(len(record.result.players), record.result.seed, options, record.clock))
 
 
 def eject_silent(match: Match, replies: list[Reply]) -> None:

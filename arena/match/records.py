@@ -57,9 +57,10 @@ def decode(data: bytes, source: str = "the record") -> Record:
         raise UsageError(f"{source} is not an Arena record: {error}") from None
     if header.format != "arena-record":
         raise UsageError(f"{source} is not an Arena record")
-    if header.version != FORMAT_VERSION:
+    if not 1 <= header.version <= FORMAT_VERSION:
         raise UsageError(
-            f"{source} has format version {header.version}, and this Arena reads {FORMAT_VERSION}: upgrade it"
+            f"{source} has format version {header.version}, "
+            f"and this Arena reads up to {FORMAT_VERSION}: upgrade it"
         )
     try:
         record = msgspec.json.decode(text, type=Record)

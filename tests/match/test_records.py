@@ -49,7 +49,7 @@ def test_a_record_of_format_1_opens_whole(game):
         (lambda data: b"\x89PNG\r\n", "not an Arena record"),
         (lambda data: b'{"players": []}', "not an Arena record"),
         (lambda data: b'{"a":' + b"[" * 100_000, "not an Arena record"),
-        (lambda data: zstandard.decompress(data).replace(b'"version":1', b'"version":9'), "format version 9"),
+        (lambda data: zstandard.decompress(data).replace(b'"version":2', b'"version":9'), "format version 9"),
         (lambda data: zstandard.decompress(data).replace(b'"seat":1', b'"seat":7'), "seats"),
     ],
 )

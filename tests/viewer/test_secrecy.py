@@ -120,6 +120,7 @@ def test_what_is_hidden_changes_no_byte(records, tmp_path, monkeypatch, seat, tr
     monkeypatch.setattr("secrets.token_hex", lambda _: "name")  # of each step log
     record = arena.load(records["catan"])
     record.options = record.options | {"player_trades": trades}
+    record.version = 1  # in later ones, who is asked does not depend on what is hidden
     uneven = 0
     for seed in range(6):
         record.result.seed = seed

@@ -15,6 +15,10 @@ _OFFER_HELP = (
 
 
 class Human(Player):
+    """Shows the board, and asks for each move."""
+
+    is_person = True  # so a match against outside bots asks for secretly forced moves too
+
     def __init__(self) -> None:
         self._told = 0
 

@@ -37,11 +37,18 @@ class Games:
         else:
             self.game = Game(seated(None, self.host.players, self.seat), seed, **self._options)
         self.learner = LearnerSeat(encoder, self.game.loop(), self.seat)
-        self.learner.wait()
+        self._wait()
 
     def play(self, action: int) -> bool:
         """True once the game is over."""
         if self.host.players is not None:
             return self.learner.play(action)
         self.host.play(action_of(self.learner.check(action)))
+        return self._wait()
+
+    def _wait(self) -> bool:
+        """A hosted match may ask for a forced move, which is no step of the learner's."""
+        view = self.game.view(self.seat)
+        while self.host.players is None and len(actions := view.actions()) == 1 and not view.offers_left:
+            self.host.play(actions[0])
         return self.learner.wait()

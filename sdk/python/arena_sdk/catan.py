@@ -90,7 +90,7 @@ class Game(FramedGame, Frame):
         return self._board
 
     def next_turn(self) -> bool:
-        """Wait until this seat has a choice. At the end this exits or, under `matches`, returns False."""
+        """Wait until this seat is asked. At the end this exits or, under `matches`, returns False."""
         # A frame nearly always arrives whole, and taking it so is several times quicker than by lines.
         waiting = self._input.peek()
         if not read_legal(waiting.partition(LEGAL)[2]):

@@ -8,8 +8,8 @@ import safetensors.numpy
 from librt.random import Random
 
 from arena.bots.catan.champion.dice import fair_dice
-from arena.bots.catan.champion.network import SHIPPED, WEIGHTS, as_bytes, read_network
 from arena.bots.catan.champion.evaluator import Evaluator
+from arena.bots.catan.champion.network import SHIPPED, WEIGHTS, as_bytes, read_network
 from arena.bots.catan.champion.packing import excess, steps, total
 from arena.bots.catan.champion.plans import TurnPlanner
 from arena.bots.catan.champion.player import Champion

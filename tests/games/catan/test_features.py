@@ -10,7 +10,7 @@ from arena.games.catan import CARDS, RESOURCES, Action, Game
 from arena.games.catan.engine.geometry import NODE_POINTS
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels, vector_features
 from arena.learn.catan import Observer
-from arena.learn.catan.observations import Screens
+from arena.learn.catan.observations import ObservationBuffer
 
 TABLES = [
     (2, {}),
@@ -77,7 +77,7 @@ def expected_features(view):
 
 def follow(players, options, representation):
     """Each seat's view and its screens, which are updated at every ply, at some of the plies."""
-    screens = [Screens(players, representation) for _ in range(players)]
+    screens = [ObservationBuffer(players, representation) for _ in range(players)]
     for ply, game in enumerate(positions(players, options)):
         game.actions()
         for seat, each in enumerate(screens):

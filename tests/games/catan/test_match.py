@@ -83,12 +83,12 @@ def test_the_shell_script_in_the_spec_plays(tmp_path):
 
 
 @pytest.mark.parametrize("trades", [False, True])
-def test_frames_say_what_the_view_does_and_only_choices_are_asked(trades):
+def test_frames_say_what_the_view_does(trades):
     match, heard = start([Trader(), "@R", Trader(), "@W"], player_trades=trades), [[] for _ in range(4)]
     for seat, _ in asked(match):
         count, _, text = match.frame(seat).partition(b"\n")
         frame, view = Frame(text), match.game.view(seat)
-        assert int(count) == text.count(b"\n") and (len(frame.legal) > 1 or frame.offers_left)
+        assert int(count) == text.count(b"\n")
         for name in ("turn", "current", "prompt", "offers_left", "discards_left", "hand", "cards", "bank"):
             assert getattr(frame, name) == getattr(view, name)
         for name in ("deck_size", "robber", "longest_road", "largest_army", "open_offer"):

@@ -1,7 +1,7 @@
 """Which boundaries between steps everybody may know of: the descriptor's `public_stop`.
 
-Play stops only for a choice, so a stop before a roll shows a playable card, and one at an offer shows that
-the seat can pay.
+In a version 1 record, play stops only for a choice, so a stop before a roll shows a playable card, and one at
+an offer shows that the seat can pay. Later matches stop on public facts alone: see `legal.is_asked`.
 """
 
 from collections.abc import Sequence

@@ -73,6 +73,7 @@ from arena.games.catan.engine.state import (
 # More than the trades, cards, roads and buildings that one seat could have open at once.
 _MOST_MOVES: Final = 160
 _SPARED_BELOW: Final = 3
+_CHEAPEST: Final = 2  # the cards that a road costs, or a trade at the best port
 
 
 @final
@@ -133,6 +134,32 @@ def offers_left(state: State) -> i64:
     """How many offers the actor may make right now."""
     left = state.rules.offers_per_turn - state.offers_made
     return left if left and state.phase == PLAYING and state.seats[state.actor].hand else i64(0)
+
+
+def is_forced(state: State, moves: Moves) -> bool:
+    """Whether the actor has no choice. `moves` are the state's legal ones."""
+    return moves.count == 1 and not offers_left(state)
+
+
+def is_asked(state: State, moves: Moves) -> bool:
+    """Whether a match stops for the actor: wherever it may have a choice, as far as the others can tell.
+
+    It reads only the sizes of hidden piles, so that a stop gives nothing away. It may overwrite `moves`.
+    """
+    if state.ejected >> state.actor & 1:
+        return False
+    seat, phase = state.seats[state.actor], state.phase
+    may_play_card = size(seat.cards) > size(state.bought) and not state.card_played
+    if phase == ROLLING:
+        return may_play_card
+    if phase == PLAYING:
+        return may_play_card or size(seat.hand) >= _CHEAPEST or offers_left(state) > 0
+    if phase == ANSWERING:
+        return size(seat.hand) >= size(offer_gets(state.offer))
+    if phase == DISCARDING:
+        return True
+    list_legal(state, moves)
+    return moves.count > 1
 
 
 def allows(state: State, moves: Moves, code: i64) -> bool:

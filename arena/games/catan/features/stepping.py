@@ -14,7 +14,7 @@ from mypy_extensions import i64, u8
 from arena.games.catan.engine.codes import EJECTED, GAIN
 from arena.games.catan.engine.errors import IllegalAction
 from arena.games.catan.engine.events import EVERYONE, code_in, outcome_in, seat_in
-from arena.games.catan.engine.legal import Moves, list_legal, offers_left
+from arena.games.catan.engine.legal import Moves, is_forced, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import OVER, State
 from arena.games.catan.features.encoder import Encoder, ObservationLayout
@@ -148,6 +148,6 @@ class PlyReader:
         list_legal(state, self._moves)
         encoder.update(state, self._moves)
         self._left[seat] -= 1
-        forced = state.ejected >> seat & 1 == 1 or (self._moves.count == 1 and not offers_left(state))
+        forced = state.ejected >> seat & 1 == 1 or is_forced(state, self._moves)
         plies = append(append(append(append(plies, seat), state.turn), self._ply), code)
         return append(append(append(plies, encoder.action(code)), 1 if forced else 0), self._left[seat])

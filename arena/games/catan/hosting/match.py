@@ -1,5 +1,5 @@
 # compiled: catan
-"""Catan for the referee. A step is one choice, and the forced moves that follow it."""
+"""Catan for the referee. A step is one seat's reply, and the moves that all can see are forced after it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, final
@@ -11,13 +11,15 @@ from arena.errors import UsageError
 from arena.games.catan.display.scene import SceneBuilder
 from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.errors import BadDecision, UnreadableAction
-from arena.games.catan.engine.legal import Moves
+from arena.games.catan.engine.legal import Moves, is_asked, is_forced, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import NOBODY, OVER, new_state
 from arena.games.catan.hosting import wire
+from arena.games.catan.hosting.cover import Cover
 from arena.games.catan.library.game import EVERY_SEAT, Game, Loop, reset_players
 from arena.games.interface import Fault, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
+from arena.games.record import Version1Setup
 from arena_protocol import framing
 from arena_protocol.catan import Event
 
@@ -27,7 +29,7 @@ _NEVER: Final = 1 << 40
 
 @final
 class CatanMatch:
-    """A hook reads `game`, which it must not change, and `plies()`."""
+    """A match of Catan. A hook reads `game`, which it must not change, and `plies()`."""
 
     def __init__(self, setup: Setup) -> None:
         seats: int = setup.seats
@@ -43,8 +45,14 @@ class CatanMatch:
         self._step_start: i64 = 0
         self._step_end: i64 = 0
         self._scenes: SceneBuilder | None = None
+        # A version 1 record has a step only where the seat really had a choice.
+        self._asks_only_choices = isinstance(setup, Version1Setup)
+        # Only a seat outside this process could time the others.
+        self._covers: dict[int, Cover] = (
+            {seat: Cover() for seat in setup.players} if len(setup.players) < seats else {}
+        )
         reset_players(players)
-        self._loop.run(EVERY_SEAT)
+        self._play_to_stop()
 
     def plies(self) -> list[Event]:
         """The events of the last step, with nothing hidden."""
@@ -66,7 +74,11 @@ class CatanMatch:
 
     def choose(self, seat: int) -> bytes:
         try:
-            return reply_of(self._loop.next_move(0))
+            if not self._covers:
+                return reply_of(self._loop.next_move(0))
+            if getattr(self._setup.players[seat], "is_person", False):
+                return reply_of(self._loop.pickers[seat].pick(self._loop.views[seat]))
+            return reply_of(self._covers[seat].next_move(self._loop))
         except BadDecision as error:
             return error.reply.encode(errors="replace")
 
@@ -87,7 +99,7 @@ class CatanMatch:
                 unreadable = isinstance(error, UnreadableAction)
                 faults[seat] = Fault("protocol" if unreadable else "illegal", self._state.turn, str(error))
                 self.eject(seat)
-        self._loop.run(EVERY_SEAT)
+        self._play_to_stop()
         self._step_start, self._step_end = self._step_end, self._state.logged
         return faults
 
@@ -96,7 +108,7 @@ class CatanMatch:
             # Bots that never got to start went out together, whatever was played for them meanwhile.
             self._ejected_on[seat] = self._state.turn if self._step_end else 0
             eject(self._state, seat)
-            self._loop.run(EVERY_SEAT)
+            self._play_to_stop()
 
     def play_out(self) -> Mapping[int, Fault]:
         faults: dict[int, Fault] = {}
@@ -143,6 +155,15 @@ class CatanMatch:
         self._state, self._loop = self.game.state, self.game.loop()
         self._ejected_on = vec[i64](ejected_on)
 
+    def _play_to_stop(self) -> None:
+        state, loop = self._state, self._loop
+        if self._asks_only_choices:
+            loop.run(EVERY_SEAT)
+            return
+        while state.phase != OVER and not is_asked(state, loop.moves):
+            apply(state, loop.next_move(0), BY_CHANCE)
+        list_legal(state, loop.moves)
+
     def _merit(self, seat: i64) -> i64:
         """The winner, then the others by score, then ejected seats, the earliest last."""
         state = self._state
@@ -152,5 +173,8 @@ class CatanMatch:
 
     def _checked(self, reply: bytes) -> i64:
         code = code_of(reply.decode("utf-8", "replace"))
+        # Release 0.1.0 asked only for real choices, so its bots may answer ACCEPT without looking.
+        if self._state.phase != OVER and is_forced(self._state, self._loop.moves):
+            return self._loop.moves.codes[0]
         self._loop.check(code)
         return code

@@ -6,6 +6,7 @@ the kind UNSEEN. A `View` shows none of those, so the player cannot tell this st
 
 from collections.abc import Sequence
 from functools import partial
+from math import inf
 from typing import Any, BinaryIO
 
 import msgspec
@@ -16,6 +17,7 @@ from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.piles import UNSEEN, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, eject
 from arena.games.catan.engine.state import Rules, State
+from arena.games.catan.hosting.cover import Cover
 from arena.games.catan.library.game import Loop, name_of, reset_players
 from arena.games.catan.options import Options
 from arena.games.serving import Begin, send_line, serve_matches
@@ -35,12 +37,14 @@ class ServedSeat:
         self._state.start_log()
         self._loop = Loop(self._state, [player] * players, [config["seed"]] * players)
         self._loop.views[seat].may_peek = False
+        # The rest of the turn's time is room for a late wake-up: a delay must not cost the player its seat.
+        self._cover = Cover(0.75 * (config["turn_timeout"] or inf))
         reset_players([player])
 
     def reply(self, lines: Sequence[bytes]) -> bytes:
         for event in Frame(b"".join(lines)).events:
             self._play(event)
-        return reply_of(self._loop.next_move(0))
+        return reply_of(self._cover.next_move(self._loop))
 
     def _play(self, event: Event) -> None:
         if event.kind == "EJECTED":

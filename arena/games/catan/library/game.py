@@ -19,7 +19,15 @@ from arena.games.catan.engine.codes import ACTIONS, GAIN, action_of, code_of
 from arena.games.catan.engine.counting import CardCounter
 from arena.games.catan.engine.errors import BadDecision, IllegalAction
 from arena.games.catan.engine.events import EVERYONE, read_log
-from arena.games.catan.engine.legal import Moves, allows, list_legal, objection, offers_left, passive_move
+from arena.games.catan.engine.legal import (
+    Moves,
+    allows,
+    is_forced,
+    list_legal,
+    objection,
+    offers_left,
+    passive_move,
+)
 from arena.games.catan.engine.piles import KINDS, by_name
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import OVER, State, new_state
@@ -339,7 +347,7 @@ class Loop:
         list_legal(state, moves)
         if state.ejected >> state.actor & 1:
             return passive_move(state, moves)
-        if moves.count == 1 and not offers_left(state):
+        if is_forced(state, moves):
             return moves.codes[0]
         if waiting >> state.actor & 1:
             return _NO_MOVE
