@@ -34,7 +34,7 @@ def command(
 
     Example: arena evaluate @fly --game graphwar --maps 1000 --seed 1
     """
-    from arena.learn.requests import Evaluation, evaluated_game
+    from arena.learn.requests import evaluated_game
 
     if game is None:
         name_broken_games()
@@ -42,13 +42,6 @@ def command(
     # `arena train` takes a built-in without its @, so that is how it will be typed here too.
     bare = lacks_its_at_sign(rules, BotSpec(bot))
     config = MatchConfig.of(rules, **clock.clock_keywords, **process.limit_keywords)
-    request = Evaluation(
-        bot=f"@{bot}" if bare else bot,
-        maps=maps,
-        seed=draw_seed() if seed is None else seed,
-        options=key_values(settings),
-        clock=config.clock,
-        limits=config.limits,
-    )
-    summary = load(rules.evaluate)(request)
+    seed = draw_seed() if seed is None else seed
+    summary = load(rules.evaluate)(config, key_values(settings), f"@{bot}" if bare else bot, maps, seed)
     (print_json if json else print_summary)(summary)

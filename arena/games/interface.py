@@ -200,8 +200,8 @@ class Game(Struct, frozen=True, kw_only=True):
     # The classes that Gymnasium makes for `arena/NAME-v0`.
     environment: str = ""
     vector_environment: str = ""
-    # For `arena evaluate`. `arena.learn.requests` has its argument and its result.
-    evaluate: str | Callable[[Any], dict[str, Any]] = ""
+    # For `arena evaluate`: from a MatchConfig, the --set options, a BOT, a count and a seed to a JSON object.
+    evaluate: str | Callable[..., dict[str, Any]] = ""
 
     # Another way to write the fields above: `extensions={"dataset": ...}` sets `dataset`.
     extensions: Mapping[str, str] = {}

@@ -8,12 +8,11 @@ from typing import Any
 from numpy.random import Generator
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Match
-from arena.games.registry import find_game, parse_options
-from arena.match.bots import BotLike, ExternalPlayer, build, resolve
-from arena.match.referee import Referee
+from arena.games.interface import Match
+from arena.match.bots import BotLike, ExternalPlayer, build_all, resolve, specs_of
+from arena.match.config import MatchConfig
 from arena.match.table import Table
-from arena.process.limits import Limits
+from arena.runner.tasks import open_referee
 from arena.text import printable
 
 
@@ -30,41 +29,27 @@ class _Abandoned(Exception):
 
 
 class Enemies:
-    """The enemies sit after the learner in the order given. Any further keyword is a game option.
+    """The bots that a learner plays, and the match that it is in with them.
 
-    `players` has the enemies' player objects where all of them run in this process, and is None otherwise.
+    They sit after the learner in the order given. `players` has their player objects where all of them run
+    in this process, and is None otherwise.
     """
 
-    def __init__(
-        self,
-        game: str,
-        enemies: Sequence[BotLike],
-        seat: int | None = None,
-        *,
-        turn_timeout: float | None = 2.0,
-        init_timeout: float | None = 30.0,
-        time_bank: float = 0.0,
-        memory: int | None = 4096,
-        sandbox: bool = False,
-        **options: Any,
-    ) -> None:
-        self.game = rules = find_game(game)
-        if not isinstance(enemies, list | tuple) or len(enemies) + 1 not in rules.seats:
-            counts = " or ".join(str(seats - 1) for seats in rules.seats)
-            raise UsageError(f"`enemies` is a list of {counts} bots for {game}, not {enemies!r}")
+    def __init__(self, config: MatchConfig, enemies: Sequence[BotLike], seat: int | None) -> None:
+        self.game, self.options = game, _ = config.game, config.options
+        if not isinstance(enemies, list | tuple) or len(enemies) + 1 not in game.seats:
+            counts = " or ".join(str(seats - 1) for seats in game.seats)
+            raise UsageError(f"`enemies` is a list of {counts} bots for {game.name}, not {enemies!r}")
         self.seats = len(enemies) + 1
         if seat is not None and seat not in range(self.seats):
             raise UsageError(f"`seat` is None for a random one, or from 0 to {len(enemies)}, not {seat!r}")
-        self.options = parse_options(rules, options)
         if self.options.turn_limit < self.seats:
             raise UsageError(f"with a turn limit below {self.seats}, some seat would never move")
-        players = [resolve(rules, enemy).player for enemy in enemies]
+        self._enemies, self._fixed_seat = specs_of(enemies), seat
+        build_all(self._enemies, config.limits)
+        players = [resolve(game, enemy).player for enemy in self._enemies]
         self.players = None if any(player is None for player in players) else players
-        limits = Limits(memory, sandbox)
-        for enemy in enemies:
-            build(enemy, limits)
-        self._enemies, self._fixed_seat = enemies, seat
-        self._referee = Referee(rules, Clock(turn_timeout, init_timeout, time_bank), limits)
+        self._referee = open_referee(config)
         self._learner = _Learner()
         self._hosting = ExitStack()
 

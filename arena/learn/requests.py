@@ -1,25 +1,12 @@
-"""What `arena train` and `arena evaluate` ask of a game."""
+"""Finding the game that `arena train BOT` or `arena evaluate BOT` is about."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 from arena.errors import UsageError
-from arena.games.interface import Builtin, Clock, Game, load
+from arena.games.builtins import is_builtin
+from arena.games.interface import Builtin, Game, load
 from arena.games.registry import find_game, installed_games, unknown
-from arena.process.limits import Limits
-
-
-@dataclass(frozen=True, kw_only=True)
-class Evaluation:
-    """`Game.evaluate` takes one, and returns a JSON object. `bot` is any BOT, as typed."""
-
-    bot: str
-    maps: int
-    seed: int
-    options: Mapping[str, Any] = field(default_factory=dict)
-    clock: Clock = Clock()
-    limits: Limits = Limits()
 
 
 def trainers_of(bot: str, game: str | None) -> dict[str, Any]:
@@ -50,8 +37,8 @@ def _game_with(verb: str, can: Callable[[Game], object], game: str | None, bot: 
         if not can(named := find_game(game)):
             raise UsageError(f"{game} has nothing to {verb}; these games have: {names}")
         return named
-    name = bot.removeprefix("@").partition(":")[0].lower()
-    found = [g for g in able if (len(_learners(g)) > 1 if name == "all" else g.builtin(name))] or able
+    everyone = bot.lower() == "all"
+    found = [g for g in able if (len(_learners(g)) > 1 if everyone else is_builtin(g, bot))] or able
     if len(found) != 1:
         raise UsageError(f"{bot!r} is not a built-in of just one game: add --game, one of {names}")
     return found[0]

@@ -13,6 +13,7 @@ from arena.games.catan.hosting.match import CatanMatch
 from arena.games.catan.library.game import Game
 from arena.learn.enemies import Enemies, seated
 from arena.match.bots import BotLike
+from arena.match.config import MatchConfig
 
 RewardFunction = Callable[[Game, int], float]
 DEFAULT_OPTIONS: dict[str, Any] = {"player_trades": False}
@@ -27,7 +28,7 @@ class Games:
     """`game`, `seat` and `learner` are those of the latest `begin`."""
 
     def __init__(self, enemies: Sequence[BotLike], seat: int | None, keywords: dict[str, Any]) -> None:
-        self.host = Enemies("catan", enemies, seat, **(DEFAULT_OPTIONS | keywords))
+        self.host = Enemies(MatchConfig.of("catan", **(DEFAULT_OPTIONS | keywords)), enemies, seat)
         self._options = msgspec.structs.asdict(self.host.options)
 
     def begin(self, encoder: Encoder, rng: Generator) -> None:

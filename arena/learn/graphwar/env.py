@@ -25,6 +25,7 @@ from arena.learn.graphwar.picture import picture
 from arena.learn.graphwar.volley import reward as shot_reward
 from arena.learn.painting import checked_mode
 from arena.match.bots import BotLike
+from arena.match.config import MatchConfig
 from arena.text import excerpt
 
 Observation = NDArray[np.float32]
@@ -52,7 +53,7 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
         if family not in FAMILIES:
             raise unknown("family", family, FAMILIES)
         self.render_mode = checked_mode(render_mode, self.metadata)
-        self._host = Enemies("graphwar", enemies, seat, **keywords)
+        self._host = Enemies(MatchConfig.of("graphwar", **keywords), enemies, seat)
         self._gunner = Gunner(FAMILIES[family], aid)
         self._reward_function = reward_function
         self._sight: Sight | None = None

@@ -1,16 +1,18 @@
-"""`arena evaluate` for Graphwar: one shot on each fresh situation, judged by the ordinary referee."""
+"""`arena evaluate` for Graphwar: one shot on each fresh situation, played by the ordinary runner."""
 
+from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
-from arena.errors import UsageError
-from arena.games.graphwar.descriptor import GAME, Options
+from arena.errors import ArenaError, UsageError
 from arena.games.graphwar.match import first_board
 from arena.games.interface import Fault
-from arena.games.registry import parse_options
 from arena.games.seeds import derive_seed
-from arena.learn.requests import Evaluation
-from arena.match.bots import build
-from arena.match.referee import Played, Referee
+from arena.match.bots import build_all, specs_of
+from arena.match.config import MatchConfig
+from arena.runner.executor import InProcess
+from arena.runner.runner import Runner
+from arena.runner.tasks import MatchRequest, Wanted
 from arena.stats.intervals import wilson
 
 FIXED_OPTIONS = {"situation": True, "turn_limit": 1}
@@ -18,41 +20,36 @@ FIXED_OPTIONS = {"situation": True, "turn_limit": 1}
 HOPELESS = 5
 
 
-def evaluate(request: Evaluation) -> dict[str, Any]:
-    """A fault counts as a miss. The intervals are Wilson's, at 95%."""
-    options = _options(request)
-    build(request.bot, request.limits)
-    hits = allies = 0
+def evaluate(
+    config: MatchConfig, options: Mapping[str, Any], bot: str, maps: int, seed: int
+) -> dict[str, Any]:
+    """A fault counts as a miss, and a map that went unscored is left out. The intervals are Wilson's."""
+    for key in options:
+        if key.lower().replace("-", "_") in (*FIXED_OPTIONS, "soldiers"):
+            raise UsageError(f"{key} cannot be set: an evaluation is one shot among 1 to 3 soldiers a side")
+    config, bots = config.with_options({**options, **FIXED_OPTIONS}), specs_of([bot, "@dot"])
+    build_all(bots, config.limits)
+    requests = (MatchRequest(n, config, bots, derive_seed(seed, f"situation {n}")) for n in range(maps))
+    scored = hits = allies = 0
     faults: list[Fault] = []
-    with Referee(GAME, request.clock, request.limits) as referee:
-        for number in range(request.maps):
-            seed = derive_seed(request.seed, f"situation {number}")
-            us, them = _play(referee, request.bot, seed, options).result.players
-            board = first_board(seed, options)
+    with Runner(InProcess(), Wanted(must_start=True)) as runner:
+        for outcome in chain.from_iterable(runner.in_order(requests)):
+            if outcome.error:
+                raise outcome.error
+            if outcome.unscored:
+                continue
+            (us, them), board = outcome.result.players, first_board(outcome.result.seed, config.options)
+            scored += 1
             hits += them.score < len(board.enemies)
             allies += us.score < len(board.team)
             faults += [us.fault] if us.fault else []
-            if len(faults) == number + 1 == HOPELESS:
-                raise UsageError(f"{request.bot} failed on the first {HOPELESS} maps: {faults[0].detail}")
-    summary: dict[str, Any] = {"bot": request.bot, "maps": request.maps, "seed": request.seed}
+            if len(faults) == scored == HOPELESS:
+                raise UsageError(f"{bot} failed on the first {HOPELESS} maps: {faults[0].detail}")
+    if not scored:
+        raise ArenaError(f"no map was scored: {outcome.unscored}")
+    summary: dict[str, Any] = {"bot": bot, "maps": scored, "seed": seed}
     for name, count in (("hit_rate", hits), ("ally_rate", allies)):
-        estimate = wilson(count / request.maps, request.maps)
+        estimate = wilson(count / scored, scored)
         summary |= {name: estimate.value, f"{name}_interval": [estimate.low, estimate.high]}
-    first_fault = {"first_fault": f"{faults[0].kind}: {faults[0].detail}"} if faults else {}
-    return summary | {"faults": len(faults)} | first_fault
-
-
-def _options(request: Evaluation) -> Options:
-    for key in request.options:
-        if key.lower().replace("-", "_") in (*FIXED_OPTIONS, "soldiers"):
-            raise UsageError(f"{key} cannot be set: an evaluation is one shot among 1 to 3 soldiers a side")
-    options: Options = parse_options(GAME, {**request.options, **FIXED_OPTIONS})
-    return options
-
-
-def _play(referee: Referee, bot: str, seed: int, options: Options) -> Played:
-    for _ in range(2):
-        played = referee.play([bot, "@dot"], seed, options, record=False, must_start=True)
-        if not played.disturbed:
-            break
-    return played
+    summary |= {"faults": len(faults)} | ({"unscored": maps - scored} if scored < maps else {})
+    return summary | ({"first_fault": f"{faults[0].kind}: {faults[0].detail}"} if faults else {})
