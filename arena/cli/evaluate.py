@@ -34,7 +34,7 @@ def command(
 
     Example: arena evaluate @fly --game graphwar --maps 1000 --seed 1
     """
-    from arena.learn.requests import evaluated_game
+    from arena.learn.lookup import evaluated_game
 
     if game is None:
         name_broken_games()

@@ -55,7 +55,7 @@ def command(
     """
     # The workers fill the cores, so NumPy must not add threads of its own. It reads this when imported.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from arena.learn.requests import trainers_of
+    from arena.learn.lookup import trainers_of
     from arena.learn.training.driver import Training, train
     from arena.runner.machine import cores
 

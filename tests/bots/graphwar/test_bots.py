@@ -17,7 +17,7 @@ from arena.games.graphwar.descriptor import GAME, Options
 from arena.games.graphwar.features import Sight, clearest_target
 from arena.games.interface import Clock
 from arena.learn.graphwar.evaluation import evaluate
-from arena.learn.requests import Evaluation
+from arena.learn.lookup import Evaluation
 from arena.match.bots import resolve
 from arena.match.referee import Referee
 from tests.games.graphwar.boards import board

@@ -14,7 +14,7 @@ from arena.games.catan.engine.state import new_state
 from arena.games.catan.options import Options
 from arena.learn.catan.champion_learner import gradients
 from arena.learn.catan.champion_selfplay import SelfPlay
-from arena.learn.requests import trainers_of
+from arena.learn.lookup import trainers_of
 from arena.learn.training.driver import Training, train
 from tests.bots.catan.test_builtins import wins
 

@@ -18,7 +18,7 @@ from arena.games.graphwar import maps, path_of, trace
 from arena.games.graphwar.features import Sight
 from arena.learn.graphwar import scoring
 from arena.learn.graphwar.volley import reward
-from arena.learn.requests import trainers_of
+from arena.learn.lookup import trainers_of
 from arena.learn.training.driver import Training, train
 from tests.games.graphwar.boards import board
 from tests.learn.memory import growth
