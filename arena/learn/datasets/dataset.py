@@ -45,9 +45,10 @@ _COMMON = [
 
 
 class Dataset:
-    """Use it in a `with` block. A game is in the folder whole or not at all, and never twice.
+    """A folder of rows, open for adding games. Use it in a `with` block.
 
-    `games` and `rows` count what has been added, and `skipped` the games that were there already.
+    A game is in the folder whole or not at all, and never twice. `games` and `rows` count what has been
+    added, and `skipped` the games that were there already.
     """
 
     def __init__(
