@@ -24,7 +24,7 @@ _TEXTS = [str(action) for action in ACTIONS]
 
 
 class CatanRows(Rows):
-    """The moves are the game's log, and last a number that is 1 if the turn limit ended it."""
+    """Catan's rows. An episode's moves are the game's log, and last whether the turn limit ended it."""
 
     needs_record = False
 

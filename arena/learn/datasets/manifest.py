@@ -19,6 +19,8 @@ class _Header(msgspec.Struct):
 
 
 class Manifest(msgspec.Struct):
+    """What all games of a dataset have in common."""
+
     format: str
     game: str
     rules_version: int

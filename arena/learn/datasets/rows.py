@@ -23,7 +23,9 @@ Chunk = dict[str, Any]
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
-    """`part` is the CSV file that it goes into. What a `Chunk` holds for it depends on `kind`:
+    """One column of a dataset, or a group of them. `part` is the CSV file that it goes into.
+
+    What a `Chunk` holds for it depends on `kind`:
 
     value   a 1-D array, or `Texts` where `dtype` is "str"
     spread  a 2-D array, which is stored as one column for each of `names`
@@ -45,7 +47,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
 
 
 class Texts(Struct):
-    """Row N has `choices[picks[N]]`. No text has a line break in it."""
+    """A column of text: row N has `choices[picks[N]]`. No text has a line break in it."""
 
     choices: Sequence[str]
     picks: NDArray[np.integer]
@@ -63,7 +65,10 @@ class Episode(Struct):
 
 
 class Rows(ABC):
-    """Every chunk also has the column SEAT. `own_options` may differ between the games of one dataset."""
+    """Turns the finished matches of one game into rows.
+
+    Every chunk also has the column SEAT. `own_options` may differ between the games of one dataset.
+    """
 
     needs_record: ClassVar[bool] = True
     own_options: ClassVar[tuple[str, ...]] = ()

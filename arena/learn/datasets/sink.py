@@ -12,6 +12,8 @@ from arena.learn.datasets.rows import Chunk, Episode
 
 
 class Sink(ABC):
+    """Writes rows to a dataset's folder, in one format."""
+
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
         self.columns = manifest.columns

@@ -34,7 +34,7 @@ _COLUMNS = [
 
 
 class GraphwarRows(Rows):
-    """The moves are the replies that were fired."""
+    """Graphwar's rows. An episode's moves are the replies that were fired."""
 
     def columns(self, seats: int) -> list[Column]:
         return _COLUMNS

@@ -41,7 +41,7 @@ _CHANGES = msgspec.json.Decoder(_Changes)
 
 
 class HaliteRows(Rows):
-    """The moves are each turn's replies by seat, and its changes to the scene."""
+    """Halite's rows. An episode's moves are each turn's replies by seat, and its changes to the scene."""
 
     own_options = ("snapshot", "ship_ids")
 
