@@ -17,7 +17,7 @@ from arena.errors import UsageError
 from arena.games.record import Result
 from arena.games.registry import replay_suffixes
 from arena.match.records import SUFFIX, load
-from arena.store.database import Entry, Store
+from arena.store.database import Entry, Store, is_database
 from arena.viewer.feed import shown_name
 
 PAGE_ROWS = 50
@@ -135,11 +135,7 @@ def source_at(path: Path) -> RecordSource | None:
     """None for what can only be a single record."""
     if path.is_dir():
         return Folder(path)
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(16) == b"SQLite format 3\0":
-                return Database(path)
-    return None
+    return Database(path) if path.is_file() and is_database(path) else None
 
 
 class Summary(Struct):

@@ -3,7 +3,8 @@
 import os
 import shutil
 import signal
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -99,12 +100,18 @@ def test_a_port_that_is_taken_is_named():
         listen(taken.getsockname()[1])
 
 
+def another_programs_database():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE other (x)")
+        return database.serialize()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
         ("cut.arena", lambda whole: whole[: len(whole) // 2], "truncated"),
         ("picture.arena", lambda _: b"\x89PNG\r\n", "not an Arena record"),
-        ("other.db", lambda _: b"SQLite format 3\0" + bytes(4096), "not an Arena database"),
+        ("other.db", lambda _: another_programs_database(), "not an Arena database"),
         ("huge.hlt", lambda _: zstandard.compress(bytes(MAX_BYTES + 1), 1), "unpacks to more than"),
     ],
 )
