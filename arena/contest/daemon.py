@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 
 from arena.contest import limits
 from arena.contest.entries import bots, people
-from arena.contest.entries.builder import run_builder
+from arena.contest.entries.builder import Builder
 from arena.contest.models import SettingsChange
 from arena.contest.play import results
 from arena.contest.play.scheduler import Scheduler
@@ -28,7 +28,7 @@ from arena.contest.site import api, pages
 from arena.contest.site.record_access import RecordAccess
 from arena.contest.site.routing import Endpoint, Operation, Service, json_error
 from arena.contest.site.throttle import Throttle
-from arena.contest.state.contest import Contest, Shared, sample_match
+from arena.contest.state.contest import Contest, Shared
 from arena.contest.state.database import Database, require_sqlite
 from arena.errors import UsageError
 from arena.process.launcher import Launcher
@@ -142,8 +142,7 @@ def _tune_process() -> None:
 def _executor(hosting: Hosting, contest: Contest) -> Executor:
     if hosting.cluster:
         return Cluster(hosting.cluster)
-    settings = contest.settings
-    thinkers = len(sample_match(contest.game, settings.seats, settings.options).to_move())
+    thinkers = len(contest.config.start(contest.settings.seats, 0).to_move())
     return ProcessPool(hosting.jobs or machine.default_jobs(thinkers))
 
 
@@ -175,7 +174,7 @@ async def _run(
         async with trio.open_nursery() as nursery:
             try:
                 nursery.start_soon(server.serve, app, listener)
-                nursery.start_soon(run_builder, service.reader, service.writer)
+                nursery.start_soon(Builder(service.reader, service.writer).run)
                 nursery.start_soon(trio.to_thread.run_sync, scheduler.run)
                 on_ready()
                 await anext(signals)

@@ -7,6 +7,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from arena.games.interface import FaultKind
 from arena.games.record import Timing
+from arena.games.registry import DEFAULT_GAME
+from arena.match.config import DEFAULT_CLOCK
 from arena.stats.intervals import Estimate
 
 Number = Annotated[int, Meta(ge=0, le=2**53)]
@@ -15,10 +17,8 @@ Label = Annotated[str, Meta(min_length=1, max_length=60)]
 Pick = Annotated[
     str, Meta(max_length=60, description="`NAME` for a bot's current version, or `NAME:NUMBER`.")
 ]
-Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Pause = Annotated[float, Meta(ge=0, le=3600)]
 Seats = Annotated[int, Meta(ge=2, le=64)]
-Megabytes = Annotated[int, Meta(ge=16, le=1 << 20)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Options = dict[str, str | int | float | bool | None]
 MatchKind = Literal["ladder", "friendly", "tournament", "final"]
@@ -48,13 +48,13 @@ class Settings(Struct):
     """A contest's rules. `ladder_interval` is the least time from one ladder table to the next."""
 
     name: Label = "Arena contest"
-    game: str = "halite"
+    game: str = DEFAULT_GAME
     options: Options = {}
     seats: Seats = 2
-    turn_timeout: Seconds = 2.0
-    init_timeout: Seconds = 30.0
-    time_bank: Pause = 0.0
-    memory_mb: Megabytes = 1024
+    turn_timeout: float | None = DEFAULT_CLOCK.turn_timeout
+    init_timeout: float | None = DEFAULT_CLOCK.init_timeout
+    time_bank: float = DEFAULT_CLOCK.time_bank
+    memory_mb: int = 1024
     deadline: Moment | None = None
     paused: bool = False
     ladder: bool = True
@@ -68,10 +68,10 @@ class SettingsChange(Body):
     game: Label | UnsetType = UNSET
     options: Options | UnsetType = UNSET
     seats: Seats | UnsetType = UNSET
-    turn_timeout: Seconds | UnsetType = UNSET
-    init_timeout: Seconds | UnsetType = UNSET
-    time_bank: Pause | UnsetType = UNSET
-    memory_mb: Megabytes | UnsetType = UNSET
+    turn_timeout: float | UnsetType = UNSET
+    init_timeout: float | UnsetType = UNSET
+    time_bank: float | UnsetType = UNSET
+    memory_mb: int | UnsetType = UNSET
     deadline: Moment | None | UnsetType = UNSET
     paused: bool | UnsetType = UNSET
     ladder: bool | UnsetType = UNSET

@@ -170,6 +170,8 @@ def test_uploads_end_at_the_deadline(daemon, ada):
         ({"options": {"soldiers": 0}}, "soldiers"),
         ({"seats": 3}, "takes 2 bots"),
         ({"name": "\x1b[31m"}, "printable"),
+        ({"turn_timeout": 0}, "seconds above 0"),
+        ({"memory_mb": -1}, "memory limit"),
         ({"pause": True}, "unknown field"),
     ],
 )

@@ -70,6 +70,32 @@ def test_a_backup_made_as_the_manual_says_plays_on_by_itself(serve, tmp_path):
         assert ada.await_state("/api/matches/2", "finished", "unscored")["players"][0]["rank"]
 
 
+def test_a_build_that_the_machine_fails_is_not_the_entrants_failure(serve):
+    daemon = serve()
+    ada, bob = daemon.enrol("Ada"), daemon.enrol("Bob")
+    (daemon.folder / "bots/0").write_text("in the way")
+    ada.upload("ada", shell_bot())
+    assert "building upload 0 failed" in eventually(lambda: daemon.organiser.read("/health")["problem"])
+    assert bob.submit("bob", shell_bot())["version"]["status"] == "ready"
+    assert ada.read("/api/bots/ada/versions/1")["version"]["status"] == "pending"
+    (daemon.folder / "bots/0").unlink()
+    eventually(lambda: ada.read("/api/bots/ada")["current"] and ada.read("/health")["status"] == "ok")
+
+
+@pytest.mark.slow
+def test_a_tournaments_match_waits_until_it_can_be_scored(serve):
+    daemon = serve("--builtin", "@random")
+    organiser = daemon.organiser
+    daemon.enrol("Ada").submit("ada", shell_bot())
+    (built := daemon.folder / "bots/1").rename(daemon.folder / "aside")
+    organiser.call("POST", "/api/tournaments", rounds=1)
+    assert "could not be scored" in eventually(lambda: organiser.read("/health")["problem"])
+    (daemon.folder / "aside").rename(built)
+    tournament = organiser.await_state("/api/tournaments/1", "finished")
+    assert tournament["unscored"] == 0 and [row["faults"] for row in tournament["standings"]] == [0, 0]
+    assert organiser.read("/health")["status"] == "degraded"
+
+
 def test_no_client_can_stop_the_daemon_or_keep_it_from_stopping(serve):
     daemon = serve()
     organiser, archive = daemon.organiser, zipped({"bot.toml": "run = 'true'", "noise": os.urandom(12 << 20)})

@@ -12,14 +12,16 @@ import pytest
 
 from arena.contest import limits
 from arena.contest.daemon import open_contest
-from arena.contest.entries import bots, builder, people
+from arena.contest.entries import bots, people
 from arena.contest.entries.people import ORGANISER, VISITOR, Caller
+from arena.contest.entries.trial import Trial
 from arena.contest.models import NewFinal, NewTournament, SettingsChange
 from arena.contest.play import ladder, reports, results, tournaments
 from arena.contest.state import health
 from arena.contest.state.contest import Shared
 from arena.errors import ArenaError, UsageError
 from arena.games.record import PlayerResult, Result
+from arena.match.bots import BotSpec
 from arena.process.sandbox import building
 from arena.runner.tasks import Outcome
 from arena.tournament.export import to_csv
@@ -174,16 +176,16 @@ def test_a_start_that_names_no_budget_keeps_the_stored_one(serve):
     assert not organiser.await_state("/api/matches/1", "finished")["has_record"]
 
 
-def test_a_full_disk_does_not_fail_a_build_for_good(contest, monkeypatch):
+def test_a_full_disk_is_no_verdict_on_a_build(contest, monkeypatch, tmp_path):
     def fill_up(path, data):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     if not shutil.which("bwrap"):
         pytest.skip("bubblewrap is missing")
     monkeypatch.setattr(building, "write_atomic", fill_up)
-    bots.add_upload(contest, ORGANISER, "a", shell_bot(build="touch made"))
+    (upload := tmp_path / "bot.zip").write_bytes(shell_bot(build="touch made"))
     with pytest.raises(OSError, match="No space"):
-        builder.inspect(contest, bots.find_version(contest, "a", 1))
+        Trial(upload, tmp_path / "bot", BotSpec(f"{tmp_path}/bot"), contest.config, 2).run()
 
 
 def test_a_result_is_kept_where_its_record_cannot_be_written(contest):

@@ -184,7 +184,9 @@ def conclude_build(contest: Contest, id: int, passed: bool, log: str) -> Row:
         db.execute("INSERT INTO build_logs VALUES (?, ?)", id, log)
         version = roster(contest, [id])[id]
         if passed:
-            db.execute("UPDATE bots SET current = ? WHERE id = ?", id, version["bot"])
+            db.execute(
+                "UPDATE bots SET current = max(ifnull(current, 0), ?) WHERE id = ?", id, version["bot"]
+            )
             _archive_old_versions(contest, version["bot"])
         else:
             _discard_build(contest, id)

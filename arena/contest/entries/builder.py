@@ -1,78 +1,103 @@
-"""Builds each upload in the sandbox, and tries it in a short match before it may play."""
+"""Decides which upload is built next, and stores the verdict. No entrant can hold up the others."""
 
-import json
 import shutil
-from pathlib import Path
+import sys
+from collections import defaultdict
+from math import inf
+from subprocess import PIPE
 from typing import NoReturn
 
+import cloudpickle  # type: ignore[import-untyped]
+import msgspec
 import trio
 
-from arena.contest.entries import bots, uploads
+from arena.contest import limits
+from arena.contest.entries import bots, trial
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.contest.state.health import RETRY_SECONDS
-from arena.errors import ArenaError, UsageError
-from arena.files import write_atomic
-from arena.games.seeds import draw_seed
-from arena.match.bots import BotSpec, build
-from arena.match.manifest import FILE_NAME, read_manifest
-from arena.process.sandbox.building import MACHINE_TROUBLE
-from arena.runner.single import play_one
-from arena.runner.tasks import MatchRequest
+from arena.errors import ArenaError
 
-TRIAL_TURNS = 10
 _LOOK_SECONDS = 0.1
 
 
-async def run_builder(reader: Contest, writer: Contest) -> NoReturn:
-    """A build that is cut short stays pending, and starts afresh from its upload."""
-    while True:
-        version = reader.db.row("SELECT * FROM roster WHERE status = 'pending' ORDER BY id LIMIT 1")
-        if version is None:
-            await trio.sleep(_LOOK_SECONDS)
-            continue
-        with writer.shared.health.watching("building"):
-            passed, log = await trio.to_thread.run_sync(inspect, writer, version, abandon_on_cancel=True)
-            await trio.to_thread.run_sync(bots.conclude_build, writer, version["id"], passed, log)
-            continue
-        await trio.sleep(RETRY_SECONDS)
+class Builder:
+    """Runs a few builds at once, at most one for an entrant, and first for whoever has waited longest.
+
+    A build that is cut short, or that fails through the machine, stays pending and later starts afresh.
+    """
+
+    def __init__(self, reader: Contest, writer: Contest) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._health = writer.shared.health
+        self._running: dict[int | None, tuple[int, trio.CancelScope]] = {}
+        self._last_turn: dict[int | None, float] = defaultdict(lambda: -inf)
+        self._retry_at: dict[int, float] = {}
+
+    async def run(self) -> NoReturn:
+        async with trio.open_nursery() as nursery:
+            while True:
+                with self._health.watching("looking for uploads"):
+                    self._step(nursery)
+                await trio.sleep(_LOOK_SECONDS)
+
+    def _step(self, nursery: trio.Nursery) -> None:
+        rows = self._reader.db.rows("SELECT * FROM roster WHERE status = 'pending' ORDER BY id")
+        pending = {version["id"] for version in rows}
+        for id, scope in self._running.values():
+            if id not in pending:
+                scope.cancel()
+        for id in self._retry_at.keys() - pending:
+            del self._retry_at[id]
+            self._health.clear(_activity(id))
+        for version in sorted(rows, key=lambda version: self._last_turn[version["owner"]]):
+            is_due = trio.current_time() >= self._retry_at.get(version["id"], -inf)
+            if (
+                is_due
+                and version["owner"] not in self._running
+                and len(self._running) < limits.BUILDS_AT_ONCE
+            ):
+                self._running[version["owner"]] = (version["id"], scope := trio.CancelScope())
+                nursery.start_soon(self._build, version, scope)
+
+    async def _build(self, version: Row, scope: trio.CancelScope) -> None:
+        id, contest = version["id"], self._reader
+        with self._health.watching(_activity(id)):
+            bot, folder = bots.as_bot(contest, version), contest.shared.build_folder(id)
+            job = trial.Trial(
+                contest.shared.upload(id), folder / bot.command, bot, contest.config, contest.settings.seats
+            )
+            with scope:
+                verdict = await _in_own_process(job)
+            if scope.cancelled_caught:
+                await trio.to_thread.run_sync(shutil.rmtree, folder, True)
+            else:
+                await trio.to_thread.run_sync(
+                    bots.conclude_build, self._writer, id, verdict.passed, verdict.log
+                )
+        self._retry_at[id] = trio.current_time() + RETRY_SECONDS
+        self._last_turn[version["owner"]] = trio.current_time()
+        del self._running[version["owner"]]
 
 
-def inspect(contest: Contest, version: Row) -> tuple[bool, str]:
-    """Whether the version may play, and the log for its author."""
-    bot, build_folder = bots.as_bot(contest, version), contest.shared.build_folder(version["id"])
-    folder, log = build_folder / bot.command, []
-    shutil.rmtree(build_folder, ignore_errors=True)
+def _activity(id: int) -> str:
+    return f"building upload {id}"
+
+
+async def _in_own_process(job: trial.Trial) -> trial.Verdict:
+    command = [sys.executable, "-P", "-m", trial.__name__]
+    process = await trio.lowlevel.open_process(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
+    assert process.stdin is not None and process.stdout is not None
     try:
-        uploads.unpack(contest.shared.upload(version["id"]).read_bytes(), folder)
-        if command := read_manifest(folder).build:
-            log.append(f"$ {command}")
-            log.append(build(bot, contest.config.limits))
-        _freeze(folder)
-        log.append(_trial(contest, bot))
-        passed = True
-    except Exception as error:  # whatever else an upload provokes must not hold up those behind it
-        if type(error) is ArenaError or getattr(error, "errno", None) in MACHINE_TROUBLE:
-            raise
-        log.append(str(error))
-        passed = False
-    return passed, "\n".join(filter(None, log))
-
-
-def _freeze(folder: Path) -> None:
-    """A cluster's workers get the built files, all of them and no others, and do not build again."""
-    run = json.dumps(read_manifest(folder).run, ensure_ascii=False)
-    write_atomic(folder / FILE_NAME, f'run = {run}\nfiles = ["*"]\n'.encode())
-
-
-def _trial(contest: Contest, bot: BotSpec) -> str:
-    config, game = contest.config, contest.game
-    short = {"turn_limit": TRIAL_TURNS} if "turn_limit" in game.options.__struct_fields__ else {}
-    opponents = [BotSpec("@random") if game.builtin("random") else bot] * (contest.settings.seats - 1)
-    request = MatchRequest(0, config.with_options(short), [bot, *opponents], draw_seed(game.seed_bits))
-    played = play_one(request, record=False, must_start=False)
-    if played.result.players[0].fault:
-        raise UsageError(
-            f"It failed in a trial match. `arena check --sandbox` may say why.\n\n{played.logs[0]}"
-        )
-    return f"It played a trial match of {played.result.turns} turns without a fault."
+        async with process.stdin, process.stdout:
+            await process.stdin.send_all(cloudpickle.dumps(job))
+            output = b"".join([chunk async for chunk in process.stdout])
+    finally:
+        process.kill()
+        with trio.CancelScope(shield=True):
+            await process.wait()
+    answer = msgspec.json.decode(output, type=trial.Verdict | str) if output else "its process died"
+    if not isinstance(answer, trial.Verdict):
+        raise ArenaError(answer)
+    return answer

@@ -8,7 +8,7 @@ from arena.contest.entries import bots
 from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import MatchKind, NewMatch, Options
-from arena.contest.state.contest import Contest, sample_match
+from arena.contest.state.contest import Contest
 from arena.games.seeds import draw_seed
 
 
@@ -53,7 +53,7 @@ def is_secret(contest: Contest, seed: int) -> bool:
 
 def request_match(contest: Contest, caller: Caller, wanted: NewMatch) -> int:
     versions = [bots.playable(contest, pick) for pick in wanted.bots]
-    settings, game = contest.settings, contest.game
+    settings = contest.settings
     if not caller.organiser:
         if not any(caller.owns(version["owner"]) for version in versions):
             raise Refusal(403, "one of the bots must be yours")
@@ -65,7 +65,7 @@ def request_match(contest: Contest, caller: Caller, wanted: NewMatch) -> int:
         if contest.db.value(query, caller.person) >= limits.QUEUED_AN_ENTRANT:
             raise Refusal(429, f"you have {limits.QUEUED_AN_ENTRANT} matches in the queue: wait for one")
     options = {**settings.options, **wanted.options}
-    sample_match(game, len(versions), options)
+    contest.config_with(options).start(len(versions), 0)  # refuses what cannot be played
     require_room(contest, 1)
     number, lineup = reserve_numbers(contest, 1), [version["id"] for version in versions]
     enqueue(contest, "friendly", number, [lineup], options, asker=caller.person)

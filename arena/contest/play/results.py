@@ -2,14 +2,17 @@
 
 import json
 
-from arena.contest import limits
 from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
 from arena.contest.play import ladder, reports, tournaments
 from arena.contest.state.contest import Contest
 from arena.files import write_atomic
+from arena.runner.settings import DISK_BUDGET_MB
 from arena.runner.tasks import Outcome
 from arena.store.database import Entry
+from arena.store.record_budget import Priority, RecordBudget
+
+_ABOVE_ALL = (2,)
 
 
 def keep(contest: Contest, outcome: Outcome) -> None:
@@ -24,18 +27,10 @@ def keep(contest: Contest, outcome: Outcome) -> None:
         entry = Entry(number, lineup, json.loads(row["options"]), outcome.result, outcome.unscored)
         entry.attempts, entry.metrics = outcome.attempts, [outcome.metrics.get(p.seat, {}) for p in players]
         if outcome.record:
-            _write_record(contest, entry, outcome.record)
+            _write_record(contest, entry, outcome.record, _priority(row["kind"], number))
         db.store.add(entry)
         db.execute("INSERT INTO origins VALUES (?, ?, ?)", number, row["kind"], row["tournament"])
-        db.execute(
-            "UPDATE contest SET finished_matches = finished_matches + 1, record_bytes = record_bytes + ?",
-            entry.size,
-        )
-        if entry.size:
-            db.execute(
-                "INSERT INTO kept_records VALUES (?, ?, ?)", row["kind"] == "final", number, entry.size
-            )
-            _hold_to_budget(contest)
+        db.execute("UPDATE contest SET finished_matches = finished_matches + 1")
         _note_appearances(contest, entry)
         contest.announce("finished", reports.match(contest, VISITOR, number))
         if row["kind"] == "ladder":
@@ -44,12 +39,14 @@ def keep(contest: Contest, outcome: Outcome) -> None:
             tournaments.count_result(contest, row["tournament"], bool(outcome.unscored))
 
 
-def _write_record(contest: Contest, entry: Entry, record: bytes) -> None:
+def _write_record(contest: Contest, entry: Entry, record: bytes, priority: Priority) -> None:
     """The result may still fit on a disk where its record does not."""
-    path = contest.shared.record(entry.number)
-    with contest.shared.health.watching("writing a record"):
-        write_atomic(path, record)
-        entry.result.replay, entry.size = str(path), len(record)
+    path, budget = contest.shared.record(entry.number), _budget(contest)
+    if budget.make_room(len(record), priority):
+        with contest.shared.health.watching("writing a record"):
+            write_atomic(path, record)
+            entry.result.replay, entry.size = str(path), len(record)
+            budget.add(entry.number, entry.size, priority)
 
 
 def _note_appearances(contest: Contest, entry: Entry) -> None:
@@ -60,18 +57,29 @@ def _note_appearances(contest: Contest, entry: Entry) -> None:
 
 
 def set_budget(contest: Contest, size: int) -> None:
-    """In bytes. It is stored, since a start that fell back on the default would delete records."""
+    """Set the bytes that records may take. It is stored, since a start with the default could delete some."""
     contest.db.store.put_settings(record_budget=size)
-    _hold_to_budget(contest)
+    contest.shared.budget = None
+    _budget(contest).make_room(0, _ABOVE_ALL)
 
 
-def _hold_to_budget(contest: Contest) -> None:
-    """Delete the oldest records, and a final's last of all."""
-    db = contest.db
-    budget = db.store.settings().get("record_budget", limits.RECORDS_MB << 20)
-    while db.value("SELECT record_bytes FROM contest") > budget:
-        final, number, size = db.rows("SELECT * FROM kept_records ORDER BY final, match LIMIT 1")[0]
-        db.execute("DELETE FROM kept_records WHERE final = ? AND match = ?", final, number)
-        db.execute("UPDATE contest SET record_bytes = record_bytes - ?", size)
+def _priority(kind: str, number: int) -> Priority:
+    """The oldest records go first, and a final's last of all."""
+    return (kind == "final", number)
+
+
+def _budget(contest: Contest) -> RecordBudget:
+    """The count of the stored records. It is made once, and again after a transaction that failed."""
+    db, shared = contest.db, contest.shared
+
+    def delete(number: int) -> None:
         db.store.forget_files(number)
-        contest.shared.record(number).unlink(missing_ok=True)
+        shared.record(number).unlink(missing_ok=True)
+
+    if shared.budget is None:
+        budget = RecordBudget(db.store.settings().get("record_budget", DISK_BUDGET_MB << 20), delete)
+        kept = "SELECT number, bytes, kind FROM matches JOIN origins ON match = number WHERE bytes"
+        for number, size, kind in db.rows(kept):
+            budget.add(number, size, _priority(kind, number))
+        shared.budget = budget
+    return shared.budget

@@ -4,7 +4,7 @@ import json
 import shutil
 import threading
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -17,15 +17,15 @@ from arena.contest.play.live_log import LiveLog
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.contest.state.health import RETRY_SECONDS
-from arena.errors import ArenaError
 from arena.match.bots import BotSpec
 from arena.runner.cluster import Cluster
 from arena.runner.executor import Executor
-from arena.runner.runner import MAX_ATTEMPTS, Runner
+from arena.runner.runner import Runner
 from arena.runner.tasks import MatchRequest, Outcome, Wanted
 
 _LOOK_SECONDS = 0.1
-_PAUSE_AFTER_REFUSAL = 1.0
+_PAUSE_AFTER_UNSCORED = 1.0
+_POSTPONE_SECONDS = 10.0
 _STANDINGS_SECONDS = 2.0
 _FORGET_SECONDS = 3600
 
@@ -35,7 +35,11 @@ def _live_log(folder: Path, request: MatchRequest) -> list[LiveLog]:
 
 
 class Scheduler:
-    """A match that is cut short, for whatever reason, is still in the queue and is played again."""
+    """Hands the queue's matches to the runner, and stores what comes back.
+
+    A match leaves the queue only with its result, so one that is cut short is played again. So is a
+    tournament's that could not be scored, since its points would be lost through no fault of its bots.
+    """
 
     def __init__(self, contest: Contest, connect: Callable[[], Executor]) -> None:
         self._contest = contest
@@ -45,7 +49,7 @@ class Scheduler:
         self._stopping = threading.Event()
         # The kinds take turns, so that none can starve another.
         self._kinds = deque(("final", "tournament", "friendly", "ladder"))
-        self._refusals: Counter[int] = Counter()
+        self._postponed: dict[int, float] = {}
         self._last_sent: dict[BotSpec, float] = {}
         self._next_start = self._next_standings = self._last_table = -inf
 
@@ -61,6 +65,7 @@ class Scheduler:
                     self._step(self._runner)
                     continue
                 self.close()
+                self._shared.budget = None
                 self._stopping.wait(RETRY_SECONDS)
         finally:
             self.close()
@@ -136,26 +141,23 @@ class Scheduler:
         return time.monotonic() >= self._last_table + self._contest.settings.ladder_interval
 
     def _first_waiting(self, kind: str) -> Row | None:
-        playing = ",".join(map(str, self._shared.playing))
-        query = f"SELECT * FROM queue WHERE kind = ? AND number NOT IN ({playing}) ORDER BY number LIMIT 1"
+        self._postponed = {number: end for number, end in self._postponed.items() if end > time.monotonic()}
+        skipped = ",".join(map(str, [*self._shared.playing, *self._postponed]))
+        query = f"SELECT * FROM queue WHERE kind = ? AND number NOT IN ({skipped}) ORDER BY number LIMIT 1"
         return self._contest.db.row(query, kind)
 
     def _conclude(self, outcome: Outcome) -> None:
         number = outcome.number
-        if not (outcome.error and self._may_try_again(number, outcome.error)):
+        row = outcome.unscored and self._contest.db.row("SELECT * FROM queue WHERE number = ?", number)
+        if row:  # and so it was not cancelled
+            self._next_start = time.monotonic() + _PAUSE_AFTER_UNSCORED
+        if row and row["tournament"] is not None:
+            self._shared.health.note_match(number, outcome.unscored)
+            self._postponed[number] = time.monotonic() + _POSTPONE_SECONDS
+        else:
             results.keep(self._contest, outcome)
-            self._refusals.pop(number, None)
         self._shared.playing -= {number}
         self._shared.live_log(number).unlink(missing_ok=True)
-
-    def _may_try_again(self, number: int, error: ArenaError) -> bool:
-        """One worker refused the match, perhaps since it cannot confine a bot. Another may take it."""
-        if not self._contest.db.row("SELECT 1 FROM queue WHERE number = ?", number):
-            return False
-        self._shared.health.note_match(number, str(error))
-        self._refusals[number] += 1
-        self._next_start = time.monotonic() + _PAUSE_AFTER_REFUSAL
-        return self._refusals[number] < MAX_ATTEMPTS
 
     def _refresh_standings(self) -> None:
         db, started = self._contest.db, time.monotonic()

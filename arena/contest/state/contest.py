@@ -14,9 +14,10 @@ from arena.contest.state.database import Database, Row
 from arena.contest.state.events import Events
 from arena.contest.state.health import Health
 from arena.errors import UsageError
-from arena.games.interface import Game, Match
+from arena.games.interface import Game
 from arena.games.registry import find_game
 from arena.match.config import MatchConfig
+from arena.store.record_budget import RecordBudget
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Shared:
     runtimes: tuple[str, ...] = ()
     events: Events = field(default_factory=Events)
     playing: frozenset[int] = frozenset()
+    budget: RecordBudget | None = None
     health: Health = field(default_factory=Health)
 
     def upload(self, version: int) -> Path:
@@ -74,6 +76,7 @@ class Contest:
         return self.config_with(self.settings.options)
 
     def config_with(self, options: Options) -> MatchConfig:
+        """The contest's conditions with other game options. Raises `UsageError` for any that are wrong."""
         settings = self.settings
         return MatchConfig.of(
             settings.game,
@@ -119,8 +122,8 @@ class Contest:
                     raise Refusal(409, f"this contest has {before.game} bots: start another in a new folder")
                 given = {"options": {}, "seats": max(2, game.seats[0]), **given}
             after = structs.replace(before, game=game.name, name=name, **given)
-            sample_match(game, after.seats, after.options)
             self.db.execute("UPDATE contest SET settings = ?", msgspec.json.encode(after).decode())
+            self.config.start(after.seats, 0)  # refuses what cannot be played
             self.db.store.put_settings(game=game.name)
             self.announce("contest", after)
 
@@ -130,8 +133,3 @@ def clean_name(name: str) -> str:
     if not words or not words.isprintable():
         raise UsageError("a name must be printable text, and not blank")
     return words
-
-
-def sample_match(game: Game, seats: int, options: Options) -> Match:
-    """Raises `UsageError` for a table that cannot be played."""
-    return MatchConfig.of(game, options=options).start(seats, 0)
