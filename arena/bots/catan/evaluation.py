@@ -28,7 +28,7 @@ WIN: Final = 1e6
 @final
 @mypyc_attr(serializable=True)
 class Evaluation:
-    """The weights, as native numbers."""
+    """A weighted sum of a position's features. It keeps the weights as native numbers."""
 
     def __init__(self, weights: Weights) -> None:
         self.points = float(weights.points)

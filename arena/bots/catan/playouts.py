@@ -42,7 +42,7 @@ def _reward(state: State, seat: i64) -> float:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Playouts(Strategy):
-    """Plays `playouts` games after each move."""
+    """Picks the move that wins most often when `playouts` random games are played after it."""
 
     def __init__(self, playouts: SupportsIndex = 25) -> None:
         self.playouts = _positive("playouts", playouts)
@@ -82,7 +82,7 @@ class _Node:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class MonteCarlo(Strategy):
-    """UCT over what the seat knows, with `simulations` games a move."""
+    """Monte Carlo tree search (UCT) over what the seat knows, with `simulations` games a move."""
 
     def __init__(self, simulations: SupportsIndex = 100) -> None:
         self.simulations = _positive("simulations", simulations)

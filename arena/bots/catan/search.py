@@ -105,6 +105,8 @@ class _Level:
 
 @final
 class _Search:
+    """The search for one move. `levels[n]` is the position with n plies left."""
+
     def __init__(self, player: AlphaBeta, view: View) -> None:
         self.player = player
         self.seat = view.seat

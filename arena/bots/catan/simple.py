@@ -12,7 +12,7 @@ from arena.games.catan.library.player import Strategy
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Random(Strategy):
-    """Offering a random card for another is one more choice beside those listed."""
+    """Plays any legal move. Offering a random card for another is one more choice beside those listed."""
 
     def pick(self, view: View) -> i64:
         if view.offers_left and view.rng.randrange(view.moves.count + 1) == 0:
@@ -23,6 +23,8 @@ class Random(Strategy):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Weighted(Strategy):
+    """Plays at random, but strongly favours cities, then settlements, then development cards."""
+
     def pick(self, view: View) -> i64:
         moves = view.moves
         total: i64 = 0

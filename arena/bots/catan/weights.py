@@ -11,7 +11,7 @@ from arena.games.registry import unknown
 
 
 class Weights(Struct, frozen=True):
-    """Each is the worth of one unit of its feature. A pip is one card in 36 rolls. Tuned by self-play."""
+    """The worth of one unit of each feature, tuned by self-play. A pip is one card in 36 rolls."""
 
     points: float = 10.0  # with victory point cards
     production: float = 1.2  # own pips, less those under the robber

@@ -1,4 +1,4 @@
-"""The `arena.games` entry."""
+"""What Arena knows about Catan before it loads the rules: its options, built-ins and capabilities."""
 
 from arena.games.catan.options import Options
 from arena.games.interface import Builtin, Game, Probe

@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 
 class Options(Struct, frozen=True):
+    """The variant that is played. Each field can be given with `--set`."""
+
     map: Annotated[
         Literal["BASE", "MINI", "TOURNAMENT"],
         Meta(description="BASE is shuffled, MINI has 7 tiles and no ports, TOURNAMENT is one fixed board"),

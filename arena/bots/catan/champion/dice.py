@@ -8,7 +8,8 @@ from librt.random import Random
 from arena.games.catan.engine.rules import dice_for
 
 SAMPLES_A_HEAT: Final = 6
-# The 36 rolls. In each turn, a heat has one from every group, and six heats have them all.
+# The 36 rolls. Rollouts run in heats of six samples. In each turn, a heat has one roll from every group, and
+# six heats have them all.
 _GROUPS: Final = (
     (7, 7, 7, 7, 7, 7),
     (6, 6, 6, 6, 6, 2),

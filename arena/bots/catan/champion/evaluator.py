@@ -19,7 +19,7 @@ HAS_WON: Final = -2
 
 @final
 class Evaluator:
-    """`add` positions, `weigh` them, read each `chance`, and `clear`.
+    """A batch of positions for the network: `add` them, `weigh` them, read each `chance`, and `clear`.
 
     `slots` has the rows of four seats for each position. `work` counts all positions ever added.
     """

@@ -45,7 +45,7 @@ _ROLLS_FOR: Final = vec[i64]([72 // (2 * pips + 5) for pips in range(256)])
 
 @final
 class InputRows:
-    """`words` has `count` rows. A row that is already there is not added again."""
+    """A batch of the network's inputs: `count` rows in `words`. A row is never added twice."""
 
     def __init__(self) -> None:
         self.words = vec[i64]([0] * (64 * WORDS))

@@ -53,7 +53,7 @@ class LockstepGame:
 
 @final
 class Lockstep:
-    """`noise` is as in `TurnPlanner.roughly_best`."""
+    """Moves all its games on by one plan at a time. `noise` is as in `TurnPlanner.roughly_best`."""
 
     def __init__(self, planner: TurnPlanner, noise: float, rng: Random) -> None:
         self._planner = planner

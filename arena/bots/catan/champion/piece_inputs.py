@@ -24,7 +24,7 @@ _RINGS: Final = 3
 
 @final
 class PieceInputs:
-    """`words` has PIECE_WORDS for each seat, and `digests` their hash."""
+    """These inputs for the latest position: PIECE_WORDS of `words` a seat, and their hash in `digests`."""
 
     def __init__(self) -> None:
         self.words = vec[i64]([0] * (4 * PIECE_WORDS))

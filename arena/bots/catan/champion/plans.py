@@ -34,9 +34,10 @@ _BUCKETS: Final = 1 << 12
 
 @final
 class TurnPlanner:
-    """Searches add plans, numbered on from `count`. Once the evaluator has weighed them, each has a `value`.
+    """Lists the plans of positions, and values them in one batch.
 
-    All states must have the same number of seats.
+    Each `search` adds plans, numbered on from `count`. Once the evaluator has weighed them, each has a
+    `value`. All states must have the same number of seats.
     """
 
     def __init__(self, evaluator: Evaluator) -> None:

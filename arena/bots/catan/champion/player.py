@@ -1,4 +1,4 @@
-"""The player."""
+"""@champion as a player: it trades, searches for a plan, and follows that plan through its turn."""
 
 import os
 from collections.abc import Sequence
@@ -27,9 +27,10 @@ _thread_pools = cache(ThreadpoolController)
 
 
 class Champion(Strategy):
-    """`budget` is about how many positions it judges for a hard choice.
+    """The strongest built-in: a search over guesses at the hidden cards, valued by a small network.
 
-    `weights` is a file or a folder that `arena train champion` wrote.
+    `budget` is about how many positions it values for a hard choice. `weights` is a file or a folder that
+    `arena train champion` wrote.
     """
 
     def __init__(self, budget: int = BUDGET, weights: str | os.PathLike[str] = SHIPPED) -> None:

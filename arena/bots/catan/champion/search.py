@@ -72,7 +72,7 @@ class Candidate:
 
 @final
 class Search:
-    """`budget` is about how many positions it may judge."""
+    """The search for one plan. `budget` is about how many positions it may value."""
 
     def __init__(self, view: View, planner: TurnPlanner, budget: i64) -> None:
         self._view = view

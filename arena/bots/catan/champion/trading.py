@@ -24,6 +24,8 @@ _PERSUASIVE: Final = 0.05
 
 @final
 class Trader:
+    """Makes one decision about a trade: an offer, an answer or a confirmation."""
+
     def __init__(self, view: View, planner: TurnPlanner) -> None:
         self._view = view
         self._planner = planner

@@ -48,9 +48,10 @@ PIPS: Final = vec[i64]([0, 0, 1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
 
 @final
 class Board:
-    """`tiles` and `ports` are for reading; the vectors are for speed.
+    """The map of one game: each tile's resource and number, and each port's resource.
 
-    `node_yield` has, as a pile, the cards that a settlement collects in 36 rolls.
+    `tiles` and `ports` are for reading, and the vectors are for speed. `node_yield` has, as a pile, the cards
+    that a settlement collects in 36 rolls.
     """
 
     def __init__(self, terrain: vec[i64], numbers: vec[i64], harbors: vec[i64]) -> None:

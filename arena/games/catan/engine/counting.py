@@ -53,7 +53,10 @@ MOST_WORLDS: Final = 2000
 
 @final
 class CardCounter:
-    """`hands` has four piles a world. Past `limit` worlds, the least likely are dropped."""
+    """One seat's knowledge of all the hands.
+
+    `hands` has four piles a world. Past `limit` worlds, the least likely are dropped.
+    """
 
     def __init__(self, seat: i64, limit: i64 = MOST_WORLDS) -> None:
         self.seat = seat

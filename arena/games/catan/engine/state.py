@@ -48,7 +48,7 @@ _SEEDS: Final = 1 << 61
 
 @final
 class Rules:
-    """The options, as native numbers."""
+    """What the rules read from the options, as native numbers."""
 
     def __init__(self, players: i64, options: Options) -> None:
         self.options = options
@@ -111,7 +111,11 @@ class Seat:
 
 @final
 class State:
-    """A game before its first ply. It keeps no log until `start_log`, which suits a search."""
+    """A position: the pieces, every card, whose move it is, and the generators of its luck.
+
+    A new one is a game before its first ply (one seat's action). It keeps no log until `start_log`, which
+    suits a search.
+    """
 
     def __init__(self, rules: Rules, board: Board, rng: Random) -> None:
         self.rules = rules

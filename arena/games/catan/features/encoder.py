@@ -58,7 +58,10 @@ class ObservationLayout:
 
 @final
 class Encoder:
-    """Keeps one seat's observation in `buffer`, from `start` on. Only changes on the board are redrawn."""
+    """Writes what one seat sees as bytes, and translates between its action numbers and codes.
+
+    The observation lies in `buffer`, from `start` on. Only changes on the board are written again.
+    """
 
     def __init__(self, layout: ObservationLayout, buffer: Any, start: i64) -> None:
         self.layout = layout

@@ -84,7 +84,7 @@ def sample_all(encoders: list[Encoder], rng: Random) -> bytes:
 
 
 def look(encoder: Encoder, view: View) -> None:
-    """Show the encoder what a player sees."""
+    """Encode what a player sees."""
     state = view._state
     list_legal(state, view.moves)
     encoder.begin(state, view.seat)
@@ -93,7 +93,7 @@ def look(encoder: Encoder, view: View) -> None:
 
 @final
 class PlyReader:
-    """Plays a finished game's log on its first position, once for each seat.
+    """Reads a finished game as dataset rows, by playing its log again once for each seat.
 
     A seat's observations differ little from one to the next, so in that order they compress best.
     """

@@ -26,7 +26,7 @@ from arena_sdk.link import Link
 
 
 class ServedSeat:
-    """One seat's copy of a match, from its opening and its frames."""
+    """A served player's own copy of a match, built from its opening and its frames."""
 
     def __init__(self, player: Any, config: dict[str, Any], players: int, seat: int, setup: list[bytes]):
         tiles, ports = read_setup(setup)

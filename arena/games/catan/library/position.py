@@ -18,6 +18,8 @@ from arena_protocol.catan import CARDS, RESOURCES, Action
 
 
 class Position:
+    """The public facts of a state, as plain Python values. It follows the state as that changes."""
+
     def __init__(self, state: State) -> None:
         self._state = state
 
