@@ -104,7 +104,7 @@ class Family:
         return (len(self.inputs), *self.hidden, self.outputs)
 
     def numbers(self, line: Line, outputs: Array) -> Array:
-        """For a `Gun`: outputs[..., output] becomes numbers[..., number]."""
+        """For a `ShotBuilder`: outputs[..., output] becomes numbers[..., number]."""
         out = np.moveaxis(outputs.astype(np.float64), -1, 0)
         jump = [np.clip(1.5 * out[-2], 0, 1), line.dx * (1 + 0.06 * out[-1])] if self.jumps else [0.0, 1.0]
         columns = [*self.shape(line, out), *jump]

@@ -10,30 +10,30 @@ from librt.vecs import vec
 
 from arena.bots.graphwar import writing
 from arena.bots.graphwar.families import FAMILIES, Array, Family
-from arena.bots.graphwar.gunnery import Gun
 from arena.bots.graphwar.network import Network, lines_of, read_network
+from arena.bots.graphwar.shot_builder import ShotBuilder
 from arena.games.graphwar.board import Board
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 from arena.games.graphwar.player import Player
 
 SHIPPED = Path(__file__).with_name("weights")
 
 
-class Gunner:
+class ReplyWriter:
     """Writes a family's outputs as a reply."""
 
     def __init__(self, family: Family, aid: bool) -> None:
         self._family = family
-        self._gun = Gun(family.terms, aid)
-        self._template = re.sub(r"#(\d+)", r"{\1:.6g}", self._gun.shot.formula.text)
+        self._builder = ShotBuilder(family.terms, aid)
+        self._template = re.sub(r"#(\d+)", r"{\1:.6g}", self._builder.shot.formula.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Gunner, (self._family, self._gun.aid)
+        return ReplyWriter, (self._family, self._builder.aid)
 
-    def reply(self, sight: Sight, outputs: Array) -> str:
+    def reply(self, sight: Features, outputs: Array) -> str:
         numbers = self._family.numbers(lines_of([sight]), outputs[None, None])
-        self._gun.stock(vec[float](numbers.ravel()))
-        shot = self._gun.load(sight, 0)
+        self._builder.take_shots(vec[float](numbers.ravel()))
+        shot = self._builder.load(sight, 0)
         function = self._template.format(*(parameter.value for parameter in shot.formula.parameters))
         jump = (round(shot.height, 3), round(shot.span, 3)) if shot.height else None
         return writing.curve(sight.board, function, jump)
@@ -43,11 +43,11 @@ class Learned(Player):
     def __init__(self, network: Network) -> None:
         self.name = network.family.name
         self._network = network
-        self._gunner = Gunner(network.family, network.aid)
+        self._writer = ReplyWriter(network.family, network.aid)
 
     def choose(self, board: Board) -> str:
-        sight = Sight(board)
-        return self._gunner.reply(sight, self._network.outputs(self._network.inputs([sight]))[0])
+        sight = Features(board)
+        return self._writer.reply(sight, self._network.outputs(self._network.inputs([sight]))[0])
 
 
 def load(name: str, arguments: Sequence[str] = ()) -> Player:

@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.bots.graphwar.families import Array, Family, Line
 from arena.bots.weights_file import Tensors, WeightsFormat
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 
 
 def weights_format(family: Family) -> WeightsFormat:
@@ -30,12 +30,12 @@ def split_layers(layers: Sequence[int], weights: Array) -> Iterator[tuple[Array,
         start = end
 
 
-def lines_of(sights: Sequence[Sight]) -> Line:
+def lines_of(sights: Sequence[Features]) -> Line:
     """Shaped [sight, 1], to go with several shots at each."""
     return Line(*np.array([(sight.dx, sight.dy, sight.side) for sight in sights]).T[..., None])
 
 
-def raw_inputs(family: Family, sights: Sequence[Sight]) -> Array:
+def raw_inputs(family: Family, sights: Sequence[Features]) -> Array:
     return np.array([np.asarray(sight.inputs) for sight in sights], np.float32)[:, family.inputs]
 
 
@@ -52,7 +52,7 @@ class Network:
     def with_weights(self, weights: Array) -> "Network":
         return replace(self, weights=weights)
 
-    def inputs(self, sights: Sequence[Sight]) -> Array:
+    def inputs(self, sights: Sequence[Features]) -> Array:
         return (raw_inputs(self.family, sights) - self.mean) / self.deviation
 
     def outputs(self, inputs: Array) -> Array:

@@ -14,7 +14,7 @@ from arena.cli.halite.report import Report, Stderr
 from arena.errors import ArenaError, UsageError, describe, exit_status
 from arena.files import read_text
 from arena.games.halite.descriptor import GAME
-from arena.games.halite.hlt_export import TapedMatch
+from arena.games.halite.hlt_export import HltMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.halite.options import Options, constants_as_options, official_constants
 from arena.games.interface import Game, Match, Setup
@@ -69,7 +69,7 @@ def _play(flags: argparse.Namespace, options: Options) -> int:
     console = Console(0 if flags.results_as_json else flags.verbosity or INFO)
 
     def begin(setup: Setup) -> Match:
-        match = HaliteMatch(setup) if flags.no_replay else TapedMatch(setup)
+        match = HaliteMatch(setup) if flags.no_replay else HltMatch(setup)
         console.log(INFO, f"Map seed is {match.start.seed}")
         for seat, command in enumerate(flags.bots):
             console.log(INFO, f"Launching with command {command}", seat)

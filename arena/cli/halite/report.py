@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.cli.halite.console import ERROR, INFO, WARN, Console
 from arena.files import write_new
-from arena.games.halite.hlt_export import TapedMatch
+from arena.games.halite.hlt_export import HltMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.record import PlayerResult
 from arena.match.referee import Played
@@ -65,7 +65,7 @@ class Report:
             "terminated": {},
         }
         names = [self._name(player) for player in self._players]
-        if isinstance(match, TapedMatch):
+        if isinstance(match, HltMatch):
             replay = match.replay(names, milliseconds, not self._flags.no_compression)
             if path := self._write(f"replay-{self._stem}.hlt", replay):
                 results["replay"] = path

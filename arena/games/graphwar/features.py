@@ -3,7 +3,7 @@
 
 A grid has 8 columns from the shooter to the target, each of 7 rows centred on the line, column after column.
 The picture is turned upside down where that puts the freer side on top, so that only one side has to be
-learnt. `Sight.side` is then -1, and a curve's bends must be turned over too.
+learnt. `Features.side` is then -1, and a curve's bends must be turned over too.
 """
 
 import math
@@ -95,7 +95,7 @@ def _share(mask: i64, row: i64) -> float:
 
 
 @final
-class Sight:
+class Features:
     """The clearest target, and `inputs`: `TARGET_INPUTS`, then each of `GRIDS`."""
 
     def __init__(self, board: Board) -> None:
@@ -170,6 +170,6 @@ def _cell(grid: i64, column: i64, row: i64) -> i64:
 
 
 def input_indices(grids: tuple[str, ...]) -> list[int]:
-    """Where the target's numbers and these grids are in `Sight.inputs`."""
+    """Where the target's numbers and these grids are in `Features.inputs`."""
     starts = [_cell(GRIDS.index(grid), 0, 0) for grid in grids]
     return [*range(len(TARGET_INPUTS)), *[start + cell for start in starts for cell in range(CELLS)]]

@@ -25,7 +25,7 @@ def first_board(seed: int, options: Options) -> Board:
 
 
 class GraphwarMatch:
-    """`board` is always the view of the seat that fires next."""
+    """A game in progress. `board` is always the view of the seat that fires next."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup

@@ -20,7 +20,7 @@ from arena.games.registry import parse_options
 REPLAY_VERSION = 3
 
 
-class TapedMatch(HaliteMatch):
+class HltMatch(HaliteMatch):
     """A match that keeps an official frame for each turn."""
 
     def __init__(self, setup: Setup) -> None:
@@ -122,7 +122,7 @@ def export(record: Record) -> bytes:
             f"a .hlt is made by playing the record again, and it has rules version {record.rules_version}, "
             f"not {GAME.rules_version}"
         )
-    match = TapedMatch(Setup(len(players), record.result.seed, parse_options(GAME, record.options)))
+    match = HltMatch(Setup(len(players), record.result.seed, parse_options(GAME, record.options)))
     milliseconds = sum(
         max((reply.ms for reply in step.replies), default=0) for step in resimulate(match, record)
     )

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from arena.games.graphwar.descriptor import Options
-from arena.games.graphwar.features import COLUMNS, GRIDS, ROWS, TARGET_INPUTS, Sight
+from arena.games.graphwar.features import COLUMNS, GRIDS, ROWS, TARGET_INPUTS, Features
 from arena.games.graphwar.match import first_board
 from arena.games.graphwar.views import trace
 from arena.games.interface import Match
@@ -48,7 +48,7 @@ class GraphwarRows(Rows):
         truncated = all(player.score and not player.fault for player in episode.result.players)
         rows = []
         for turn, reply in enumerate(msgspec.json.decode(episode.moves, type=list[str]), 1):
-            sight, flight = Sight(board), trace(board, reply)
+            sight, flight = Features(board), trace(board, reply)
             shot = flight.end, flight.x, flight.y, flight.struck is sight.target, reward(sight, flight)
             rows.append(
                 (

@@ -9,10 +9,10 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from arena.bots.graphwar.families import FAMILIES
-from arena.bots.graphwar.learned import Gunner
+from arena.bots.graphwar.learned import ReplyWriter
 from arena.errors import UsageError
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board
-from arena.games.graphwar.features import INPUTS, TARGET_INPUTS, Sight
+from arena.games.graphwar.features import INPUTS, TARGET_INPUTS, Features
 from arena.games.graphwar.match import GraphwarMatch
 from arena.games.graphwar.path import path_of
 from arena.games.graphwar.tracer import Flight
@@ -54,9 +54,9 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
             raise unknown("family", family, FAMILIES)
         self.render_mode = checked_mode(render_mode, self.metadata)
         self._host = Enemies(MatchConfig.of("graphwar", **keywords), enemies, seat)
-        self._gunner = Gunner(FAMILIES[family], aid)
+        self._writer = ReplyWriter(FAMILIES[family], aid)
         self._reward_function = reward_function
-        self._sight: Sight | None = None
+        self._sight: Features | None = None
         self._flight: Flight | None = None
         self.action_space = gymnasium.spaces.Box(-1, 1, (FAMILIES[family].outputs,))
         grids = INPUTS - len(TARGET_INPUTS)
@@ -89,7 +89,7 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
         sight = self._sight
         if sight is None or not self.match.to_move():
             raise gymnasium.error.ResetNeeded("no match is being played: call reset()")
-        reply = action if isinstance(action, str) else self._gunner.reply(sight, self._outputs(action))
+        reply = action if isinstance(action, str) else self._writer.reply(sight, self._outputs(action))
         try:
             self._flight = flight = trace(sight.board, reply)
         except ValueError as error:
@@ -121,5 +121,5 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
         board = self.board
         if not (board.team and board.enemies):
             return np.zeros(INPUTS, np.float32)
-        self._sight = Sight(board)
+        self._sight = Features(board)
         return np.frombuffer(memoryview(self._sight.inputs)).astype(np.float32)

@@ -6,30 +6,30 @@ import numpy as np
 from librt.vecs import vec
 
 from arena.bots.graphwar.families import Array
-from arena.bots.graphwar.gunnery import Gun
 from arena.bots.graphwar.network import Network, lines_of
+from arena.bots.graphwar.shot_builder import ShotBuilder
 from arena.games.graphwar import maps
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 from arena.learn.graphwar.volley import volley
 
 SELECTION_MAPS = 2000
 
 
-def situations(which: int, seed: int, numbers: range) -> list[Sight]:
-    return [Sight(maps.generate(maps.map_key(seed << 40 | number, which))) for number in numbers]
+def situations(which: int, seed: int, numbers: range) -> list[Features]:
+    return [Features(maps.generate(maps.map_key(seed << 40 | number, which))) for number in numbers]
 
 
 @cache
-def _selection(numbers: range) -> list[Sight]:
+def _selection(numbers: range) -> list[Features]:
     return situations(maps.SELECTION, 0, numbers)
 
 
-def rewards(network: Network, sights: list[Sight], outputs: Array) -> Array:
+def rewards(network: Network, sights: list[Features], outputs: Array) -> Array:
     """From outputs[sight, shot, output], the reward[sight, shot]."""
     family = network.family
-    gun = Gun(family.terms, network.aid)
-    gun.stock(vec[float](family.numbers(lines_of(sights), outputs).ravel()))
-    return np.asarray(volley(gun, sights, family.ally_cost)).reshape(outputs.shape[:2])
+    builder = ShotBuilder(family.terms, network.aid)
+    builder.take_shots(vec[float](family.numbers(lines_of(sights), outputs).ravel()))
+    return np.asarray(volley(builder, sights, family.ally_cost)).reshape(outputs.shape[:2])
 
 
 def score_population(population: Network, seed: int, numbers: range) -> Array:

@@ -7,8 +7,8 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.graphwar.gunnery import Gun
-from arena.games.graphwar.features import Sight
+from arena.bots.graphwar.shot_builder import ShotBuilder
+from arena.games.graphwar.features import Features
 from arena.games.graphwar.tracer import Flight, fire
 
 TARGET_REWARD: Final = 1.0
@@ -17,7 +17,7 @@ NEAR_MISS_REWARD: Final = 0.1
 NEAR_MISS_DISTANCE: Final = 3.0
 
 
-def reward(sight: Sight, flight: Flight, ally_cost: float = 1.0) -> float:
+def reward(sight: Features, flight: Flight, ally_cost: float = 1.0) -> float:
     if flight.end == "enemy":
         return TARGET_REWARD if flight.struck is sight.target else OTHER_ENEMY_REWARD
     if flight.end == "ally":
@@ -25,7 +25,7 @@ def reward(sight: Sight, flight: Flight, ally_cost: float = 1.0) -> float:
     return NEAR_MISS_REWARD * math.exp(-_miss(sight, flight) / NEAR_MISS_DISTANCE)
 
 
-def _miss(sight: Sight, flight: Flight) -> float:
+def _miss(sight: Features, flight: Flight) -> float:
     """How far from the target the shot stopped, or passed it."""
     knots = flight.knots
     x, y = 0.0, sight.shooter.y
@@ -36,12 +36,12 @@ def _miss(sight: Sight, flight: Flight) -> float:
     return math.sqrt((sight.dx - x) * (sight.dx - x) + (sight.target.y - y) * (sight.target.y - y))
 
 
-def volley(gun: Gun, sights: list[Sight], ally_cost: float) -> vec[float]:
-    """The gun's stock holds the same count of shots for each sight in turn. Returns the reward of each."""
-    rewards = vec[float](capacity=len(gun.numbers) // gun.width)
-    shots: i64 = len(gun.numbers) // gun.width // len(sights)
+def volley(builder: ShotBuilder, sights: list[Features], ally_cost: float) -> vec[float]:
+    """Fire the builder's shots, the same count for each sight in turn, and return the reward of each."""
+    rewards = vec[float](capacity=len(builder.numbers) // builder.width)
+    shots: i64 = len(builder.numbers) // builder.width // len(sights)
     for sight in sights:
         for _ in range(shots):
-            flight = fire(sight.board, gun.load(sight, len(rewards)))
+            flight = fire(sight.board, builder.load(sight, len(rewards)))
             rewards = append(rewards, reward(sight, flight, ally_cost))
     return rewards

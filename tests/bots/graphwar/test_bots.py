@@ -10,11 +10,11 @@ import pytest
 import safetensors.numpy
 
 from arena.bots.graphwar.families import FAMILIES
-from arena.bots.graphwar.learned import SHIPPED, Gunner
+from arena.bots.graphwar.learned import SHIPPED, ReplyWriter
 from arena.errors import UsageError
 from arena.games.graphwar import maps, trace
 from arena.games.graphwar.descriptor import GAME, Options
-from arena.games.graphwar.features import Sight, clearest_target
+from arena.games.graphwar.features import Features, clearest_target
 from arena.games.interface import Clock
 from arena.learn.graphwar.evaluation import evaluate
 from arena.learn.lookup import Evaluation
@@ -90,7 +90,7 @@ def test_the_clearest_target_counts_craters_and_allies():
 
 
 def test_the_inputs_are_the_same_upside_down():
-    up, down = (Sight(board([(1.25, 2 * s, 2, 6)], allies=[(-4, -3.5 * s)])) for s in (1, -1))
+    up, down = (Features(board([(1.25, 2 * s, 2, 6)], allies=[(-4, -3.5 * s)])) for s in (1, -1))
     assert list(up.inputs) == list(down.inputs) and (up.side, down.side) == (-1, 1)
     blocked, height, allies, enemies = np.array(up.inputs)[5:].reshape(4, 8, 7)
     assert blocked.sum() * 2.5 * 1.2 == pytest.approx(np.pi * 4, rel=0.1) and not blocked[:, 4:].any()
@@ -114,7 +114,9 @@ def test_each_learner_has_its_network_and_family_and_all_zeros_is_dot(name, laye
     assert term in pickle.loads(pickle.dumps(player(name))).choose(maps.generate(4))
 
     def end(aid, output):
-        return trace(position, Gunner(family, aid).reply(Sight(position), np.full(layers[-1], output))).end
+        return trace(
+            position, ReplyWriter(family, aid).reply(Features(position), np.full(layers[-1], output))
+        ).end
 
     assert (end(False, 0.0), end(False, 0.2), end(True, 0.2)) == ("enemy", "edge", "enemy")
 

@@ -69,7 +69,7 @@ def test_a_record_survives_export_and_import():
 
 def test_a_game_from_a_snapshot_survives_export_and_import():
     match = position(
-        [(3, 3, 50)], [(9, 9, 0)], dropoffs={1: [(4, 4)]}, turn_limit=1, kind=hlt_export.TapedMatch
+        [(3, 3, 50)], [(9, 9, 0)], dropoffs={1: [(4, 4)]}, turn_limit=1, kind=hlt_export.HltMatch
     )
     step(match, "m 0 n", "g")
     record = hlt_import.read(match.replay(["a", "b"], 0, compressed=False))
@@ -78,7 +78,7 @@ def test_a_game_from_a_snapshot_survives_export_and_import():
 
 
 def test_a_spawn_onto_a_ship_as_engine_1_0_wrote_it_plays_again():
-    match = position([(0, 0, 50)], [], turn_limit=2, kind=hlt_export.TapedMatch)
+    match = position([(0, 0, 50)], [], turn_limit=2, kind=hlt_export.HltMatch)
     step(match, "g")
     step(match, "g")
     text = match.replay(["a", "b"], 0, compressed=False).replace(b'"2":{"energy"', b'"1":{"energy"')

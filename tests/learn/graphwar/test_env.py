@@ -5,7 +5,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import arena
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 from arena.games.graphwar.player import Player
 from arena.learn.datasets import Dataset
 
@@ -65,7 +65,7 @@ def test_a_subprocess_enemy_plays_the_same_game():
 def test_a_row_has_the_inputs_the_formula_and_the_outcome(tmp_path):
     class Straight(Player):
         def choose(self, board):
-            sight = Sight(board)
+            sight = Features(board)
             shots.append((list(sight.inputs), f"{sight.dy / sight.dx:.5f}*x"))
             return shots[-1][1]
 

@@ -15,7 +15,7 @@ from arena.bots.graphwar.learned import SHIPPED, Learned
 from arena.bots.graphwar.network import read_network
 from arena.errors import UsageError
 from arena.games.graphwar import maps, path_of, trace
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 from arena.learn.graphwar import scoring
 from arena.learn.graphwar.volley import reward
 from arena.learn.lookup import trainers_of
@@ -45,7 +45,7 @@ def log_of(path):
 def test_rewards():
     position = board(allies=[(-5, 5)], enemies=[(10, 0), (10, -10)])
     earned = [
-        reward(Sight(position), trace(position, shot), 3.0) for shot in ("0", "-x/2", "x", "x/20", "x/9")
+        reward(Features(position), trace(position, shot), 3.0) for shot in ("0", "-x/2", "x", "x/20", "x/9")
     ]
     assert earned[:3] == [1, 0.7, -3] and 0.1 > earned[3] > earned[4] > 0
 

@@ -6,7 +6,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.graphwar.features import Sight
+from arena.games.graphwar.features import Features
 from arena.games.graphwar.formula import Formula
 from arena.games.graphwar.tracer import Shot
 
@@ -14,8 +14,10 @@ JUMP_NUMBERS: Final = 2
 
 
 @final
-class Gun:
-    """A shot is given by `width` numbers: those of the terms `#0`, `#1`..., then the jump's height and span.
+class ShotBuilder:
+    """Turns the numbers that a learner gives into shots, without parsing a formula for each.
+
+    A shot is given by `width` numbers: those of the terms `#0`, `#1`..., then the jump's height and span.
 
     The aid adds the one multiple of `x^2` that lands the curve on the target. That leaves the firing angle
     as it was chosen.
@@ -29,12 +31,12 @@ class Gun:
         self.numbers = vec[float]()
         self.shot = Shot(Formula(f"{terms} + #{count}*x^2" if aid else terms, "y", count + 1))
 
-    def stock(self, numbers: Any) -> None:
+    def take_shots(self, numbers: Any) -> None:
         """Take a `vec[float]` of shots. It is `Any` because mypyc 2.5 leaks a vec that Python passes."""
         self.numbers = numbers
 
-    def load(self, sight: Sight, which: i64) -> Shot:
-        """The gun's one `Shot`, set to a shot of the stock."""
+    def load(self, sight: Features, which: i64) -> Shot:
+        """The builder's one `Shot`, set to one of those that it has taken."""
         shot, formula, numbers, first = self.shot, self.shot.formula, self.numbers, which * self.width
         for index in range(self.count):
             formula.parameters[index].fix(numbers[first + index])
