@@ -6,11 +6,10 @@ Names load on first use: every command, and the process that guards the bots, im
 import sys
 
 from arena.learn.registration import register_with_gymnasium
+from arena.version import __version__ as __version__
 
 if sys.platform == "win32":
     raise SystemExit("Arena needs Linux or macOS. On Windows, install it inside WSL: run `wsl --install`.")
-
-__version__ = "0.2.0"
 
 register_with_gymnasium()
 

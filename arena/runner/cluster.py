@@ -9,7 +9,6 @@ from typing import Any
 
 from msgspec import structs
 
-from arena import __version__
 from arena.errors import ArenaError, UsageError, require_extra
 from arena.match.bots import BotSpec
 from arena.runner.dask_task import DaskTask, Missing, retire_idle_pools, run_pickled
@@ -18,6 +17,7 @@ from arena.runner.pool import pickled
 from arena.runner.runner import MAX_ATTEMPTS, WORKER_DIED
 from arena.runner.tasks import Task, refuse, unscored
 from arena.store.bundles import Shipped, pack
+from arena.version import __version__
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from arena import __version__
 from arena.errors import ArenaError
 from arena.match.bots import BotSpec, build
 from arena.process.limits import Limits
@@ -19,6 +18,7 @@ from arena.runner.executor import Report
 from arena.runner.pool import ProcessPool
 from arena.runner.tasks import Outcome, Task, open_referee, refuse
 from arena.store.bundles import Shipped, unpack
+from arena.version import __version__
 
 IDLE_SECONDS = 15.0
 _CANCEL_CHECK_SECONDS = 0.25

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import msgspec
 import numpy as np
 from librt.vecs import vec
 
@@ -13,6 +14,19 @@ from arena.games.graphwar.features import Features
 from arena.learn.graphwar.volley import volley
 
 SELECTION_MAPS = 2000
+
+
+class ShotLogRow(msgspec.Struct):
+    """A line of the log. The rates and the reward are on the selection maps."""
+
+    iteration: int = 0
+    shots: int = 0
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    training_reward: float = 0.0
+    reward: float = 0.0
+    hit_rate: float = 0.0
+    ally_rate: float = 0.0
 
 
 def situations(which: int, seed: int, numbers: range) -> list[Features]:

@@ -13,7 +13,7 @@ from arena.bots.graphwar.network import Network, read_network, weights_format
 from arena.errors import UsageError, require_extra
 from arena.games.graphwar.descriptor import GAME
 from arena.learn.graphwar.method import Method, random_network
-from arena.learn.graphwar.scoring import SELECTION_MAPS, score_selection
+from arena.learn.graphwar.scoring import SELECTION_MAPS, ShotLogRow, score_selection
 from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
 from arena.learn.training.trainer import RunLog, Trainer
 from arena.learn.training.workers import Workers
@@ -26,19 +26,6 @@ METHODS = {
 }
 MEASURE_EVERY = 5
 _SWITCH = {"on": "on", "true": "on", "1": "on", "off": "off", "false": "off", "0": "off"}
-
-
-class ShotLogRow(msgspec.Struct):
-    """A line of the log. The rates and the reward are on the selection maps."""
-
-    iteration: int = 0
-    shots: int = 0
-    seconds: float = 0.0
-    cpu_seconds: float = 0.0
-    training_reward: float = 0.0
-    reward: float = 0.0
-    hit_rate: float = 0.0
-    ally_rate: float = 0.0
 
 
 class ShotLog(RunLog[ShotLogRow]):
