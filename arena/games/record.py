@@ -20,7 +20,11 @@ class Timing(Struct, frozen=True, gc=False):
 
 
 class PlayerResult(Struct):
-    """One seat's outcome. `time_ms` is None where the match was played without a clock."""
+    """One seat's outcome.
+
+    `time_ms` is None where the match was played without a clock. `cpu_seconds` and `peak_memory_mb` cover
+    all of a bot's processes, and None for a player inside the arena's own.
+    """
 
     seat: int
     name: str
@@ -30,6 +34,8 @@ class PlayerResult(Struct):
     fault: Fault | None = None
     time_ms: Timing | None = None
     log: str | None = None
+    cpu_seconds: float | None = None
+    peak_memory_mb: float | None = None
 
 
 class Result(Struct):

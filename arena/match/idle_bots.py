@@ -25,6 +25,8 @@ class IdleBot(Struct):
 
 
 class IdleBots:
+    """The bots that wait between matches. Without `keeps_bots`, each is stopped as its match ends."""
+
     def __init__(self, launcher: Launcher, keeps_bots: bool) -> None:
         self._launcher = launcher
         self._keeps_bots = keeps_bots
@@ -37,6 +39,7 @@ class IdleBots:
                 self._waiting.remove(bot)
                 bot.child.listen(0)
                 if not bot.child.has_news:
+                    bot.child.begin_match()
                     return bot
                 self._launcher.stop([bot.child])
                 return self.take(launch, seed)
@@ -46,6 +49,7 @@ class IdleBots:
         """Send each its last frame, if it gets one, and stop all but those that ask to stay."""
         invited, leaving = [], []
         for bot, closing in endings:
+            bot.child.end_match()
             if closing and self._may_stay(bot):
                 invited.append((bot, closing))
                 continue

@@ -30,15 +30,15 @@ _MAX_KNOWN_BOTS = 1024
 class Played(Struct):
     """A finished match. `metrics` (means by name) and `logs` (of faults) are by seat.
 
-    `disturbed` marks a timeout that the machine may have caused: play the match again. `match` is
-    the finished game.
+    `disturbed` is empty, or gives evidence from outside the bots that the machine caused a timeout: play the
+    match again. `match` is the finished game.
     """
 
     result: Result
     record: Record | None = None
     metrics: dict[int, dict[str, float]] = {}
     logs: dict[int, str] = {}
-    disturbed: bool = False
+    disturbed: str = ""
     match: Match | None = None
 
 
@@ -185,7 +185,7 @@ class Referee:
             record,
             {seat.number: means for seat in seats if (means := seat.stderr_log.metric_means())},
             {seat.number: seat.log() for seat in seats if seat.fault},
-            any(seat.disturbed for seat in seats),
+            max(seat.disturbed for seat in seats),
             match,
         )
 

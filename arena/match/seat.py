@@ -9,7 +9,7 @@ from arena.games.record import PlayerResult, Reply, Timing
 from arena.match.bots import ReadyBot
 from arena.match.stderr_log import StderrLog
 from arena.match.watchers import Tap
-from arena.process.child import Child, Failure
+from arena.process.child import Child, Failure, Usage
 from arena.process.exchange import Answer
 from arena.process.launch import failure_to_start
 from arena.text import excerpt, printable
@@ -22,13 +22,15 @@ LONG_REPLY_BYTES, MAX_LONG_REPLY_BYTES_A_MATCH = 4 << 10, 32 << 20
 
 
 class Seat:
+    """One seat of a running match. `allowance` is the time for its next reply, its bank included."""
+
     def __init__(self, number: int, bot: ReadyBot, clock: Clock, tap: Tap | None) -> None:
         self.number = number
         self.bot = bot
         self.name = bot.name
         self.child: Child | None = None
         self.fault: Fault | None = None
-        self.disturbed = False
+        self.disturbed = ""
         self.stderr_log = StderrLog()
         self._tap = tap
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
@@ -89,8 +91,17 @@ class Seat:
 
     def result(self, standing: Standing) -> PlayerResult:
         timing = Timing(round(self._total / max(self._replies, 1) * 1000, 3), round(self._longest * 1000, 3))
+        usage = self.child.usage if self.child else Usage()
         return PlayerResult(
-            self.number, self.name, self.bot.command, standing.rank, standing.score, self.fault, timing
+            self.number,
+            self.name,
+            self.bot.command,
+            standing.rank,
+            standing.score,
+            self.fault,
+            timing,
+            cpu_seconds=usage.cpu_seconds,
+            peak_memory_mb=usage.peak_memory_mb,
         )
 
     def log(self) -> str:

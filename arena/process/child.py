@@ -4,60 +4,112 @@ import os
 import select
 import signal
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from typing import Literal, NamedTuple
 
-from arena.process import supervisor
+from arena.errors import ArenaError
+from arena.process import supervisor, tree
+from arena.process.meter import Meter
 from arena.text import excerpt
 
 MAX_LINE_BYTES = 1 << 20
 MAX_LINES_AHEAD = 10_000
 _PIPE_BYTES = 1 << 16
+STOP_SECONDS = supervisor.GRACE_SECONDS + 10
 
 
 class Failure(NamedTuple):
+    """Why a bot gave no line."""
+
     kind: Literal["launch", "crash", "timeout", "protocol", "memory"]
     detail: str
 
 
-class SupervisorLink:
-    """What a supervisor has said of its present bot."""
+class SandboxError(ArenaError):
+    """The sandbox could not be built, which is no fault of the bot's."""
 
-    def __init__(self, link: socket.socket) -> None:
+    def __str__(self) -> str:
+        return f"the sandbox could not be set up: {self.args[0]}"
+
+
+class Usage(NamedTuple):
+    """What a bot used in a match. Either is None where the system does not tell."""
+
+    cpu_seconds: float | None = None
+    peak_memory_mb: float | None = None
+
+
+class SupervisorLink:
+    """The socket to a supervisor, and what it has said of its present bot.
+
+    `reports` are those that end a bot, by kind. `own_failure` makes the error to raise if it fails.
+    """
+
+    def __init__(self, link: socket.socket, pid: int, own_failure: Callable[[], ArenaError]) -> None:
         self.socket = link
-        self.pid = 0
+        self.pid = pid
         self.lost = False
         self.reports: dict[bytes, int] = {}
+        self._own_failure = own_failure
+        self._notes: dict[bytes, tuple[int, float]] = {}
+        self._confined = False
 
     @property
     def done(self) -> bool:
         return self.lost or supervisor.ALL_GONE in self.reports
 
-    def order(self, body: bytes, pipes: list[int]) -> None:
-        self.reports = {}
-        socket.send_fds(self.socket, [supervisor.ORDER.pack(len(body))], pipes)
+    @property
+    def peak_bytes(self) -> int:
+        return self._notes.get(supervisor.PEAK_BYTES, (0, 0.0))[0]
+
+    def order(self, body: bytes, pipes: list[int], confined: bool) -> None:
+        self.reports, self._notes, self._confined = {}, {}, confined
+        socket.send_fds(self.socket, [supervisor.NUMBER.pack(len(body))], pipes)
         self.socket.sendall(body)
 
     def order_stop(self) -> None:
         with suppress(OSError):
-            self.socket.sendall(supervisor.ORDER.pack(0))
+            self.socket.sendall(supervisor.NUMBER.pack(0))
 
     def read_reports(self) -> None:
         try:
-            data = self.socket.recv(supervisor.REPORT.size * 16, socket.MSG_DONTWAIT)
+            data = self.socket.recv(supervisor.REPORT.size * 1024, socket.MSG_DONTWAIT)
         except BlockingIOError:
             return
         except ConnectionError:
             data = b""
         self.lost = not data
-        self.reports.update(supervisor.REPORT.iter_unpack(data))
-        self.pid = self.reports.pop(supervisor.SUPERVISOR_PID, self.pid)
+        for kind, number, when in supervisor.REPORT.iter_unpack(data):
+            if kind in (supervisor.PEAK_BYTES, supervisor.UNREAD_BYTES):
+                self._notes[kind] = number, when
+            else:
+                self.reports[kind] = number
+
+    def require_sound(self) -> None:
+        """Raise `ArenaError` if the supervisor has failed, unless its bot may have killed it."""
+        if supervisor.FAILED in self.reports or (self.lost and self._confined):
+            raise self._own_failure()
+
+    def waiting_since(self, started: float, length: int) -> float:
+        """The time after `started` at which the supervisor saw a line of this length unread, or infinity."""
+        unread, when = self._notes.get(supervisor.UNREAD_BYTES, (0, 0.0))
+        return when if unread > length and when > started else inf
 
 
 class Child:
-    def __init__(self, link: SupervisorLink, pipes: list[int], on_stderr: Callable[[bytes], None]) -> None:
+    """A running bot. `inbox` has the output that has been read and not yet taken by `answer`."""
+
+    def __init__(
+        self, link: SupervisorLink, meter: Meter, pipes: list[int], on_stderr: Callable[[bytes], None]
+    ) -> None:
         self.supervisor = link
+        self.meter = meter
+        self.sample_due = meter.sampled_at + 0.01
+        self.usage = Usage()
+        self._cpu_before_match: float | None = 0.0
         self.on_stderr = on_stderr
         self._stdin, self._stdout, self._stderr = pipes
         for pipe in pipes:
@@ -148,9 +200,11 @@ class Child:
             self.on_stderr(chunk)
 
     def answer(self) -> bytes | Failure | None:
-        """The next line, or why none will come, or None while it may."""
-        if self.ended and (held := self.supervisor.reports.get(supervisor.MEMORY_BYTES)):
-            return Failure("memory", f"its processes held {held >> 20} MB, which is over the limit")
+        """The next line, or why none will come, or None while it may. Our own failure is raised."""
+        if self.ended:
+            self.supervisor.require_sound()
+            if held := self.supervisor.reports.get(supervisor.MEMORY_BYTES):
+                return Failure("memory", f"its processes held {held >> 20} MB, which is over the limit")
         line, newline, rest = self.inbox.partition(b"\n")
         if len(line) > MAX_LINE_BYTES:
             return Failure("protocol", f"a line is over 1 MiB: {excerpt(line)}")
@@ -199,12 +253,36 @@ class Child:
     def status(self) -> int | None:
         return self.supervisor.reports.get(supervisor.EXIT_STATUS)
 
+    def begin_match(self) -> None:
+        """Count CPU time afresh, for a process that is kept for another match."""
+        self._cpu_before_match = self.meter.cpu_seconds
+
+    def end_match(self) -> None:
+        """Set `usage` to the match's CPU time and the process's peak memory. Only the first call counts."""
+        if self._cpu_before_match is None:
+            return
+        self.meter.sample()
+        cpu_seconds, self._cpu_before_match = self.meter.cpu_seconds - self._cpu_before_match, None
+        # A match can be over before the supervisor's first check.
+        peak_mb = max(self.supervisor.peak_bytes, self.meter.largest_process_bytes()) / (1 << 20)
+        peak_mb = max(round(peak_mb, 1), self.usage.peak_memory_mb or 0.0)
+        self.usage = Usage(round(cpu_seconds, 3) if tree.HAS_PROC else None, peak_mb or None)
+
     def hang_up(self) -> None:
         """Send end of file. The supervisor kills whatever is left after a short grace."""
         if not self._hung_up:
             self._hung_up = True
+            self.end_match()
             self.close_input()
             self.supervisor.order_stop()
+
+    def wait_until_gone(self) -> bool:
+        """Hang up, and say whether all its processes then ended."""
+        self.hang_up()
+        deadline = time.monotonic() + STOP_SECONDS
+        while not self.supervisor.done and time.monotonic() < deadline:
+            self.listen(0.1)
+        return supervisor.ALL_GONE in self.supervisor.reports
 
     def close_input(self) -> None:
         if self._stdin >= 0:

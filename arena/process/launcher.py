@@ -16,23 +16,24 @@ from typing import IO, TYPE_CHECKING, Self
 
 from arena.errors import ArenaError
 from arena.process import supervisor
-from arena.process.child import Child, SupervisorLink
+from arena.process.child import STOP_SECONDS, Child, SandboxError, SupervisorLink
 from arena.process.launch import Launch
 from arena.process.limits import Limits
+from arena.process.meter import Meter
 
 if TYPE_CHECKING:
     from arena.process.sandbox.plan import Plan
     from arena.process.sandbox.planner import Mechanism, SandboxPlanner
 
 _FORK_SERVER = (
-    "import sys; sys.path += sys.argv[2:]; from arena.process.supervisor import main; main(int(sys.argv[1]))"
+    "import sys; sys.path += sys.argv[2:]; from arena.process.fork_server import main; main(int(sys.argv[1]))"
 )
-_SUPERVISOR_PATIENCE_SECONDS = 10.0
+_FORK_SECONDS = 60
 _MAX_LOG_BYTES = 64 << 10
 
 
 class Launcher:
-    """Owns every process that it starts: none is left once it is closed, or its own process has died."""
+    """Starts and stops bots. None of their processes outlives `close`, or the arena's own death."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -49,8 +50,7 @@ class Launcher:
     def prepare(self) -> socket.socket:
         """Start the fork server. Done early, its start-up overlaps the caller's."""
         if self._fork_server is not None and self._fork_server[0].poll() is not None:
-            self._fork_server[1].close()
-            self._fork_server = None
+            self._stop_fork_server()
         if self._fork_server is None:
             ours, theirs = socket.socketpair()
             search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
@@ -59,9 +59,10 @@ class Launcher:
                     [sys.executable, "-I", "-S", "-c", _FORK_SERVER, str(os.getpid()), *search_path],
                     stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
                     start_new_session=True,
                 )
+            ours.settimeout(_FORK_SECONDS)
             self._fork_server = process, ours
         return self._fork_server[1]
 
@@ -101,6 +102,7 @@ class Launcher:
             child.close_input()
             while not (child.supervisor.reports or child.supervisor.lost) and time.monotonic() < deadline:
                 child.listen(deadline - time.monotonic())
+            child.supervisor.require_sound()
             ended, status = bool(child.supervisor.reports or child.supervisor.lost), child.status
         finally:
             self.stop([child])
@@ -121,13 +123,17 @@ class Launcher:
                 ours.append(writable if bot_reads else readable)
                 theirs.append(readable if bot_reads else writable)
             link = self._free_supervisor()
-            link.order(order, theirs if stdout is None else [theirs[0], stdout.fileno(), theirs[2]])
-        except OSError as error:
+            meter = Meter(link.pid)
+            output = theirs[1] if stdout is None else stdout.fileno()
+            link.order(order, [theirs[0], output, theirs[2], ours[1]], isinstance(command, dict))
+        except BaseException as error:
             _close_all(ours)
-            raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
+            if isinstance(error, OSError):
+                raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
+            raise
         finally:
             _close_all(theirs)
-        child = Child(link, ours, on_stderr)
+        child = Child(link, meter, ours, on_stderr)
         self._children.add(child)
         return child
 
@@ -138,16 +144,34 @@ class Launcher:
             if not link.lost:
                 return link
             link.socket.close()
+        fork_server = self.prepare()
+        assert self._fork_server is not None
+        self._fork_server[0].send_signal(signal.SIGCONT)  # a bot outside the sandbox may have stopped it
         ours, theirs = socket.socketpair()
-        with theirs:
-            socket.send_fds(self.prepare(), [b"+"], [theirs.fileno()])
-        return SupervisorLink(ours)
+        # On macOS a socket in transit is lost if its sender closes it, so it stays open until the answer.
+        with theirs, suppress(ConnectionError, TimeoutError):
+            socket.send_fds(fork_server, [b"+"], [theirs.fileno()])
+            if answer := fork_server.recv(supervisor.NUMBER.size):
+                return SupervisorLink(ours, supervisor.NUMBER.unpack(answer)[0], self._own_failure)
+        ours.close()
+        raise self._own_failure()
+
+    def _own_failure(self) -> ArenaError:
+        """The error for a fork server or a supervisor that has failed. They share one stderr."""
+        said = b""
+        if self._fork_server and (stderr := self._fork_server[0].stderr):
+            os.set_blocking(stderr.fileno(), False)
+            said = (stderr.read() or b"").strip()
+        cause = said.rpartition(b"\n")[2].decode(errors="replace") or "it was killed or stopped"
+        if cause.startswith("SetupError: "):
+            return SandboxError(cause.partition(" ")[2])
+        return ArenaError(f"the process that runs bots for Arena has failed: {cause}")
 
     def stop(self, children: Collection[Child]) -> None:
         """Hang up on these bots, and collect their last output until all their processes are gone."""
         for child in children:
             child.hang_up()
-        deadline = time.monotonic() + supervisor.GRACE_SECONDS + _SUPERVISOR_PATIENCE_SECONDS
+        deadline = time.monotonic() + STOP_SECONDS
         while (
             left := [child for child in children if not child.supervisor.done]
         ) and time.monotonic() < deadline:
@@ -164,7 +188,7 @@ class Launcher:
         if link.done and not link.lost:
             self._idle.append(link)
             return
-        if link.pid and not link.lost:  # a bot has stopped its supervisor; the fork server kills what is left
+        if not link.lost:  # a bot has stopped its supervisor; the fork server kills what is left
             with suppress(ProcessLookupError):
                 os.kill(link.pid, signal.SIGKILL)
         link.socket.close()
@@ -173,11 +197,14 @@ class Launcher:
         self.stop(list(self._children))
         while self._idle:
             self._idle.pop().socket.close()
+        self._stop_fork_server()
+
+    def _stop_fork_server(self) -> None:
         if self._fork_server is not None:
             (process, link), self._fork_server = self._fork_server, None
-            with link, suppress(OSError):
+            with process, link, suppress(OSError):
+                process.send_signal(signal.SIGCONT)
                 link.shutdown(socket.SHUT_RDWR)
-            process.wait()
 
 
 def _close_all(fds: list[int]) -> None:

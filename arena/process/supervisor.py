@@ -1,13 +1,13 @@
-"""The processes that stand between the arena and its bots, so that no bot outlives its match.
+"""The process that stands between the arena and one bot, so that no bot outlives its match.
 
-The arena starts one *fork server*, which forks a *supervisor* for each bot that runs at a time. A supervisor
-starts its bot, adopts the bot's orphans, watches their memory, and kills them all when told to or when its
-socket closes, as it does however the arena dies. The fork server kills what a dead supervisor leaves behind.
+A supervisor starts its bot, adopts the bot's orphans and watches their memory. It kills them all when told to
+or when its socket closes, as it does however the arena dies. Then it waits for its next bot.
 
-This runs without site-packages and starts for every `arena run`, so it imports little.
+It runs without site-packages and starts for every `arena run`, so it imports little.
 """
 
 import errno
+import fcntl
 import marshal
 import os
 import select
@@ -15,36 +15,49 @@ import signal
 import socket
 import struct
 import sys
+import termios
 import time
 
 from arena.process import tree
+from arena.process.spawn import spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from arena.process.sandbox.confinement import Confinement
 
 GRACE_SECONDS = 0.5
-MEMORY_CHECK_SECONDS = 0.02
-PARENT_CHECK_SECONDS = 0.25
+# Without /proc, each check scans every process of the machine.
+CHECK_SECONDS = 0.02 if tree.HAS_PROC else 0.2
 
-# An order is a length and that many marshalled bytes, with the bot's three pipes; length 0 says stop.
-ORDER = struct.Struct("=I")
-# A report is one of these kinds and a number.
-REPORT = struct.Struct("=cq")
-SUPERVISOR_PID, LAUNCH_ERRNO, EXIT_STATUS, MEMORY_BYTES, ALL_GONE = b"W", b"L", b"X", b"M", b"G"
+# An order is a length and that many marshalled bytes. It carries the bot's three pipes, and the arena's end
+# of its stdout. Length 0 says stop.
+NUMBER = struct.Struct("=I")
+# A report is a kind, a number and the `perf_counter` time that it tells of.
+REPORT = struct.Struct("=cqd")
+# These kinds end a bot. After FAILED, the supervisor's stderr has the cause.
+LAUNCH_ERRNO, EXIT_STATUS, MEMORY_BYTES, ALL_GONE, FAILED = b"L", b"X", b"M", b"G", b"F"
+# These only inform: the most memory held so far, and how many bytes of output the arena has left unread.
+PEAK_BYTES, UNREAD_BYTES = b"P", b"U"
 
+# A start that fails for one of these is no fault of the bot's.
+MACHINE_TROUBLE = (
+    *(errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE),
+    *(errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO),
+)
 _PR_SET_CHILD_SUBREAPER = 36
-_RESET_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores these, and exec would pass that on
+_PEAK_STEP = 1.03
 
 
-def _adopt_orphans() -> None:
+def adopt_orphans() -> None:
     if sys.platform == "linux":
         import ctypes
 
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
 
 
-def _kill(pids: list[int]) -> None:
+def kill(pids: "Iterable[int]") -> None:
     for pid in pids:
         try:  # noqa: SIM105
             os.kill(pid, signal.SIGKILL)
@@ -64,7 +77,6 @@ class Reaper:
         self._poll.register(link, select.POLLIN)
         self._poll.register(self._woken, select.POLLIN)
         self.statuses: dict[int, int] = {}
-        _adopt_orphans()
 
     def wait(self, seconds: float | None) -> bool:
         """Sleep until a child ends or the link is readable, and say whether it is."""
@@ -88,7 +100,7 @@ class Reaper:
         while self.reap():
             left = deadline - time.monotonic()
             if left <= 0:
-                _kill(tree.descendants(os.getpid()))
+                kill(tree.descendants(os.getpid()))
             if select.select([self._woken], [], [], max(left, 0.005))[0]:
                 self._woken.recv(4096)
 
@@ -99,84 +111,137 @@ class Reaper:
 
 
 class Supervisor(Reaper):
+    """Carries out the arena's orders, one bot at a time, and reports what becomes of each."""
+
     def serve(self) -> None:
-        self._bot = 0
-        self._confinement: Confinement | None = None
-        self._seen: list[int] = []
+        self._forget_bot()
         try:
-            self._report(SUPERVISOR_PID, os.getpid())
+            adopt_orphans()
             while True:
-                self._watch(self._launch())
+                self._launch()
+                self._watch()
                 self._end_bot(GRACE_SECONDS)
                 self._report(ALL_GONE, 0)
+        except (EOFError, ConnectionError):  # the arena has gone
+            pass
+        except Exception as error:
+            os.write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))
+            self._report(FAILED, 0)
         finally:
             self._end_bot(GRACE_SECONDS)
 
+    def _forget_bot(self) -> None:
+        self._bot = self._memory_limit = self._peak_resident = self._peak = self._unread = 0
+        self._stdout = -1
+        self._unread_since = 0.0
+        self._confinement: Confinement | None = None
+        self._processes: dict[int, list[int]] = {}
+
     def _report(self, kind: bytes, number: int) -> None:
-        self.link.sendall(REPORT.pack(kind, number))
+        self.link.sendall(REPORT.pack(kind, number, 0.0))
+
+    def _inform(self, kind: bytes, number: int, when: float = 0.0) -> None:
+        """Report, unless the arena has left so much unread that a report which matters might not fit."""
+        poll = select.poll()
+        poll.register(self.link, select.POLLOUT)
+        if poll.poll(0):
+            self.link.sendall(REPORT.pack(kind, number, when))
 
     def _order(self) -> tuple[bytes, list[int]]:
-        header, pipes, _, _ = socket.recv_fds(self.link, ORDER.size, 3)
+        header, pipes, _, _ = socket.recv_fds(self.link, NUMBER.size, 4)
         if not header:
             raise EOFError
-        (left,) = ORDER.unpack(header)
+        (left,) = NUMBER.unpack(header)
         body = b""
         while len(body) < left:
             if not (part := self.link.recv(left - len(body))):
                 raise EOFError
             body += part
+        for pipe in pipes:
+            os.set_inheritable(pipe, False)
         return body, pipes
 
-    def _launch(self) -> int:
-        """Start the next bot, and return its memory limit."""
-        body, pipes = self._order()
-        command, cpus, memory_limit = marshal.loads(body)
+    def _launch(self) -> None:
+        body, (stdin, stdout, stderr, self._stdout) = self._order()
+        command, cpus, self._memory_limit = marshal.loads(body)
+        pipes = [stdin, stdout, stderr]
+        if cpus and sys.platform == "linux":
+            os.sched_setaffinity(0, cpus)
         try:
-            for pipe in pipes:
-                os.set_inheritable(pipe, False)
-            if cpus and sys.platform == "linux":
-                os.sched_setaffinity(0, cpus)
             if isinstance(command, dict):
                 self._confinement = _confinement(command)
                 self._bot = self._confinement.start(pipes)
             else:
                 argv, cwd, env = command
-                os.chdir(cwd)
-                self._bot = _spawn(argv, env, pipes)
-        except (OSError, ValueError) as error:
-            self._report(LAUNCH_ERRNO, getattr(error, "errno", None) or errno.EINVAL)
-        finally:
-            for pipe in pipes:
-                os.close(pipe)
-        return int(memory_limit)
+                self._bot = spawn(argv, env, pipes, lambda: _enter(cwd))
+        except OSError as error:
+            if error.errno in MACHINE_TROUBLE:
+                raise
+            self._report(LAUNCH_ERRNO, error.errno or errno.EINVAL)
+        # After a failure these stay open, so that the arena hears of it before it sees the end of the output.
+        for pipe in pipes:
+            os.close(pipe)
 
-    def _watch(self, memory_limit: int) -> None:
-        alive, next_check = True, time.monotonic() + MEMORY_CHECK_SECONDS
-        while not self.wait(MEMORY_CHECK_SECONDS if alive else None):
+    def _watch(self) -> None:
+        """Look after the bot until the order to stop it comes."""
+        alive, next_check = True, time.monotonic() + CHECK_SECONDS
+        while not self.wait(max(0.0, next_check - time.monotonic()) if alive else None):
             alive = self.reap()
-            if self._bot in self.statuses:
-                status = self.statuses[self._bot]
+            if (status := self.statuses.get(self._bot)) is not None:
                 self._report(
                     EXIT_STATUS, self._confinement.exit_status(status) if self._confinement else status
                 )
             if alive and time.monotonic() >= next_check:
-                self._seen = tree.descendants(os.getpid())
-                if memory_limit and (held := tree.memory_over(self._seen, memory_limit)):
-                    self._report(MEMORY_BYTES, held)
-                    self._end_bot(0)
-                elif self._confinement and not self._confinement.enforce_limits(self._seen):
-                    self._report(EXIT_STATUS, -signal.SIGKILL)
-                    self._end_bot(0)
-                next_check = time.monotonic() + MEMORY_CHECK_SECONDS
+                self._check()
+                next_check = time.monotonic() + CHECK_SECONDS
         self._order()
+
+    def _check(self) -> None:
+        self._note_unread_output()
+        self._processes = tree.descendants(os.getpid())
+        if self._memory_limit < (held := self._measure_memory()) and self._memory_limit:
+            self._report(MEMORY_BYTES, held)
+            self._end_bot(0)
+        elif self._confinement and not self._confinement.enforce_limits(self._processes):
+            self._report(EXIT_STATUS, -signal.SIGKILL)
+            self._end_bot(0)
+
+    def _note_unread_output(self) -> None:
+        """Tell an arena that is held up, as by Ctrl-Z, when the output that waits for it was written."""
+        (unread,) = NUMBER.unpack(fcntl.ioctl(self._stdout, termios.FIONREAD, bytes(NUMBER.size)))
+        if unread != self._unread:
+            self._unread, self._unread_since = unread, time.perf_counter()
+        elif unread and self._unread_since:
+            self._inform(UNREAD_BYTES, unread, self._unread_since)
+            self._unread_since = 0.0
+
+    def _measure_memory(self) -> int:
+        """The bytes that the bot holds, or 0 if that can be neither a new peak nor over the limit."""
+        held = resident = sum(map(tree.resident_bytes, self._processes))
+        if resident <= self._peak_resident * _PEAK_STEP and not 0 < self._memory_limit < resident:
+            return 0
+        self._peak_resident = max(self._peak_resident, resident)
+        if len(self._processes) > 1:  # a fork shares pages, which must count once
+            held = sum(map(tree.proportional_bytes, self._processes))
+        if held > self._peak:
+            self._peak = held
+            self._inform(PEAK_BYTES, held)
+        return held
 
     def _end_bot(self, grace: float) -> None:
         self.end_children(grace)
         if sys.platform != "linux" and self._bot:  # orphans went to launchd, not to this process
-            _kill([-self._bot, *self._seen])
+            kill([-self._bot, *self._processes])
         if self._confinement:
             self._confinement.close()
-        self._bot, self._seen, self._confinement = 0, [], None
+        if self._stdout >= 0:
+            os.close(self._stdout)
+        self._forget_bot()
+
+
+def _enter(folder: str) -> None:
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python ignores it, and exec would pass that on
+    os.chdir(folder)
 
 
 def _confinement(fields: dict[str, object]) -> "Confinement":
@@ -190,55 +255,3 @@ def _confinement(fields: dict[str, object]) -> "Confinement":
     from arena.process.sandbox.landlock import Landlock
 
     return Landlock(plan)
-
-
-def _spawn(argv: list[str], env: dict[bytes, bytes], pipes: list[int]) -> int:
-    actions = [(os.POSIX_SPAWN_DUP2, pipe, number) for number, pipe in enumerate(pipes)]
-    try:
-        return os.posix_spawn(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=_RESET_SIGNALS)
-    except OSError as error:
-        if error.errno != errno.ENOEXEC:
-            raise
-    return _spawn(["/bin/sh", *argv], env, pipes)  # a script without #!, as a shell would run it
-
-
-class ForkServer(Reaper):
-    def serve(self, arena: int) -> None:
-        supervisors: set[int] = set()
-        # A fork of the arena may hold the link open after the arena has died.
-        while os.getppid() == arena:
-            if self.wait(PARENT_CHECK_SECONDS):
-                _, links, _, _ = socket.recv_fds(self.link, 1, 1)
-                if not links:
-                    break
-                supervisors.add(self._fork(links[0]))
-            self.reap()
-            if self.statuses:
-                supervisors -= self.statuses.keys()
-                for orphan in set(tree.children(os.getpid())) - supervisors:
-                    _kill([orphan, *tree.descendants(orphan)])
-        self.end_children(GRACE_SECONDS + 0.2)
-
-    def _fork(self, link: int) -> int:
-        if pid := os.fork():
-            os.close(link)
-            return pid
-        try:
-            self.close()
-            os.set_inheritable(link, False)
-            Supervisor(socket.socket(fileno=link)).serve()
-        finally:
-            os._exit(0)
-
-
-def main(arena: int) -> None:
-    """Be the fork server. Its link to the arena is stdin."""
-    # Handled, not ignored: a bot would inherit that. A signal to every process must not stop the clean-up.
-    for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: None)
-    link = socket.socket(fileno=os.dup(0))
-    os.dup2(1, 0)
-    try:
-        ForkServer(link).serve(arena)
-    finally:
-        os._exit(0)

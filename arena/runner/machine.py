@@ -3,6 +3,7 @@
 import os
 import resource
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,14 +21,26 @@ def allowed_cpus() -> list[int]:
 
 
 def cores() -> int:
-    """The cores that this process may use, within a container's quota."""
-    count = len(allowed_cpus())
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroup 2, cgroup 1
-        with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join(Path("/sys/fs/cgroup", n).read_text() for n in names).split())
-            if quota > 0:
-                count = min(count, max(1, quota // period))
-    return count
+    """The cores that this process may use, within the quota of a container or a service."""
+    return max(1, min([len(allowed_cpus()), *_quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))]))
+
+
+def _quotas(membership: Path, mounts: Path) -> Iterator[int]:
+    """In whole cores, of this process's control group and of each one above it; see cgroups(7)."""
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        if not controllers:  # version 2
+            top, names = mounts, ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            top, names = mounts / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        group = Path(path.lstrip("/"))
+        for folder in (group, *group.parents):
+            with suppress(OSError, ValueError):  # a container hides the groups above it; "max" is no quota
+                quota, period = map(int, " ".join((top / folder / n).read_text() for n in names).split())
+                if quota > 0:
+                    yield quota // period
 
 
 def default_jobs(thinkers: int) -> int:

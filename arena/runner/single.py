@@ -16,7 +16,7 @@ from arena.match.referee import Played, Referee
 from arena.match.watchers import Observer, Tap
 from arena.runner.executor import InProcess
 from arena.runner.runner import Runner
-from arena.runner.tasks import DISTURBED, MatchRequest, Outcome, Wanted, Worker
+from arena.runner.tasks import MatchRequest, Outcome, Wanted, Worker
 
 
 def play_one(
@@ -47,7 +47,7 @@ def play_one(
         raise outcome.error or ArenaError(f"no result in {outcome.attempts} attempts: {outcome.unscored}")
     played: Played = outcome.products[0]
     if played.disturbed:
-        warnings.warn(DISTURBED, stacklevel=2)
+        warnings.warn(played.disturbed, stacklevel=2)
     return played
 
 

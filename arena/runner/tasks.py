@@ -12,8 +12,6 @@ from arena.match.config import MatchConfig
 from arena.match.referee import Played, Referee
 from arena.match.watchers import Observer
 
-DISTURBED = "the machine may have caused a timeout"
-
 
 class MatchRequest(Struct):
     """A match to be played. `number` is the caller's key for it, and `bots` are by seat.
@@ -151,7 +149,7 @@ def _without_options(config: MatchConfig) -> tuple[object, ...]:
 def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:
     # A person's game is not taken from them and begun again.
     if played.disturbed and not any(bot.is_person(request.config.game) for bot in request.bots):
-        return unscored(request, DISTURBED)
+        return unscored(request, played.disturbed)
     outcome = Outcome(request.number, played.result, request.attempt, played.metrics, played.logs)
     if wanted.send_records and played.record is not None:
         from arena.match.records import encode

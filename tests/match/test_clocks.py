@@ -1,23 +1,64 @@
+"""The clock. No test needs an idle machine: each judges by work done, or brings its own load."""
+
 import os
-import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from arena_bids import GAME
 
 from arena.games.interface import Clock
-from arena.games.registry import parse_options
 from arena.match.referee import Referee
-from arena.process import exchange
+from arena.process import stopwatch
 from arena.process.child import Child
 from arena.process.limits import Limits
+from arena.process.meter import Sample
 from arena.process.stopwatch import Stopwatch
-from tests.match.bots import play, script
+from tests.match.bots import PATIENT, play, script
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports waits for a core")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps these totals")
 BURN = "end = time.process_time() + {}\nwhile time.process_time() < end: pass"
+ONE_CORE = (min(os.sched_getaffinity(0)),) if sys.platform == "linux" else ()
+
+
+@pytest.fixture(scope="module")
+def clock_bot(tmp_path_factory):
+    program = tmp_path_factory.mktemp("clock") / "clock_bot"
+    subprocess.run(
+        ["cc", "-O2", "-pthread", "-o", program, Path(__file__).with_name("clock_bot.c")], check=True
+    )
+    return program
+
+
+@contextmanager
+def busy_core(count=2):
+    """Other programs keep `ONE_CORE` busy, for half a minute at most."""
+    code = f"import os, signal; signal.alarm(30); os.sched_setaffinity(0, {ONE_CORE})\nwhile True: pass"
+    hogs = [
+        subprocess.Popen([sys.executable, "-S", "-c", code], start_new_session=True) for _ in range(count)
+    ]
+    try:
+        yield
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+
+
+def in_own_arena(bot, limit):
+    """The first bot's fault and `disturbed`, from an arena that the bot may signal."""
+    code = (
+        "import os, sys; os.environ['ARENA_PID'] = str(os.getpid())\n"
+        "from tests.match.bots import Clock, play\n"
+        f"played = play([sys.argv[1], '@thrifty'], Clock({limit}, 60), turns=3)\n"
+        "fault = played.result.players[0].fault\n"
+        "print(fault and fault.kind, played.disturbed)"
+    )
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.check_output([sys.executable, "-c", code, bot], env=env, text=True, timeout=120).strip()
 
 
 def test_the_bank_pays_for_long_turns_until_it_is_empty(tmp_path):
@@ -41,38 +82,91 @@ def test_a_suspended_arena_times_nobody_out(tmp_path):
     """The bot stops the arena, answers well past the limit, and lets the arena go on."""
     pause = "arena = int(os.environ['ARENA_PID']); os.kill(arena, signal.SIGSTOP); time.sleep(1.5)"
     bot = script(tmp_path, turn=f"if turn == 2: {pause}; os.kill(arena, signal.SIGCONT); time.sleep(0.05)")
-    code = (
-        "import os, sys; os.environ['ARENA_PID'] = str(os.getpid())\n"
-        "from tests.match.bots import Clock, play\n"
-        "print(play([sys.argv[1], '@thrifty'], Clock(1, 60)).result.players[0].fault)"
-    )
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run(
-        [sys.executable, "-c", code, bot], env=env, capture_output=True, text=True, timeout=120
-    )
-    assert (done.stdout, done.stderr) == ("None\n", "")
+    assert in_own_arena(bot, 1) == "None"
 
 
 @linux_only
-def test_waiting_for_a_core_is_not_charged(tmp_path):
-    core = min(os.sched_getaffinity(0))
-    hog = f"import os, time; os.sched_setaffinity(0, [{core}])\n{BURN.format(20)}"
-    hogs = [subprocess.Popen([sys.executable, "-S", "-c", hog], start_new_session=True) for _ in range(3)]
-    try:
-        with Referee(GAME, Clock(0.2, 60), Limits(cpus=(core,))) as referee:
-            bots = [script(tmp_path, turn=BURN.format(0.1)), "@thrifty"]
-            played = referee.play(bots, 1, parse_options(GAME, {"turn_limit": 2}))
-    finally:
-        for process in hogs:
-            process.send_signal(signal.SIGKILL)
-            process.wait()
-    assert played.result.players[0].fault is None or played.disturbed
+def test_a_bot_that_stops_the_arena_still_pays_for_its_work(clock_bot):
+    assert in_own_arena(f"{clock_bot} stop-arena 0.4", 0.2) == "timeout"
+
+
+@linux_only
+def test_thinking_on_after_a_reply_costs_nothing_while_the_arena_is_suspended(tmp_path):
+    turn = f"""
+if turn == 2:
+    os.kill(int(os.environ['ARENA_PID']), signal.SIGSTOP)
+    say(1)
+    exec({BURN.format(0.9)!r})
+    os.kill(int(os.environ['ARENA_PID']), signal.SIGCONT)
+    continue"""
+    assert in_own_arena(script(tmp_path, turn=turn), 0.6) == "None"
+
+
+@linux_only
+@pytest.mark.parametrize("way", ["inline", "threads", "children", "orphans"])
+def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way):
+    with busy_core():
+        played = play([f"{clock_bot} {way} 0.25", "@thrifty"], Clock(0.4, 60), Limits(cpus=ONE_CORE), turns=2)
+    player = played.result.players[0]
+    assert (player.fault, played.disturbed) == (None, "")
+    assert player.time_ms.max == pytest.approx(250, rel=0.25)
+    assert player.cpu_seconds == pytest.approx(0.25, rel=0.15)
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("way", "job", "sandbox"),
+    [
+        ("yielding-threads", 0.01, False),
+        ("yielding-threads", 0.01, True),
+        ("children", 0.001, False),
+        ("orphans", 0.005, True),
+        ("children-ignored", 0.005, False),
+        ("children-unwaited", 0.001, True),
+        ("stop-parent", 0.01, False),
+    ],
+)
+def test_no_way_of_working_buys_more_cpu_time(clock_bot, way, job, sandbox):
+    limits = Limits(sandbox=sandbox, cpus=ONE_CORE)
+    with busy_core(1):
+        played = play([f"{clock_bot} {way} 0.25 {job}", "@thrifty"], Clock(0.2, 60), limits, turns=2)
+    fault = played.result.players[0].fault
+    assert (fault and fault.kind, played.disturbed) == ("timeout", "")
+
+
+@linux_only
+@pytest.mark.parametrize("way", ["nice", "idle-class-stalling"])
+def test_a_bot_that_starves_itself_loses_and_voids_nothing(clock_bot, way):
+    with busy_core(1):
+        played = play([f"{clock_bot} {way} 20", "@thrifty"], Clock(0.1, 60), Limits(cpus=ONE_CORE), turns=2)
+    assert (played.result.players[0].fault.kind, played.disturbed) == ("timeout", "")
+
+
+@linux_only
+def test_a_timeout_is_in_doubt_if_the_machine_starves_the_arena_too(clock_bot, monkeypatch):
+    monkeypatch.setattr("arena.process.meter.Meter.sample", lambda _: Sample(runnable=True))
+    monkeypatch.setattr(stopwatch, "_PROBE_SECONDS", 0.05)
+    monkeypatch.setattr(time, "thread_time", lambda: time.perf_counter() / 1000)
+    played = play([f"{clock_bot} inline 20", "@thrifty"], Clock(0.2, 60), turns=2)
+    assert "gave the arena itself only 0.1% of a core" in played.disturbed
+
+
+@linux_only
+def test_a_result_has_the_cpu_time_of_that_match_and_the_peak_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.match.idle_bots.ANSWER_SECONDS", 60)
+    turn = f"if turn == 1:\n    hoard = b'x' * (40 << 20)\n    exec({BURN.format(0.2)!r})\n    del hoard"
+    bot = script(tmp_path, turn=turn, ending="say('again')")
+    with Referee(GAME, PATIENT) as referee:
+        for seed in (1, 2):
+            program, builtin = referee.play([bot, "@thrifty"], seed).result.players
+            assert 0.2 <= program.cpu_seconds < 0.39 and 40 < program.peak_memory_mb < 70
+            assert (builtin.cpu_seconds, builtin.peak_memory_mb) == (None, None)
 
 
 @linux_only
 def test_waiting_behind_its_own_processes_is_charged(tmp_path):
     turn = f"if turn == 2:\n    os.fork(), os.fork()\n    exec({BURN.format(10)!r})"
-    limits = Limits(cpus=(min(os.sched_getaffinity(0)),))
+    limits = Limits(cpus=ONE_CORE)
     fault = play([script(tmp_path, turn=turn), "@thrifty"], Clock(0.3, 60), limits).result.players[0].fault
     assert (fault.kind, fault.turn) == ("timeout", 2)
 
@@ -90,7 +184,34 @@ def test_a_stall_just_before_a_frame_is_sent_is_not_charged(tmp_path, monkeypatc
     assert [player.fault for player in play(bots, Clock(0.6, 60), turns=1).result.players] == [None, None]
 
 
-def test_a_freeze_of_the_whole_machine_is_not_charged_from_the_start_of_the_sleep():
-    watch = Stopwatch(None, 0.0, 0.05)
-    exchange._count_stall([watch], overslept=3.0, sleep=0.045)
-    assert watch.elapsed(3.05) == pytest.approx(0.005)
+class StillMeter:
+    """Of a bot that uses no CPU time, and is always found in the same state."""
+
+    cpu_seconds = sampled_at = 0.0
+
+    def __init__(self, sample):
+        self.sample = lambda: sample
+
+
+def time_allowed(sample, monkeypatch, freeze=0.0):
+    """The wall time after which a limit of 1 s expires. The machine freezes during the third sleep."""
+    watch, now, looks = Stopwatch(StillMeter(sample), 0.0, 1.0), 0.0, 0
+    monkeypatch.setattr(time, "perf_counter", lambda: now)
+    while not watch.expired(now := watch.next_look + freeze * (looks == 2)):
+        looks += 1
+    return now
+
+
+@pytest.mark.parametrize(
+    ("sample", "freeze", "allowed"),
+    [
+        (Sample(runnable=False, crowd=10), 0, 1),
+        (Sample(runnable=False), 30, 31),
+        (Sample(runnable=True, crowd=0), 0, 1),
+        (Sample(runnable=True, crowd=2), 0, 9),
+        (Sample(runnable=True, crowd=2, lost_time=True), 0, 1),
+    ],
+    ids=["asleep", "frozen", "no other program", "stalling on a busy machine", "hiding its children"],
+)
+def test_the_wall_time_that_a_bot_gets_without_cpu_time(monkeypatch, sample, freeze, allowed):
+    assert time_allowed(sample, monkeypatch, freeze) == pytest.approx(allowed, rel=0.03)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from math import inf
-from time import monotonic
+from time import monotonic, perf_counter
 
 from arena.errors import UsageError
 from arena.games.interface import Clock
+from arena.match.check.blocking import blocked_on_stdin
 from arena.match.check.defects import Defect, Diagnosis
 from arena.match.stderr_log import StderrLog
-from arena.process import tree
 from arena.process.child import Failure
 from arena.process.launch import Launch, failure_to_start
 from arena.process.launcher import Launcher
@@ -27,6 +27,8 @@ _NUDGE = b"1\n"
 
 
 class CheckedBot:
+    """A running bot whose methods raise a `Diagnosis` at the first thing that it does wrong."""
+
     def __init__(self, launcher: Launcher, command: str, launch: Launch, clock: Clock) -> None:
         self._command, self._launch, self._clock = command, launch, clock
         self.stderr_log = StderrLog()
@@ -35,9 +37,10 @@ class CheckedBot:
         self._bank = clock.time_bank
         self._name = b""
         self._early: int | None = None
+        self._watch: Stopwatch | None = None
 
     def greet(self, opening: bytes) -> str:
-        watch = self._watch(self._clock.init_timeout or inf)
+        watch = self._start_watch(self._clock.init_timeout or inf)
         # A bot may send its name first of all. One that begins to read should read to the end.
         self._settle()
         if self._is_reading() and not self.child.inbox:
@@ -58,7 +61,7 @@ class CheckedBot:
         else:
             self.child.send(frame)
         limit = (self._clock.turn_timeout or inf) + self._bank
-        line = self._line(turn, self._watch(limit), limit)
+        line = self._line(turn, self._start_watch(limit), limit)
         if closely or not is_move(line):
             self._settle()
         if extra := self.child.inbox.splitlines():
@@ -107,6 +110,8 @@ class CheckedBot:
 
     def _tick(self) -> None:
         self.child.listen(_TICK_SECONDS)
+        if self._watch and (now := perf_counter()) >= self._watch.next_look:
+            self._watch.expired(now)
         self._look_at_clock()
 
     def _look_at_clock(self) -> float:
@@ -115,11 +120,13 @@ class CheckedBot:
         self._now += min(self._last_look - before, _LONGEST_TICK_SECONDS)
         return self._now
 
-    def _watch(self, limit: float) -> Stopwatch:
-        return Stopwatch(self.child.supervisor, self._look_at_clock(), limit + OVERTIME_SECONDS)
+    def _start_watch(self, limit: float) -> Stopwatch:
+        self.child.meter.sample()
+        self._watch = Stopwatch(self.child.meter, perf_counter(), limit + OVERTIME_SECONDS)
+        return self._watch
 
     def _is_reading(self) -> bool:
-        return not self.child.sending and tree.blocked_on_stdin(self.child.supervisor.pid)
+        return not self.child.sending and blocked_on_stdin(self.child.supervisor.pid)
 
     def _settle(self) -> None:
         self._wait(self._is_reading, SETTLE_SECONDS)
@@ -136,11 +143,12 @@ class CheckedBot:
             if not self._is_reading():
                 active = self._now
             stuck = self._now - active > _STUCK_SECONDS
-            if stuck or (self._now >= watch.next_look and watch.expired(self._now)):
+            if stuck or watch.charge >= watch.limit:
                 raise self._silence(turn, limit, stuck)
+        self._watch = None
         if isinstance(line, Failure):
             raise self._failure(turn, self.child.cause_of_end() if line.kind == "crash" else line)
-        if (seconds := watch.stop(self._now)) > limit:
+        if (seconds := watch.stop(perf_counter())) > limit:
             raise _slow(turn, f"{seconds:.2f} s", limit)
         if turn:
             self._bank -= max(0.0, seconds - (self._clock.turn_timeout or inf))

@@ -1,11 +1,11 @@
 """Confinement in namespaces: the bot's whole file system is one small tmpfs, with read-only mounts in it."""
 
-import fcntl
 import os
 import signal
 
 from arena.process import tree
 from arena.process.sandbox.confinement import MAX_NEW_FILES, Confinement
+from arena.process.spawn import spawn
 
 _NAMESPACES = ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "arena")
 _DEVICES = ("null", "full", "random", "urandom")
@@ -15,25 +15,20 @@ _MERGED_INTO_USR = ("/bin", "/lib", "/lib64")
 
 
 class Bubblewrap(Confinement):
+    """A bot that `bwrap` has put in namespaces of its own."""
+
     _scratch = ""
 
     def spawn(self, descriptors: list[int]) -> int:
-        with open(os.memfd_create("seccomp"), "r+b", buffering=0) as program:
-            program.write(self.plan.seccomp)
-            program.seek(0)
-            argv = [self.plan.tools["bwrap"], "--seccomp", str(len(descriptors)), *self._options(), "--"]
-            argv += self.gated_command(self.plan.processes, "--inh-caps=-all")
-            # Above the numbers that they are to take, so that none is overwritten before its turn.
-            raised = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 10) for fd in (*descriptors, program.fileno())]
+        argv = [self.plan.tools["bwrap"], "--seccomp", str(len(descriptors)), *self._options(), "--"]
+        argv += self.gated_command(self.plan.processes, "--inh-caps=-all")
+        program, writable = os.pipe()
         try:
-            actions = [(os.POSIX_SPAWN_DUP2, fd, number) for number, fd in enumerate(raised)]
-            defaults = (signal.SIGPIPE,)  # SIGXFSZ stays ignored: a write that is too large just fails
-            return os.posix_spawn(
-                argv[0], argv, self.plan.env, file_actions=actions, setsid=True, setsigdef=defaults
-            )
+            with open(writable, "wb", buffering=0) as pipe:
+                pipe.write(self.plan.seccomp)
+            return spawn(argv, self.plan.env, [*descriptors, program], lambda: None)
         finally:
-            for fd in raised:
-                os.close(fd)
+            os.close(program)
 
     def _options(self) -> list[str]:
         plan = self.plan
@@ -56,7 +51,7 @@ class Bubblewrap(Confinement):
         return [*options, "--dir", plan.cwd, "--chdir", plan.cwd]
 
     def scratch(self, pid: int) -> str:
-        self._scratch = f"/proc/{tree.children(pid)[0]}/root"
+        self._scratch = f"/proc/{next(iter(tree.descendants(pid)))}/root"
         return self._scratch
 
     def overuse(self, pids: list[int]) -> str | None:

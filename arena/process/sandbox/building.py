@@ -1,6 +1,5 @@
 """A build in the sandbox. It runs on a copy of the folder, and what it made is then written back."""
 
-import errno
 import os
 import tarfile
 import tempfile
@@ -17,14 +16,13 @@ from arena.process.limits import Limits
 from arena.process.sandbox.contents import MAX_COPIED_FILES, Contents, is_common_ground, is_private
 from arena.process.sandbox.planner import SandboxPlanner, lay_out
 from arena.process.sandbox.runtimes import is_within
+from arena.process.supervisor import MACHINE_TROUBLE
 
 BUILD_SECONDS = 300
 BUILD_SCRATCH_MB = 1024
 BUILD_MEMORY_MB = 2048
 MAX_PRODUCT_BYTES = 256 << 20
 MAX_DEPTH = 32
-# These are no fault of the bot's, and may pass.
-MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EROFS, errno.EIO)
 
 _SCRIPT = 'sh -c "$1" >&2 && tar --create --format=posix --one-file-system --file=- .'
 

@@ -1,6 +1,5 @@
 """One confined bot, as its supervisor starts it and watches over it."""
 
-import errno
 import math
 import os
 import socket
@@ -17,13 +16,21 @@ MAX_NEW_FILES = 20_000
 FAIR_THREADS = 2
 _WEIGHT_A_NICE_LEVEL = 1.25
 
-# The shell tells the supervisor that the walls are up, and waits for its files. Only then does it take the
-# bot's pipes, so that no wrapper holds them open.
-_GATE = 'echo && read go && exec "$@" <&3 >&4 3<&- 4>&-'
+# The shell tells the supervisor that the sandbox stands, and waits for its files. Only then does it take the
+# bot's pipes, so that no wrapper holds them open, and a wrapper's complaint goes to the supervisor.
+_READY = b"ready\n"
+_GATE = 'echo ready && read go && exec 2>&5 && exec "$@" <&3 >&4 3<&- 4>&- 5>&-'
+
+
+class SetupError(Exception):
+    """The sandbox could not be built, before any of the bot's files or code were touched."""
 
 
 class Confinement:
-    """A mechanism fills in the methods that raise `NotImplementedError`."""
+    """One bot's sandbox. Each mechanism is a subclass, with the methods that raise `NotImplementedError`.
+
+    SIGXFSZ stays ignored in it, as Python leaves it, so a write that is too large just fails.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -76,12 +83,22 @@ class Confinement:
             os.fchown(pipe, self.user or 0, -1)  # or it could not open /dev/stderr
         gate, theirs = socket.socketpair()
         with gate:
-            with theirs:
-                pid = self.spawn([theirs.fileno(), theirs.fileno(), stderr, stdin, stdout])
             gate.settimeout(SETUP_SECONDS)
             try:
-                if not gate.recv(1):
-                    raise OSError(errno.ECANCELED, "it ended before the bot could start")
+                with theirs:
+                    pid = self.spawn(
+                        [theirs.fileno(), theirs.fileno(), theirs.fileno(), stdin, stdout, stderr]
+                    )
+                said = b""
+                while not said.endswith(_READY) and (part := gate.recv(4096)):
+                    said += part
+            except OSError as error:
+                raise SetupError(error) from None
+            if not said.endswith(_READY):
+                raise SetupError(
+                    said.decode(errors="replace").strip().partition("\n")[0] or "it ended at once"
+                )
+            try:
                 self._copy_files_in(self.scratch(pid))
                 for member in (pid, *tree.descendants(pid)):
                     _offer_to_oom_killer(member)
@@ -133,15 +150,17 @@ class Confinement:
         if self.user is not None:
             os.lchown(path, self.user, self.user)
 
-    def enforce_limits(self, pids: list[int]) -> bool:
+    def enforce_limits(self, processes: dict[int, list[int]]) -> bool:
         """Keep the bot to its share of the CPU, and say whether it may go on."""
         if time.monotonic() < self._next_check:
             return True
-        threads = [thread for pid in pids for thread in _thread_states(pid)]
+        threads = [(each, tree.is_runnable(pid, each)) for pid in processes for each in processes[pid]]
         self._share_cpu(threads)
         # Bubblewrap's own two processes are among these.
         crowded = len(threads) > self.plan.processes + 2
-        excess = f"over {self.plan.processes} processes and threads" if crowded else self.overuse(pids)
+        excess = (
+            f"over {self.plan.processes} processes and threads" if crowded else self.overuse(list(processes))
+        )
         if excess:
             self.explain(f"stopped for having {excess}")
         self._next_check = time.monotonic() + CHECK_SECONDS
@@ -159,21 +178,6 @@ class Confinement:
                     os.setpriority(os.PRIO_PROCESS, thread, nice)
             except OSError:
                 pass
-
-
-def _thread_states(pid: int) -> list[tuple[int, bool]]:
-    """Each thread's id, and whether it wants a core."""
-    states = []
-    try:
-        for thread in os.listdir(f"/proc/{pid}/task"):
-            try:
-                with open(f"/proc/{pid}/task/{thread}/stat", "rb", buffering=0) as file:
-                    states.append((int(thread), file.readall().rpartition(b") ")[2].startswith(b"R")))
-            except OSError:
-                continue
-    except OSError:
-        pass
-    return states
 
 
 def _offer_to_oom_killer(pid: int) -> None:

@@ -1,14 +1,13 @@
 """Confinement without namespaces: Landlock closes the file system, and the scratch area is a real folder."""
 
 import ctypes
-import fcntl
 import os
-import signal
 import stat
 import struct
 import sys
 
 from arena.process.sandbox.confinement import MAX_NEW_FILES, Confinement
+from arena.process.spawn import spawn
 
 # The first version that guards truncation, and the first that guards signals.
 OLDEST_VERSION, SIGNALS_VERSION = 3, 6
@@ -47,30 +46,12 @@ def version() -> int:
 
 
 class Landlock(Confinement):
+    """A bot that may open only the paths in its plan, and works in a temporary folder."""
+
     def spawn(self, descriptors: list[int]) -> int:
         os.mkdir(self.plan.root, 0o700)
         os.makedirs(self.plan.root + self.plan.cwd, exist_ok=True)
-        if pid := os.fork():
-            return pid
-        try:
-            self._become_bot(descriptors)
-        except BaseException as error:
-            self.explain(f"Landlock: {error}")
-        finally:
-            os._exit(1)
-        raise AssertionError
-
-    def _become_bot(self, descriptors: list[int]) -> None:
-        argv = self._command()
-        os.setsid()
-        os.chdir(self.plan.root + self.plan.cwd)
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        self._restrict()
-        raised = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 10) for fd in descriptors]
-        self._stderr = raised[2]
-        for number, fd in enumerate(raised):
-            os.dup2(fd, number)
-        os.execve(argv[0], argv, self.plan.env)
+        return spawn(self._command(), self.plan.env, descriptors, self._restrict)
 
     def _command(self) -> list[str]:
         if self.user is not None:
@@ -82,6 +63,7 @@ class Landlock(Confinement):
         return self.gated_command(threads_of_machine + _BACKSTOP_FACTOR * self.plan.processes)
 
     def _restrict(self) -> None:
+        os.chdir(self.plan.root + self.plan.cwd)
         scope = _SCOPE_SOCKETS_AND_SIGNALS if version() >= SIGNALS_VERSION else 0
         handled = struct.pack("=QQQ", _EVERYTHING, 0, scope)
         ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)

@@ -98,9 +98,10 @@ def compile_filter(*, metadata: bool, signals: bool) -> bytes:
             if number >= 0:  # not every architecture has every call
                 array = comparison and ctypes.byref(comparison)
                 _check(library.seccomp_rule_add_array(context, action, number, bool(array), array))
-        with open(os.memfd_create("seccomp"), "rb") as program:
-            _check(library.seccomp_export_bpf(context, program.fileno()))
-            program.seek(0)
+        readable, writable = os.pipe()  # the program is a few kilobytes, which a pipe holds
+        with open(readable, "rb") as program:
+            with open(writable, "wb"):
+                _check(library.seccomp_export_bpf(context, writable))
             return program.read()
     finally:
         library.seccomp_release(context)

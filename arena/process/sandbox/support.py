@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import UsageError
+from arena.process.child import SandboxError
 from arena.process.launch import SHELL, Launch
 from arena.process.limits import Limits
 from arena.process.sandbox import landlock
@@ -57,7 +58,10 @@ def examine(name: str, run: RunPlan) -> Mechanism | Obstacle:
     if isinstance(mechanism, Obstacle):
         return mechanism
     planner, launch = SandboxPlanner(mechanism, Limits()), Launch((SHELL, "-c", "(: > written)"), "/tmp")
-    status, stderr = run(planner.plan(launch, planner.layout(launch)), TRIAL_SECONDS)
+    try:
+        status, stderr = run(planner.plan(launch, planner.layout(launch)), TRIAL_SECONDS)
+    except SandboxError as error:
+        status, stderr = 1, error.args[0]
     if status == 0:
         return mechanism
     cause = stderr.strip().partition("\n")[0] or f"a trial ended with status {status}"

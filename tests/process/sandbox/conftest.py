@@ -79,8 +79,13 @@ def library():
         folder = Path(name)
         for package in (msgspec, arena_sdk, arena_protocol):
             shutil.copytree(Path(package.__file__).parent, folder / package.__name__)
-        heavy = shutil.ignore_patterns("*.so", "*.safetensors", "bots", "games", "kits", "web")
+        heavy = shutil.ignore_patterns("*.so", "*.safetensors", "bots", "kits", "web", "viewer", "contest")
         shutil.copytree(ROOT / "arena", folder / "arena", ignore=heavy)
+        (folder / "arena-0.dist-info").mkdir()
+        (folder / "arena-0.dist-info/METADATA").write_text("Name: arena\n")
+        (folder / "arena-0.dist-info/entry_points.txt").write_text(
+            "[arena.games]\nhalite = arena.games.halite.descriptor:GAME\n"
+        )
         shutil.copy(Path(__file__).with_name("drive.py"), folder)
         subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
         yield folder

@@ -1,0 +1,132 @@
+"""The CPU time of all of a bot's processes, living and ended, and whether any of them wants a core.
+
+Linux keeps two totals for a process, and anybody may read them: its CPU clock, which includes its ended
+threads, and the time of the children that it has waited for. An orphan's time goes to the supervisor's.
+The kernel keeps nothing of a child whose parent ignores SIGCHLD, so the meter checks that each process that
+it has seen turns up in a parent's total when it ends. It checks by page faults, which are passed on with the
+time and are counted exactly, while that time is shown in hundredths of a second.
+"""
+
+import os
+import signal
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from arena.process import tree
+
+_TICK_SECONDS = 1 / os.sysconf("SC_CLK_TCK")
+# Positions in `tree.stat`.
+_STATE, _FAULTS, _CHILD_FAULTS, _CHILD_USER, _CHILD_SYSTEM, _START_TIME = 0, 7, 8, 13, 14, 19
+
+
+class Sample(NamedTuple):
+    """What one look at a bot found.
+
+    `runnable` says whether any of its threads was on a core or waiting for one, and `crowd` how many threads
+    of other programs were, for each core. `lost_time` says that a process has ended and left no total.
+    """
+
+    runnable: bool
+    crowd: float = 0.0
+    lost_time: bool = False
+
+
+class _Totals(NamedTuple):
+    start_time: bytes
+    seconds: float
+    faults: int
+    child_seconds: float
+    child_faults: int
+
+
+_NOTHING = _Totals(b"", 0.0, 0, 0.0, 0)
+
+
+class Meter:
+    """Measures the next bot of a supervisor, so make it before that bot starts.
+
+    `cpu_seconds` is what the bot had used at the `perf_counter` time `sampled_at`. It stays 0 without /proc.
+    """
+
+    def __init__(self, supervisor: int) -> None:
+        self._supervisor = supervisor
+        self.cpu_seconds = 0.0
+        self.sampled_at = time.perf_counter()
+        self._known: dict[int, _Totals] = {}
+        self._owed_seconds, self._owed_faults = 0.0, 0
+        if tree.HAS_PROC:
+            self._known[supervisor] = self._totals(supervisor, tree.stat(supervisor))
+
+    def sample(self) -> Sample:
+        self.sampled_at = time.perf_counter()
+        if not tree.HAS_PROC:
+            return Sample(False)
+        listed = tree.descendants(self._supervisor)
+        machine_runnable = int((tree.read("/proc/loadavg") or b"0 0 0 0").split()[3].partition(b"/")[0])
+        # Parents are read first, so a child that is reaped meanwhile is counted late, but never twice.
+        # Those already known are read even if unlisted: the list can skip a child while another exits.
+        stats = {pid: tree.stat(pid) for pid in {**self._known, **listed}}
+        totals = {pid: self._totals(pid, fields) for pid, fields in stats.items()}
+        newcomers = len(totals.keys() - self._known.keys())
+        lost_time = self._add_up(totals)
+        runnable = sum(_runnable_threads(pid, threads, stats[pid]) for pid, threads in listed.items())
+        supervisor_state = stats[self._supervisor][:1]
+        if supervisor_state == [b"T"]:  # a bot outside the sandbox can stop its supervisor
+            os.kill(self._supervisor, signal.SIGCONT)
+        being_started = not listed and supervisor_state == [b"R"]
+        others = max(0, machine_runnable - runnable - newcomers - 1)  # the 1 is this thread
+        return Sample(runnable > 0 or being_started, others / self._cores(), lost_time)
+
+    def largest_process_bytes(self) -> int:
+        """The resident memory of the largest process that the last sample found."""
+        return max((tree.resident_bytes(pid) for pid in self._known if pid != self._supervisor), default=0)
+
+    def _totals(self, pid: int, fields: list[bytes]) -> _Totals:
+        if not fields or fields[_STATE] == b"X":  # in that state its parent already has its totals
+            return _NOTHING
+        child_seconds = (int(fields[_CHILD_USER]) + int(fields[_CHILD_SYSTEM])) * _TICK_SECONDS
+        seconds = 0.0
+        if pid != self._supervisor:
+            try:
+                seconds = time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(3) returns
+            except OSError:
+                return _NOTHING
+        faults = int(fields[_FAULTS])
+        return _Totals(fields[_START_TIME], seconds, faults, child_seconds, int(fields[_CHILD_FAULTS]))
+
+    def _add_up(self, totals: dict[int, _Totals]) -> bool:
+        """Bring `cpu_seconds` up to date, and say whether an ended process has failed to turn up."""
+        ended_seconds = reaped_seconds = 0.0
+        ended_faults = reaped_faults = 0
+        known, self._known = self._known, {}
+        for pid, now in totals.items():
+            before = known.get(pid, _NOTHING)
+            if now is _NOTHING or before.start_time not in (now.start_time, b""):
+                ended_seconds += before.seconds + before.child_seconds
+                ended_faults += max(1, before.faults + before.child_faults)
+                continue
+            self._known[pid] = now
+            self.cpu_seconds += now.seconds - before.seconds
+            reaped_seconds += now.child_seconds - before.child_seconds
+            reaped_faults += now.child_faults - before.child_faults
+        # An ended process stays counted as it was last seen. What its parent then gains beyond that is added.
+        lost_time = self._owed_faults > reaped_faults
+        spare_seconds = max(0.0, reaped_seconds - self._owed_seconds)
+        self.cpu_seconds += max(0.0, spare_seconds - ended_seconds)
+        # A debt waits for one more sample. After that, only what rounding to ticks could explain is kept.
+        unpaid_seconds = min(max(0.0, self._owed_seconds - reaped_seconds), 2 * _TICK_SECONDS)
+        self._owed_seconds = unpaid_seconds + max(0.0, ended_seconds - spare_seconds)
+        self._owed_faults = max(0, ended_faults - max(0, reaped_faults - self._owed_faults))
+        return lost_time
+
+    def _cores(self) -> int:
+        with suppress(OSError):
+            return len(os.sched_getaffinity(self._supervisor))
+        return 1
+
+
+def _runnable_threads(pid: int, threads: list[int], process: list[bytes]) -> int:
+    """A thread that has ended since it was listed counts too: it was running a moment ago."""
+    stats = [process] if len(threads) <= 1 else [tree.stat(pid, thread) for thread in threads]
+    return sum(not fields or fields[_STATE] == b"R" for fields in stats)
