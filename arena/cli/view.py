@@ -63,7 +63,7 @@ def command(
 
 
 def _show(printed: str, opened: str, browser: BrowserOptions, *, err: bool) -> None:
-    from arena.viewer.browser import open_browser
+    from arena.viewer.standalone import open_browser
 
     echo(f"Viewer at {printed} (Ctrl-C stops it)", err=err)
     if not browser.no_open:
@@ -78,9 +78,8 @@ def watch(
     play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C."""
-    from arena.viewer.live import LiveView
+    from arena.viewer.live import LiveView, ticket_for
     from arena.viewer.series import plan_matches
-    from arena.viewer.viewpoint import ticket_for
     from arena.web.server import listen, url_of
 
     def announce() -> None:

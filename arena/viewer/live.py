@@ -1,4 +1,4 @@
-"""The referee's side of a live view: an observer that feeds the server, and seats for people."""
+"""The referee's side of a live view: the messages that it sends the server, and seats for people."""
 
 import secrets
 import socket
@@ -6,10 +6,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from multiprocessing import Pipe
 from typing import Self
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.errors import ArenaError
@@ -17,10 +19,57 @@ from arena.games.interface import Game, Match
 from arena.games.record import Record, Step
 from arena.match.bots import BotLike, BotSpec, ExternalPlayer
 from arena.match.watchers import Observer
-from arena.viewer.live_messages import Asked, Finished, Message, Started, Stepped, Verdict
+from arena.viewer.feed import Series
 from arena.viewer.series import SeriesMatch, SeriesScore
 
 _KEY_BYTES = 16
+
+
+class Started(Struct, tag=True):
+    """A match has begun.
+
+    `people` has, by key, the seat of each person, or None for one who sits this match out. Where nobody
+    plays, `host` is the key to the page that shows everything.
+    """
+
+    record: Record
+    people: dict[str, int | None]
+    host: str | None
+    series: Series | None
+
+
+class Stepped(Struct, tag=True):
+    step: Step
+
+
+class Finished(Struct, tag=True):
+    """The match is over. The record comes without its steps."""
+
+    record: Record
+    series: Series | None
+
+
+class Asked(Struct, tag=True):
+    """It is a person's move. The server sends replies, and gets a `Verdict` on each, until one passes."""
+
+    seat: int
+
+
+class Verdict(Struct, tag=True):
+    """Why the rules refuse a person's reply, or None."""
+
+    objection: str | None
+
+
+Message = Started | Stepped | Finished | Asked | Verdict
+
+WATCHED = b"watched"
+"""The server's answer to `Finished` in a series that goes on, once a page has shown the end."""
+
+
+def ticket_for(key: str) -> str:
+    """What the browser is started with in place of a key, since anybody can read a command line."""
+    return sha256(key.encode()).hexdigest()[:32]
 
 
 class Person(ExternalPlayer):

@@ -2,8 +2,10 @@
 
 import html
 import os
+import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,10 +19,17 @@ from arena.games.interface import Clock
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import find_game, installed_games
 from arena.match.records import load
-from arena.viewer.browser import open_browser
 from arena.viewer.feed import Feed, read_flog
 from arena.viewer.page import standalone_page
 from arena.viewer.redaction import HIDDEN_SEED
+
+
+def open_browser(url: str) -> None:
+    """A process of its own keeps a text browser, or any browser's chatter, off the terminal."""
+    nothing = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "webbrowser", "-t", url]
+    opener = subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)
+    threading.Thread(target=opener.wait, daemon=True).start()
 
 
 class View:

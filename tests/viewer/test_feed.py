@@ -7,9 +7,9 @@ import trio.testing
 from msgspec.structs import replace
 
 import arena
+from arena.viewer.live_server import Viewpoint
 from arena.viewer.redaction import HIDDEN_SEED, redacted
 from arena.viewer.step_log import StepLog, read_feed
-from arena.viewer.viewpoint import Viewpoint
 from tests.scenes import seen_by
 from tests.viewer.helpers import scenes_of
 

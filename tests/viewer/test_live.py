@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import arena
-from arena.viewer.viewpoint import ticket_for
+from arena.viewer.live import ticket_for
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json, follow
 

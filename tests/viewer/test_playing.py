@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 import arena
 from arena.games.record import restart
 from arena.viewer.feed import Feed
+from arena.viewer.live import ticket_for
 from arena.viewer.page import viewer_page
-from arena.viewer.viewpoint import ticket_for
 from arena.web.server import listen, url_of
 from bench.browsing import serving
 from tests.viewer.helpers import expect_position

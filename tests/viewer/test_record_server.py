@@ -16,8 +16,7 @@ import zstandard
 import arena
 from arena.match.records import MAX_BYTES
 from arena.store.database import Entry, Store
-from arena.viewer.record_server import record_app
-from arena.viewer.record_sources import PAGE_ROWS, Database, Folder
+from arena.viewer.record_server import PAGE_ROWS, Database, Folder, record_app
 from arena.web.server import listen
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json

@@ -12,8 +12,8 @@ import arena
 from arena.contest.play.live_log import LiveLog
 from arena.games.catan.engine.piles import KNIGHT_CARD, one
 from arena.games.record import Reply, Step, restart
+from arena.viewer.live_server import Viewpoint
 from arena.viewer.redaction import redacted
-from arena.viewer.viewpoint import Viewpoint
 from arena_protocol.catan import CARDS
 from tests.scenes import seen_by
 

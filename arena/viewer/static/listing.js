@@ -1,4 +1,4 @@
-// The list of matches in a folder or a database. See arena/viewer/record_sources.py.
+// The list of matches in a folder or a database. See arena/viewer/record_server.py.
 
 import { badge, figure, h, request, show, showFailure } from "arena/dom.js";
 import { themeButton } from "arena/theme.js";
