@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from msgspec.structs import astuple
 from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval, match_lines
@@ -136,16 +137,7 @@ def print_leaderboard(board: "Leaderboard") -> None:
     _print_breakdown("seat", {r.name: {f"Seat {n}": t for n, t in r.by_seat.items()} for r in board.ratings})
     _print_breakdown("options", {rating.name: rating.by_options for rating in board.ratings})
     losses = [
-        (
-            r.name,
-            loss.match,
-            loss.seed,
-            loss.rank,
-            loss.deficit,
-            loss.winner,
-            loss.fault or "",
-            loss.replay or "",
-        )
+        (r.name, *("" if cell is None else cell for cell in astuple(loss)))
         for r in board.ratings
         for loss in r.worst_losses
     ]

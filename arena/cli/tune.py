@@ -1,7 +1,7 @@
 """`arena tune`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -13,7 +13,7 @@ from arena.errors import UsageError
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.tournament.tuning import Tuning
+    from arena.tournament.tuning import Trial, Tuning
 
 
 @dataclass(frozen=True)
@@ -56,35 +56,25 @@ def command(
 
     if report:
         check_suffix(report, [".json"])
-    sizes: dict[str, Any] = {
-        "seats": search.seats,
-        "trials": search.trials,
-        "games": search.games,
-        "confirm": search.confirm,
-    }
     with stored_run("tune", match, stored) as keywords:
-        tuning = tune(template, opponents or (), parameters=search.parameters(), **sizes, **keywords)
+        keywords |= {name: getattr(search, name) for name in ("seats", "trials", "games", "confirm")}
+        tuning = tune(template, opponents or (), parameters=search.parameters(), **keywords)
     with report_stream(match):
         _print_tuning(tuning)
     if report:
         export(report, tuning)
 
 
+def _cells(trial: "Trial") -> list[object]:
+    figures = interval(trial.share, ".1%"), interval(trial.score, ".1f"), fault_tally(trial.faults)
+    return [*trial.values.values(), *figures]
+
+
 def _print_tuning(tuning: "Tuning") -> None:
     best = tuning.best
     print(f"Seed {tuning.seed}. The play-off among the best of {len(tuning.trials)} trials:\n")
-    rows = [
-        (
-            *trial.values.values(),
-            interval(trial.share, ".1%"),
-            interval(trial.score, ".1f"),
-            fault_tally(trial.faults),
-        )
-        for trial in tuning.finalists
-    ]
-    print_table(
-        (*best.values, "Opponents beaten", "Mean score", "Faults"), rows, right=range(len(best.values) + 2)
-    )
+    header = (*best.values, "Opponents beaten", "Mean score", "Faults")
+    print_table(header, list(map(_cells, tuning.finalists)), right=range(len(header) - 1))
     print(f"\nBest: {printable(best.command)}")
     print(
         f"Confirmed in {best.matches} matches on fresh seeds: it beat {interval(best.share, '.1%')} of its "

@@ -25,11 +25,8 @@ class Skills:
         self.mu: dict[int, float] = defaultdict(lambda: MU)
         self.variance: dict[int, float] = defaultdict(lambda: SIGMA**2)
 
-    def sigma(self, entrant: int) -> float:
-        return sqrt(self.variance[entrant])
-
     def estimate(self, entrant: int) -> Estimate:
-        mu, margin = self.mu[entrant], Z95 * self.sigma(entrant)
+        mu, margin = self.mu[entrant], Z95 * sqrt(self.variance[entrant])
         return Estimate(mu, mu - margin, mu + margin)
 
     def rate(self, lineup: Sequence[int], ranks: Sequence[int]) -> None:

@@ -70,7 +70,6 @@ class Store:
         self.path = Path(path)
         with ExitStack() as stack:
             if write:
-                _make_folder(self.path)
                 stack.enter_context(only_run(self.path))
             elif not self.path.is_file():
                 raise UsageError(f"there is no database {self.path}")
@@ -237,20 +236,11 @@ class Store:
     def entry(self, number: int) -> Entry | None:
         return next(iter(self._entries("WHERE number = ?", number)), None)
 
-    def entries(
-        self, *, after: int | None = None, limit: int = 100, entrant: int | None = None, newest: bool = False
-    ) -> list[Entry]:
+    def entries(self, *, after: int | None = None, limit: int = 100, newest: bool = False) -> list[Entry]:
         """A page of matches by number, or with `newest` backwards. `after` is the last number seen."""
         beyond, direction, start = ("<", "DESC", ALL.stop) if newest else (">", "ASC", -1)
         start = start if after is None else after
-        if entrant is None:
-            return self._entries(f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT ?", start, limit)
-        page = (
-            f"SELECT DISTINCT match FROM seats WHERE entrant = ? AND match {beyond} ? ORDER BY 1 {direction}"
-        )
-        return self._entries(
-            f"WHERE number IN ({page} LIMIT ?) ORDER BY 1 {direction}", entrant, start, limit
-        )
+        return self._entries(f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT ?", start, limit)
 
     def __iter__(self) -> Iterator[Entry]:
         page = self.entries(limit=1000)
@@ -310,10 +300,3 @@ def _uri(path: Path, write: bool) -> str:
     path = path.resolve()
     at_rest = not write and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
     return path.as_uri() + ("?immutable=1" if at_rest else "")
-
-
-def _make_folder(path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write to {path}: {error.strerror}") from None

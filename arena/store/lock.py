@@ -25,6 +25,7 @@ def only_run(database: Path) -> Iterator[None]:
     path = Path(f"{database.resolve()}-lock")
     deadline = time.monotonic() + PATIENCE_SECONDS
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         while (file := _try_lock(path)) is None:
             if time.monotonic() > deadline:
                 raise UsageError(f"another run is writing to {database}")

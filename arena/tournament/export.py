@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import astuple
 
 from arena.errors import UsageError
 from arena.files import write_atomic
@@ -33,38 +34,19 @@ def to_csv(rows: Rows) -> bytes:
 
 
 def inert(text: str) -> str:
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-        else text
-    )
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_formula else text
 
 
 def leaderboard_rows(board: "Leaderboard") -> Iterator[Sequence[object]]:
     estimates = [f"{name}{end}" for name in ("elo", "openskill") for end in ("", "_low", "_high")]
-    yield [
-        "place",
-        "name",
-        "command",
-        *estimates,
-        "matches",
-        "wins",
-        "draws",
-        "mean_rank",
-        "mean_score",
-        "faults",
-    ]
+    totals = ["matches", "wins", "draws", "mean_rank", "mean_score"]
+    yield ["place", "name", "command", *estimates, *totals, "faults"]
     for place, rating in enumerate(board.ratings, 1):
         figures = [
-            x for part in (rating.elo, rating.openskill, rating.total) for x in msgspec.structs.astuple(part)
+            round(x, 3) for part in (rating.elo, rating.openskill, rating.total) for x in astuple(part)
         ]
-        yield [
-            place,
-            rating.name,
-            rating.command,
-            *(round(x, 3) for x in figures),
-            sum(rating.faults.values()),
-        ]
+        yield [place, rating.name, rating.command, *figures, sum(rating.faults.values())]
 
 
 def match_rows(store: Store) -> Iterator[Sequence[object]]:
@@ -87,7 +69,7 @@ def match_rows(store: Store) -> Iterator[Sequence[object]]:
             figures: list[object] = [None] * 5
             if result.players:
                 player = result.players[seat]
-                times = msgspec.structs.astuple(player.time_ms) if player.time_ms else (None, None)
+                times = astuple(player.time_ms) if player.time_ms else (None, None)
                 figures = [player.rank, player.score, player.fault and player.fault.kind, *times]
             yield [*common, seat, names[id], *figures]
 

@@ -99,7 +99,7 @@ def tune(
         lengths={"confirm": confirm},
     )
     with open_run(plan, settings, db, on_result) as run:
-        candidates = _Candidates(run, template, len(opponents), seats, settings.config, middle)
+        candidates = _Candidates(run, template, len(opponents), seats, settings.config, [(0, middle)])
         searched = _search(candidates, space, trials, seeds)
         leaders = sorted(range(trials), key=lambda number: -searched[number].merit)[:FINALISTS]
         play_off = {number: candidates.play(number, PLAY_OFF_FACTOR * seeds) for number in leaders}
@@ -113,40 +113,31 @@ def _candidate(template: BotSpec, values: Mapping[str, Value], number: int) -> B
     return structs.replace(fill(template, values), name=f"trial {number + 1}")
 
 
-class _Candidates:
-    """Plays candidates against the opponents, who are entrants 1 and up. The first is entered already."""
+class _Candidates(Struct):
+    """Plays candidates against the opponents, entrants 1 and up. `entered` has each id with its values."""
 
-    def __init__(
-        self,
-        run: Run,
-        template: BotSpec,
-        opponents: int,
-        seats: int,
-        config: MatchConfig,
-        first: dict[str, Value],
-    ) -> None:
-        self.run = run
-        self._template = template
-        self._opponents = opponents
-        self._seats = seats
-        self._config = config
-        self._entered = [(0, first)]
+    run: Run
+    template: BotSpec
+    opponents: int
+    seats: int
+    config: MatchConfig
+    entered: list[tuple[int, dict[str, Value]]]
 
     def add(self, values: dict[str, Value]) -> None:
-        bot = _candidate(self._template, values, len(self._entered))
+        bot = _candidate(self.template, values, len(self.entered))
         self.run.require_unchanged(0)
-        self._entered.append((self.run.enter(bot, str(bot.name)), values))
+        self.entered.append((self.run.enter(bot, str(bot.name)), values))
 
     def play(self, number: int, seeds: int) -> list[range]:
         """Every candidate meets the same run of opponents, on seeds of its own."""
-        tables, others = [], self._seats - 1
+        tables, others = [], self.seats - 1
         for sample in range(seeds):
-            rivals = [1 + (sample * others + seat) % self._opponents for seat in range(others)]
-            tables.append(self.run.play(rotations([self._entered[number][0], *rivals], sample), self._config))
+            rivals = [1 + (sample * others + seat) % self.opponents for seat in range(others)]
+            tables.append(self.run.play(rotations([self.entered[number][0], *rivals], sample), self.config))
         return tables
 
     def judge(self, number: int, tables: list[range]) -> Trial:
-        id, values = self._entered[number]
+        id, values = self.entered[number]
         shares, scores, rival_scores = SeedMean(), SeedMean(), 0
         faults: Counter[str] = Counter()
         for table in tables:
@@ -159,9 +150,9 @@ class _Candidates:
                     p.score for result, seat in scored for p in result.players if p.seat != seat
                 )
                 faults.update(player.fault.kind for player in own if player.fault)
-        rivals = rival_scores / (self._seats - 1)
+        rivals = rival_scores / (self.seats - 1)
         lead = (scores.total - rivals) / max(1, abs(scores.total) + abs(rivals))
-        command = fill(self._template, values).command
+        command = fill(self.template, values).command
         return Trial(values, command, shares.matches, shares.share(), scores.mean(), lead, dict(faults))
 
 

@@ -36,7 +36,7 @@ def test_skills_equal_those_of_the_openskill_package(seats):
         for bot, (rating,) in zip(lineup, model.rate([[theirs[bot]] for bot in lineup], ranks), strict=True):
             theirs[bot] = rating
     for bot, rating in enumerate(theirs):
-        assert (skills.mu[bot], skills.sigma(bot)) == pytest.approx((rating.mu, rating.sigma))
+        assert (skills.mu[bot], skills.variance[bot] ** 0.5) == pytest.approx((rating.mu, rating.sigma))
 
 
 def test_a_draw_pulls_two_ratings_together():

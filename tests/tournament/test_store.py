@@ -63,7 +63,7 @@ def test_pages_and_spans_of_matches(store):
     for number in range(10):
         store.add(entry(number, (0, 1) if number % 2 else (2, 0)))
     assert [each.number for each in store.entries(after=2, limit=3)] == [3, 4, 5]
-    assert [each.number for each in store.entries(entrant=1, newest=True, after=9, limit=2)] == [7, 5]
+    assert [each.number for each in store.entries(newest=True, after=9, limit=2)] == [8, 7]
     span = leaderboard(store, range(3, 4))
     assert [(rating.id, rating.faults) for rating in span.ratings] == [(0, {}), (1, {"crash": 1})]
 
