@@ -14,7 +14,7 @@ import msgspec
 from typer import Option
 
 from arena.cli.options import MatchOptions
-from arena.cli.output import print_table, remark
+from arena.cli.output import print_table, remark, repeats_note
 from arena.cli.progress import Progress
 from arena.games.record import Result, Timing
 
@@ -147,6 +147,8 @@ def _print_summary(summary: "Summary", match: MatchOptions) -> None:
         if summary.seeds > 1
         else "\nOne seed gives no interval."
     )
+    if summary.repeats:
+        print(repeats_note(summary.matches, summary.repeats))
     if summary.unscored:
         print(f"Unscored: {summary.unscored}. Three times over, a worker died or the machine was overloaded.")
     if summary.records_left_out:

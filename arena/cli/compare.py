@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
+from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
 from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
 from arena.stats.sprt import Sprt
@@ -43,6 +44,9 @@ def command(
     stored: StoredOptions,
     games: Annotated[int, Option(metavar="N", help="The most matches to play.")] = MAX_GAMES,
     seats: Annotated[int, Option(metavar="N", help="4 plays two against two.")] = 2,
+    play_on: Annotated[
+        bool, Option("--play-on", help="Go on though the bots make the same moves, or games repeat.")
+    ] = False,
     report: JsonReport = None,
 ) -> None:
     """Is NEW better than OLD? Exit status: 0 better, 3 not better, 4 undecided.
@@ -57,7 +61,9 @@ def command(
         progress.note = f"at most; LLR {llr:.2f} (stops at {sprt.lower:.2f} or {sprt.upper:.2f})"
 
     with stored_run("compare", match, stored, progress) as keywords:
-        comparison = compare(new, old, seats=seats, games=games, sprt=sprt, on_llr=show, **keywords)
+        comparison = compare(
+            new, old, seats=seats, games=games, sprt=sprt, play_on=play_on, on_llr=show, **keywords
+        )
     with report_stream(match):
         _print_comparison(comparison)
     if report:
@@ -78,6 +84,8 @@ def _print_comparison(found: Comparison) -> None:
         "Faults of NEW": fault_tally(found.new.faults),
         "Faults of OLD": fault_tally(found.old.faults),
     }
+    if found.repeats:
+        facts["Repeats"] = repeats_note(found.wins + found.draws + found.losses, found.repeats)
     if found.unscored_pairs:
         facts["Unscored pairs"] = str(found.unscored_pairs)
     print(
@@ -88,5 +96,5 @@ def _print_comparison(found: Comparison) -> None:
         print(f"{label:<16}{fact}")
     colour = {"better": "green", "not better": "red"}.get(found.verdict, "yellow")
     typer.secho("\n" + printable(found.explanation), fg=colour, bold=True)
-    if found.verdict == "undecided":
+    if found.verdict == "undecided" and found.repeats < sum(found.pairs):
         print(printable(f"To go on, run it again with --db {found.db} and a larger --games."))

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
-from arena.cli.output import print_table
+from arena.cli.output import print_table, repeats_note
 from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
 from arena.errors import UsageError
 from arena.text import printable
@@ -80,3 +80,5 @@ def _print_tuning(tuning: "Tuning") -> None:
         f"Confirmed in {best.matches} matches on fresh seeds: it beat {interval(best.share, '.1%')} of its "
         f"opponents, with a mean score of {interval(best.score, '.1f')}. Faults: {fault_tally(best.faults)}."
     )
+    if best.repeats:
+        print(repeats_note(best.matches, best.repeats))

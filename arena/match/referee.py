@@ -14,6 +14,7 @@ from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, BotSpec, ReadyBot, resolve
 from arena.match.config import check_seats_and_seed
+from arena.match.fingerprint import Moves
 from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
 from arena.match.table import Table
@@ -31,7 +32,7 @@ class Played(Struct):
     """A finished match. `metrics` (means by name) and `logs` (of faults) are by seat.
 
     `disturbed` is empty, or gives evidence from outside the bots that the machine caused a timeout: play the
-    match again. `match` is the finished game.
+    match again. `match` is the finished game. `fingerprint` is None where the moves were not seen.
     """
 
     result: Result
@@ -40,6 +41,7 @@ class Played(Struct):
     logs: dict[int, str] = {}
     disturbed: str = ""
     match: Match | None = None
+    fingerprint: int | None = None
 
 
 class Referee:
@@ -156,12 +158,16 @@ class Referee:
 
     def _play_out(self, lineup: list[ReadyBot], setup: Setup) -> Played:
         match = self._start(setup)
-        faults = match.play_out()
+        # In a game with chance every seed is a new game, so nothing has to see the moves.
+        moves = None if self.game.chance else Moves()
+        faults = moves.play_out(match) if moves else match.play_out()
         players = [
             PlayerResult(seat, bot.name, bot.command, standing.rank, standing.score, faults.get(seat))
             for seat, (bot, standing) in enumerate(zip(lineup, match.standings(), strict=True))
         ]
-        return Played(Result(self.game.name, setup.seed, match.turn(), None, players), match=match)
+        result = Result(self.game.name, setup.seed, match.turn(), None, players)
+        fingerprint = moves.fingerprint(self.game, setup, match) if moves else None
+        return Played(result, match=match, fingerprint=fingerprint)
 
     def _referee(
         self,
@@ -187,6 +193,7 @@ class Referee:
             {seat.number: seat.log() for seat in seats if seat.fault},
             max(seat.disturbed for seat in seats),
             match,
+            table.moves.fingerprint(self.game, setup, match),
         )
 
     @contextmanager

@@ -10,6 +10,7 @@ import msgspec
 from arena.errors import UsageError
 from arena.games.interface import Game, Match, Setup
 from arena.games.record import Record, Reply, Result, Step, eject_silent, require_in_step
+from arena.match.fingerprint import Moves
 from arena.match.seat import Seat
 from arena.match.watchers import Observer, Tap
 from arena.process.exchange import Answer, ask, ask_all
@@ -23,6 +24,7 @@ class Table:
         self.seats = seats
         self._tap = tap
         self._history = deque(history)
+        self.moves = Moves()
         self.greetings: list[Reply] = []
 
     def greet(self, init_timeout: float | None, ejected: Sequence[Reply] = ()) -> None:
@@ -69,6 +71,7 @@ class Table:
                 silent = True
             else:
                 answered[reply.seat] = reply.text.encode()
+        self.moves.add(answered)
         faults = self.match.advance(answered)
         if faults or silent:
             for reply in replies:

@@ -81,6 +81,7 @@ class Outcome(Struct):
     products: Sequence[Any] = ()
     unscored: str | None = None
     error: ArenaError | None = None
+    fingerprint: int | None = None
 
 
 def unscored(request: MatchRequest, reason: str | ArenaError) -> Outcome:
@@ -151,6 +152,7 @@ def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:
     if played.disturbed and not any(bot.is_person(request.config.game) for bot in request.bots):
         return unscored(request, played.disturbed)
     outcome = Outcome(request.number, played.result, request.attempt, played.metrics, played.logs)
+    outcome.fingerprint = played.fingerprint
     if wanted.send_records and played.record is not None:
         from arena.match.records import encode
 

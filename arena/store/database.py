@@ -23,12 +23,8 @@ FORMAT_VERSION = 2
 ALL = range(2**63 - 1)
 """Every match number."""
 
-_MATCH = (
-    "number, game, seed, options, lineup, turns, unscored, attempts, finished, record, bytes, fingerprint"
-)
-_SEAT = (
-    "seat, seats.name, command, rank, score, fault, fault_turn, fault_detail, mean_ms, max_ms, log, metrics"
-)
+# The fields of a `PlayerResult` that are columns of `seats` as they are.
+_PLAIN_FIELDS = ("seat", "name", "rank", "score", "cpu_seconds", "peak_memory_mb")
 
 
 class BotVersion(Struct, frozen=True):
@@ -132,10 +128,18 @@ class Store:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self.transaction(write=False) as connection:
-            return connection.execute(query, values).fetchall()
+            cursor = connection.cursor()
+            cursor.row_factory = sqlite3.Row
+            return cursor.execute(query, values).fetchall()
 
     def _value(self, query: str, *values: object) -> Any:
         return self.connection.execute(query, values).fetchone()[0]
+
+    def _insert(self, table: str, **cells: object) -> None:
+        marks = ", ".join("?" * len(cells))
+        self.connection.execute(
+            f"INSERT INTO {table} ({', '.join(cells)}) VALUES ({marks})", [*cells.values()]
+        )
 
     def settings(self) -> dict[str, Any]:
         return {key: json.loads(value) for key, value in self._rows("SELECT key, value FROM settings")}
@@ -151,10 +155,10 @@ class Store:
 
     def add_entrant(self, name: str, command: str, identity: dict[str, str]) -> int:
         """Returns the id. Ids count from 0, in the order of entry."""
-        with self.transaction() as connection:
+        with self.transaction():
             id: int = self._value("SELECT coalesce(max(id) + 1, 0) FROM entrants")
-            row = (id, name, command, json.dumps(identity), time.time())
-            connection.execute("INSERT INTO entrants VALUES (?, ?, ?, ?, ?, 0, NULL)", row)
+            hashes = json.dumps(identity)
+            self._insert("entrants", id=id, name=name, command=command, identity=hashes, added=time.time())
         return id
 
     def option_sets(self) -> dict[int, dict[str, Any]]:
@@ -172,26 +176,38 @@ class Store:
         entry.finished = entry.finished or time.time()
         with self.transaction() as connection:
             connection.execute("INSERT OR IGNORE INTO option_sets (options) VALUES (?)", (options,))
-            option_set = self._value("SELECT id FROM option_sets WHERE options = ?", options)
-            connection.execute(
-                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-                (entry.number, result.game, result.seed, option_set, json.dumps(entry.lineup), result.turns)
-                + (entry.unscored, entry.attempts, entry.finished, self._stored(result.replay), entry.size)
-                + (entry.fingerprint,),
+            self._insert(
+                "matches",
+                number=entry.number,
+                game=result.game,
+                seed=result.seed,
+                option_set=self._value("SELECT id FROM option_sets WHERE options = ?", options),
+                lineup=json.dumps(entry.lineup),
+                turns=result.turns,
+                unscored=entry.unscored,
+                attempts=entry.attempts,
+                finished=entry.finished,
+                record=self._stored(result.replay),
+                bytes=entry.size,
+                fingerprint=entry.fingerprint,
             )
-            connection.executemany(
-                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
-                [self._seat_row(entry, player) for player in result.players],
-            )
+            for player in result.players:
+                self._add_seat(entry, player)
 
-    def _seat_row(self, entry: Entry, player: PlayerResult) -> tuple[object, ...]:
+    def _add_seat(self, entry: Entry, player: PlayerResult) -> None:
         timing, fault = player.time_ms, player.fault
         metrics = entry.metrics[player.seat] if entry.metrics else None
-        return (
-            *(entry.number, player.seat, entry.lineup[player.seat], player.rank, player.score),
-            *((timing.mean, timing.max) if timing else (None, None)),
-            *((fault.kind, fault.turn, fault.detail) if fault else (None, None, None)),
-            *(player.name, self._stored(player.log), json.dumps(metrics) if metrics else None),
+        self._insert(
+            "seats",
+            match=entry.number,
+            entrant=entry.lineup[player.seat],
+            log=self._stored(player.log),
+            metrics=json.dumps(metrics) if metrics else None,
+            **{name: getattr(player, name) for name in _PLAIN_FIELDS},
+            **({"mean_ms": timing.mean, "max_ms": timing.max} if timing else {}),
+            **(
+                {"fault": fault.kind, "fault_turn": fault.turn, "fault_detail": fault.detail} if fault else {}
+            ),
         )
 
     def _stored(self, path: str | None) -> str | None:
@@ -249,35 +265,33 @@ class Store:
             page = self.entries(after=page[-1].number, limit=1000)
 
     def _entries(self, condition: str, *values: object) -> list[Entry]:
-        query = f"SELECT {_MATCH} FROM matches JOIN option_sets ON option_set = id {condition}"
+        query = f"SELECT * FROM matches JOIN option_sets ON option_set = id {condition}"
         with self.transaction(write=False):
             return [self._entry(row) for row in self._rows(query, *values)]
 
-    def _entry(self, row: Any) -> Entry:
-        number, game, seed, options, lineup, turns, unscored, attempts, finished, record, *rest = row
-        size, fingerprint = rest
-        query = f"SELECT {_SEAT} FROM seats JOIN entrants ON entrant = id WHERE match = ? ORDER BY seat"
-        players, metrics = [], []
-        for seat, name, command, rank, score, kind, turn, detail, mean, most, log, named in self._rows(
-            query, number
-        ):
-            fault = Fault(kind, turn, detail) if kind else None
-            timing = None if mean is None else Timing(mean, most)
-            players.append(PlayerResult(seat, name, command, rank, score, fault, timing, self._restored(log)))
-            metrics.append(json.loads(named) if named else {})
-        result = Result(game, seed, turns, self._restored(record), players)
-        seated = tuple(json.loads(lineup))
+    def _entry(self, row: sqlite3.Row) -> Entry:
+        query = (
+            "SELECT seats.*, command FROM seats JOIN entrants ON entrant = id WHERE match = ? ORDER BY seat"
+        )
+        seats = self._rows(query, row["number"])
+        players = list(map(self._player, seats))
         return Entry(
-            number,
-            seated,
-            json.loads(options),
-            result,
-            unscored,
-            attempts,
-            metrics,
-            size,
-            finished,
-            fingerprint,
+            row["number"],
+            tuple(json.loads(row["lineup"])),
+            json.loads(row["options"]),
+            Result(row["game"], row["seed"], row["turns"], self._restored(row["record"]), players),
+            metrics=[json.loads(seat["metrics"] or "{}") for seat in seats],
+            size=row["bytes"],
+            **{name: row[name] for name in ("unscored", "attempts", "finished", "fingerprint")},
+        )
+
+    def _player(self, row: sqlite3.Row) -> PlayerResult:
+        return PlayerResult(
+            command=row["command"],
+            fault=row["fault"] and Fault(row["fault"], row["fault_turn"], row["fault_detail"]),
+            time_ms=None if row["mean_ms"] is None else Timing(row["mean_ms"], row["max_ms"]),
+            log=self._restored(row["log"]),
+            **{name: row[name] for name in _PLAIN_FIELDS},
         )
 
 

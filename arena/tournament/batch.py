@@ -20,7 +20,7 @@ from arena.runner.run_files import RunFiles
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import Extractor, MatchRequest, Outcome
 from arena.tournament.seating import seat_orders
-from arena.tournament.summary import Summary, Tally
+from arena.tournament.summary import Summariser, Summary
 
 __all__ = ["Extractor", "Interrupted", "run_batch"]
 
@@ -58,7 +58,7 @@ def run_batch(
         for hook in hooks:
             hook.before_all()
         settings.on_progress(0, games)
-        intake = _Intake(Tally(labels(specs), seed), settings.files(), extractors, on_result)
+        intake = _Intake(Summariser(labels(specs), seed), settings.files(), extractors, on_result)
         try:
             for outcomes in runner.in_order(islice(_requests(config, specs, seed, intake.lineups), games)):
                 intake.take(outcomes)
@@ -74,7 +74,7 @@ def run_batch(
 class _Intake(Struct):
     """Everything that happens to a finished match. `lineups` has those of the matches still to come."""
 
-    tally: Tally
+    summariser: Summariser
     files: RunFiles | None
     extractors: Sequence[Extractor]
     on_result: Callable[[Result], None] | None
@@ -88,7 +88,7 @@ class _Intake(Struct):
                 raise outcome.error
             if outcome.record or outcome.logs:
                 self._keep(outcome, lineup)
-            self.tally.add(outcome, lineup)
+            self.summariser.add(outcome, lineup)
             if outcome.products:
                 for extractor, product in zip(self.extractors, outcome.products, strict=True):
                     extractor.consume(product)
@@ -107,7 +107,7 @@ class _Intake(Struct):
 
     def summary(self) -> Summary:
         return structs.replace(
-            self.tally.summary(), records_left_out=self.files.left_out if self.files else 0
+            self.summariser.summary(), records_left_out=self.files.left_out if self.files else 0
         )
 
 

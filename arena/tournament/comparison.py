@@ -11,26 +11,41 @@ from arena.errors import UsageError
 from arena.match.bots import BotLike, labels
 from arena.match.config import MatchConfig
 from arena.runner.settings import RunSettings
+from arena.stats.repeats import Repeats
 from arena.stats.sprt import Sprt, Strength, strength
 from arena.store.database import Entry
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
 
-Verdict = Literal["better", "not better", "undecided", "withheld"]
+Verdict = Literal["better", "not better", "identical", "undecided", "withheld"]
 
 NEW, OLD = 0, 1
 MIN_PAIRS = 10
+# After this many pairs that all had the same moves, or that in a row brought no new game, more will not help.
+PATIENCE_PAIRS = 25
 MAX_GAMES = 2000
 DEFAULT_SPRT = Sprt()
-EXIT_STATUSES: dict[Verdict, int] = {"better": 0, "not better": 3, "undecided": 4, "withheld": 4}
+EXIT_STATUSES: dict[Verdict, int] = {
+    "better": 0,
+    "not better": 3,
+    "identical": 3,
+    "undecided": 4,
+    "withheld": 4,
+}
 
 
 class Side(Struct):
+    """One of the two bots."""
+
     name: str
     faults: dict[str, int]
 
 
 class Comparison(Struct):
-    """All counts are from the new bot's side. `pairs` has those of 0, 1/2, 1, 3/2 and 2 points."""
+    """The report of `compare`, from the new bot's side.
+
+    `pairs` counts those of 0, 1/2, 1, 3/2 and 2 points, and `repeats` the matches that were the same game as
+    an earlier one.
+    """
 
     verdict: Verdict
     explanation: str
@@ -40,6 +55,7 @@ class Comparison(Struct):
     draws: int
     losses: int
     pairs: list[int]
+    repeats: int
     unscored_pairs: int
     strength: Strength
     llr: float
@@ -53,10 +69,15 @@ class Comparison(Struct):
 
 
 class Evidence:
-    """Takes pairs in order, and says when to stop."""
+    """What the pairs so far show. With `play_on`, neither equal moves nor repeats end the test."""
 
-    def __init__(self, sprt: Sprt) -> None:
+    def __init__(self, sprt: Sprt, play_on: bool = False) -> None:
         self.sprt = sprt
+        self.repeats = Repeats()
+        self._play_on = play_on
+        self._same_moves = True
+        self._courses: set[object] = set()
+        self._pairs_since_news = 0
         self.games = [0] * 3
         self.pairs = [0] * 5
         self.faultless_pairs = [0] * 5
@@ -81,28 +102,65 @@ class Evidence:
             half_points += outcome
         self.pairs[half_points] += 1
         self.faultless_pairs[half_points] += faultless
-        self.llr = self.sprt.llr(self.pairs)
+        repeated = [self.repeats.add(entry.lineup, entry.fingerprint) for entry in pair]
+        self._pairs_since_news = self._pairs_since_news + 1 if all(repeated) else 0
+        self._same_moves = self._same_moves and self._went_alike(*pair)
+        self.llr = self.sprt.llr(self.weighted(self.pairs))
+
+    def _went_alike(self, game: Entry, mirror: Entry) -> bool:
+        first, second = ((e.result.turns, *(p.score for p in e.result.players)) for e in (game, mirror))
+        seen = game.fingerprint is not None and mirror.fingerprint is not None
+        self._courses.add(game.result.seed if seen else first)
+        return first == second and (not seen or game.fingerprint == mirror.fingerprint)
+
+    @property
+    def identical(self) -> bool:
+        """Whether both made the same moves throughout. Where these were not seen, varied scores show it."""
+        return self._same_moves and len(self._courses) >= MIN_PAIRS
+
+    def weighted(self, pairs: list[int]) -> list[float]:
+        return [count * self.repeats.weight for count in pairs]
+
+    def is_over(self) -> bool:
+        stuck = self._pairs_since_news >= PATIENCE_PAIRS and not self._play_on
+        return stuck or self.verdict() != "undecided"
 
     def verdict(self) -> Verdict:
-        if sum(self.pairs) < MIN_PAIRS or self.sprt.lower < self.llr < self.sprt.upper:
+        # Whoever asks whether NEW is no worse may well expect the same moves.
+        if self.identical and sum(self.pairs) >= PATIENCE_PAIRS and self.sprt.elo1 > 0 and not self._play_on:
+            return "identical"
+        if self._pairs_since_news >= PATIENCE_PAIRS and not any(self.faultless_pairs):
+            return "withheld"
+        if sum(self.weighted(self.pairs)) < MIN_PAIRS - 1e-9 or self.sprt.lower < self.llr < self.sprt.upper:
             return "undecided"
         # Faults decide it where the pairs without one do not get even halfway.
         bound = self.sprt.upper if self.llr > 0 else self.sprt.lower
-        if self.sprt.llr(self.faultless_pairs) / bound < 0.5:
+        if self.sprt.llr(self.weighted(self.faultless_pairs)) / bound < 0.5:
             return "withheld"
         return "better" if self.llr > 0 else "not better"
 
     def explain(self, new: str, old: str) -> str:
+        alike = f"{new} and {old} made the same moves in all {sum(self.pairs)} pairs."
+        if self.verdict() == "identical":
+            return f"{alike} Is {new} rebuilt? If its change seldom matters, add --play-on."
+        return self._explain_verdict(new, old) + (f" {alike}" if self.identical else "")
+
+    def _explain_verdict(self, new: str, old: str) -> str:
         games, verdict = sum(self.games), self.verdict()
         if verdict == "withheld":
             culprits = " and ".join(
                 name for name, faults in zip((new, old), self.faults, strict=True) if faults
             )
             return f"No verdict: faults decide this result. Mend those of {culprits}, and compare again."
+        if verdict == "undecided" and self.repeats.weight <= 0.5:
+            return (
+                f"Undecided: the {games} matches held only {games - self.repeats.count} distinct games, "
+                "and a repeat is no evidence. Give the bots or the game some chance."
+            )
         if verdict == "undecided":
             amount = "far too few" if sum(self.pairs) < MIN_PAIRS else "too few"
             return f"Undecided: {games} games are {amount} to tell whether {new} is better than {old}."
-        superiority = strength(self.pairs).superiority
+        superiority = strength(self.weighted(self.pairs)).superiority
         if verdict == "better":
             return f"{new} is {'better' if self.sprt.elo0 >= 0 else 'no worse'} than {old}."
         if superiority < 0.025:
@@ -119,6 +177,7 @@ def compare(
     seats: int = 2,
     games: int = MAX_GAMES,
     sprt: Sprt = DEFAULT_SPRT,
+    play_on: bool = False,
     db: Database = None,
     on_result: OnResult = None,
     on_llr: Callable[[float], None] = lambda llr: None,
@@ -133,7 +192,7 @@ def compare(
         raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
     if games < 2:
         raise UsageError("games are played in pairs, so there must be at least 2")
-    settings, evidence = RunSettings.of(game, keywords), Evidence(sprt)
+    settings, evidence = RunSettings.of(game, keywords), Evidence(sprt, play_on)
     terms = {name: getattr(sprt, name) for name in sprt.__struct_fields__}
     plan = Plan(
         kind="compare",
@@ -151,7 +210,7 @@ def compare(
             if on_result:
                 for entry in pair:
                     on_result(entry)
-            if evidence.verdict() != "undecided":
+            if evidence.is_over():
                 break
     names = labels([new, old])
     losses, draws, wins = evidence.games
@@ -164,8 +223,9 @@ def compare(
         draws=draws,
         losses=losses,
         pairs=evidence.pairs,
+        repeats=evidence.repeats.count,
         unscored_pairs=evidence.unscored_pairs,
-        strength=strength(evidence.pairs),
+        strength=strength(evidence.weighted(evidence.pairs)),
         llr=evidence.llr,
         sprt=sprt,
         seed=run.seed,

@@ -206,6 +206,7 @@ class Run:
             raise ArenaError(f"no match can be scored any more: {outcome.unscored}. Try fewer --jobs")
         metrics = [outcome.metrics.get(seat, {}) for seat in range(len(outcome.result.players))]
         entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result)
+        entry.fingerprint = outcome.fingerprint
         entry.unscored, entry.attempts, entry.metrics = outcome.unscored, outcome.attempts, metrics
         try:
             entry.size = self._files.keep(outcome, lineup) if self._files else 0

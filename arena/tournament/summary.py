@@ -9,10 +9,11 @@ from msgspec import Struct
 from arena.games.record import PlayerResult, Timing
 from arena.runner.tasks import Outcome
 from arena.stats.intervals import Estimate, SeedMean
+from arena.stats.repeats import Repeats
 
 
 class BotSummary(Struct):
-    """A win is first place alone, and a draw a shared one. `metrics` are means over matches."""
+    """How one bot did. A win is first place alone, and a draw a shared one. `metrics` are means."""
 
     name: str
     wins: int
@@ -26,11 +27,16 @@ class BotSummary(Struct):
 
 
 class Summary(Struct):
-    """`bots` is in the order given. `seed` repeats the batch; `seeds` counts those derived from it."""
+    """The report of a batch. `bots` is in the order given.
+
+    `seed` plays the batch again, and `seeds` counts those derived from it. `repeats` counts the matches that
+    were the same game as an earlier one.
+    """
 
     seed: int
     matches: int
     seeds: int
+    repeats: int
     unscored: int
     mean_turns: float
     seconds: float
@@ -41,8 +47,8 @@ class Summary(Struct):
 MAX_METRICS = 64
 
 
-class _Totals:
-    """One bot's. The plain sums run on; at the end of each seed, what they gained is one sample."""
+class _BotSums:
+    """The running sums of one bot. At the end of each seed, what they gained is one sample."""
 
     __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "longest", "faults", "metrics")
 
@@ -73,21 +79,22 @@ class _Totals:
                 count, mean = self.metrics[name]
                 self.metrics[name] = [count + 1, mean + (value - mean) / (count + 1)]
 
-    def summary(self, name: str, seats: int) -> BotSummary:
+    def summary(self, name: str, seats: int, weight: float) -> BotSummary:
         wins, ranks, scores = self.means
         timing = Timing(self.ms / self.timed, self.longest) if self.timed else None
         metrics = {metric: mean for metric, (_, mean) in sorted(self.metrics.items())}
-        estimates = wins.share(), ranks.mean(1, seats), scores.mean()
+        estimates = wins.share(weight), ranks.mean(1, seats, weight), scores.mean(weight=weight)
         return BotSummary(name, self.wins, self.draws, *estimates, timing, dict(self.faults), metrics)
 
 
-class Tally:
-    """Takes a batch's outcomes in order."""
+class Summariser:
+    """Makes a `Summary` from a batch's outcomes, which it takes in order."""
 
     def __init__(self, names: Sequence[str], seed: int) -> None:
         self._batch_seed, self._started = seed, time.perf_counter()
         self._names = names
-        self._totals = [_Totals() for _ in names]
+        self._totals = [_BotSums() for _ in names]
+        self._repeats = Repeats()
         self._seed = -1
         self._on_seed = self._turns = self._unscored = 0
 
@@ -100,6 +107,9 @@ class Tally:
         if result.seed != self._seed:
             self._end_seed()
             self._seed = result.seed
+        if outcome.fingerprint is not None:
+            # By command, so that it makes no difference which of two copies of a bot sits where.
+            self._repeats.add(tuple(player.command for player in result.players), outcome.fingerprint)
         self._on_seed += 1
         self._turns += result.turns
         winners = []
@@ -127,11 +137,14 @@ class Tally:
 
     def summary(self) -> Summary:
         self._end_seed()
-        counted = self._totals[0].means[0]
+        counted, repeats = self._totals[0].means[0], self._repeats.count
+        weight = 1 - repeats / max(1, counted.matches)
         bots = [
-            totals.summary(name, len(self._names))
+            totals.summary(name, len(self._names), weight)
             for totals, name in zip(self._totals, self._names, strict=True)
         ]
         turns = self._turns / max(1, counted.matches)
         seconds = time.perf_counter() - self._started
-        return Summary(self._batch_seed, counted.matches, counted.seeds, self._unscored, turns, seconds, bots)
+        return Summary(
+            self._batch_seed, counted.matches, counted.seeds, repeats, self._unscored, turns, seconds, bots
+        )

@@ -18,6 +18,7 @@ from arena.match.bots import BotLike, BotSpec
 from arena.match.config import MatchConfig
 from arena.runner.settings import RunSettings
 from arena.stats.intervals import Estimate, SeedMean
+from arena.stats.repeats import Repeats
 from arena.tournament.formats import share_beaten
 from arena.tournament.parameters import Parameter, Range, Value, check_placeholders, fill, parse_parameter
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
@@ -30,11 +31,16 @@ LAG = 2
 
 
 class Trial(Struct):
-    """`share` is that of the opponents beaten, a tie counting half. `lead` is in score, from -1 to 1."""
+    """One choice of values, and how it did.
+
+    `share` is that of the opponents beaten, a tie counting half. `lead` is in score, from -1 to 1.
+    `repeats` counts the matches that were the same game as an earlier one.
+    """
 
     values: dict[str, Value]
     command: str
     matches: int
+    repeats: int
     share: Estimate
     score: Estimate
     lead: float
@@ -47,7 +53,7 @@ class Trial(Struct):
 
 
 class Tuning(Struct):
-    """`best` has only the matches that confirmed the winner. `trials` is in the order of the search."""
+    """The report of `tune`. `best` has only the matches that confirmed it; `trials` is in order."""
 
     best: Trial
     finalists: list[Trial]
@@ -140,8 +146,12 @@ class _Candidates(Struct):
         id, values = self.entered[number]
         shares, scores, rival_scores = SeedMean(), SeedMean(), 0
         faults: Counter[str] = Counter()
+        repeats = Repeats()
         for table in tables:
-            scored = [(e.result, e.lineup.index(id)) for e in self.run.results(table) if not e.unscored]
+            entries = [entry for entry in self.run.results(table) if not entry.unscored]
+            for entry in entries:
+                repeats.add(entry.lineup, entry.fingerprint)
+            scored = [(entry.result, entry.lineup.index(id)) for entry in entries]
             if scored:
                 own = [result.players[seat] for result, seat in scored]
                 shares.add(sum(share_beaten(result, seat) for result, seat in scored), len(scored))
@@ -153,7 +163,8 @@ class _Candidates(Struct):
         rivals = rival_scores / (self.seats - 1)
         lead = (scores.total - rivals) / max(1, abs(scores.total) + abs(rivals))
         command = fill(self.template, values).command
-        return Trial(values, command, shares.matches, shares.share(), scores.mean(), lead, dict(faults))
+        share, score = shares.share(repeats.weight), scores.mean(weight=repeats.weight)
+        return Trial(values, command, shares.matches, repeats.count, share, score, lead, dict(faults))
 
 
 def _search(candidates: _Candidates, space: dict[str, Parameter], trials: int, seeds: int) -> list[Trial]:

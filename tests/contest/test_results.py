@@ -46,7 +46,7 @@ def enter(contest, name, person=None):
     )
 
 
-def play_queue(contest, unscorable=None):
+def play_queue(contest, unscorable=None, fingerprint=None):
     lineups = []
     while row := contest.db.row("SELECT * FROM queue ORDER BY number LIMIT 1"):
         lineups.append(lineup := json.loads(row["lineup"]))
@@ -57,6 +57,7 @@ def play_queue(contest, unscorable=None):
         outcome = Outcome(row["number"], Result("halite", row["seed"], 9, None, players), record=bytes(100))
         if unscorable in lineup:
             outcome = Outcome(row["number"], Result("halite", row["seed"], 0, None, []), unscored="why")
+        outcome.fingerprint = fingerprint
         results.keep(contest, outcome)
     return lineups
 
@@ -82,6 +83,25 @@ def test_the_ladder_finds_the_order_and_favours_a_newcomer(contest):
     newcomer = enter(contest, "a", versions[0]["owner"])
     seated = play_ladder(contest, 3)
     assert seated[newcomer["id"]] == 3 and versions[0]["id"] not in seated
+
+
+def test_a_repeated_game_counts_once_on_the_ladder_and_in_a_tournament(contest):
+    def ratings_after(tables):
+        for _ in range(tables):
+            ladder.queue_table(contest)
+            play_queue(contest, fingerprint=7)
+        return [row.version.rating for row in ladder.leaderboard(contest)]
+
+    def standing_after(rounds):
+        id = tournaments.start(contest, NewTournament("round-robin", rounds=rounds))
+        play_queue(contest, fingerprint=7)
+        return tournaments.detail(contest, id).standings[0]
+
+    enter(contest, "a"), enter(contest, "b")
+    once, often = standing_after(1), standing_after(5)
+    assert (once.repeats, often.repeats, often.elo) == (0, 8, once.elo)
+    first = ratings_after(1)
+    assert first[0].value > first[1].value and ratings_after(5) == first
 
 
 def test_a_bot_that_cannot_be_scored_does_not_take_over_the_ladder(contest):

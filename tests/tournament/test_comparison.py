@@ -23,8 +23,8 @@ def play(new, old, **keywords):
     [
         (Bidder(20, 50), Bidder(0, 50), 0, "bids 20 is better than bids 0."),
         (Bidder(0, 50), Bidder(20, 50), 3, "it is worse"),
-        (Bidder(5), Bidder(1), 0, "is better"),
-        (Bidder(5), Bidder(5), 3, "any gain is under 30 normalised Elo"),
+        (Bidder(5, 50), Bidder(1), 0, "is better"),
+        (Bidder(0, 1000), Bidder(1, 998), 3, "any gain is under 30 normalised Elo"),
     ],
 )
 def test_the_verdict_comes_early_and_in_plain_words(new, old, status, words):
@@ -35,10 +35,10 @@ def test_the_verdict_comes_early_and_in_plain_words(new, old, status, words):
 
 
 def test_too_few_games_says_so_and_more_can_be_added():
-    found, _ = play(Bidder(5), Bidder(1), games=7, db="run.db", sprt=WIDE)
+    found, _ = play(Bidder(5, 500), Bidder(1), games=7, db="run.db", sprt=WIDE)
     assert (found.exit_status, found.pairs) == (4, [0, 0, 0, 0, 3])
     assert "6 games are far too few" in found.explanation
-    assert play(Bidder(5), Bidder(1), db="run.db", sprt=WIDE)[0].pairs == [0, 0, 0, 0, 10]
+    assert play(Bidder(5, 500), Bidder(1), db="run.db", sprt=WIDE)[0].pairs == [0, 0, 0, 0, 10]
 
 
 def test_it_stops_at_the_same_pair_for_any_number_of_jobs():
@@ -58,13 +58,13 @@ def test_a_table_of_four_is_two_against_two_and_then_the_mirror_image():
 def test_the_verdict_is_withheld_where_faults_decide_it():
     found, _ = play(Bidder(1), script("old", "nonsense"), sprt=WIDE)
     assert (found.verdict, found.exit_status) == ("withheld", 4)
-    assert (found.new.faults, found.old.faults) == ({}, {"protocol": 20})
+    assert (found.new.faults, found.old.faults) == ({}, {"protocol": 52})
     assert "Mend those of ./old" in found.explanation
 
 
 def test_one_fault_does_not_withhold_a_clear_verdict():
     old = script("old", turn="if [ ! -e crashed ]; then touch crashed; exit 1; fi")
-    found, _ = play(Bidder(5), old, sprt=WIDE)
+    found, _ = play(Bidder(5, 500), old, sprt=WIDE)
     assert (found.verdict, found.old.faults) == ("better", {"crash": 1})
 
 

@@ -18,7 +18,7 @@ from arena.tournament.leaderboard import leaderboard
 
 def entry(number, lineup=(0, 1), unscored=None):
     players = [
-        PlayerResult(0, "a", f"./{lineup[0]}", 1, 9, None, Timing(0.5, 2.0)),
+        PlayerResult(0, "a", f"./{lineup[0]}", 1, 9, None, Timing(0.5, 2.0), None, 1.5, 20.0),
         PlayerResult(1, "b", f"./{lineup[1]}", 2, 3, Fault("crash", 4, "exit 1"), None, "out/1.log"),
     ]
     if unscored:

@@ -26,6 +26,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
         lineup = tuple(json.loads(row["lineup"]))
         entry = Entry(number, lineup, json.loads(row["options"]), outcome.result, outcome.unscored)
         entry.attempts, entry.metrics = outcome.attempts, [outcome.metrics.get(p.seat, {}) for p in players]
+        entry.fingerprint = outcome.fingerprint
         if outcome.record:
             _write_record(contest, entry, outcome.record, _priority(row["kind"], number))
         db.store.add(entry)

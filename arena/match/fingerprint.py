@@ -1,0 +1,30 @@
+"""A number that tells whether two matches were the same game, so that statistics can count it once."""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+
+from arena.games.interface import Fault, Game, Match, Setup
+
+
+class Moves:
+    """A running hash of every reply in one match."""
+
+    def __init__(self) -> None:
+        self._hash = blake2b(digest_size=6)
+
+    def add(self, replies: Mapping[int, bytes]) -> None:
+        self._hash.update(b"\n".join(replies.values()) + b"\n")
+
+    def play_out(self, match: Match) -> dict[int, Fault]:
+        """Do what `match.play_out` does, but see the moves."""
+        faults: dict[int, Fault] = {}
+        while seats := match.to_move():
+            replies = {seat: match.choose(seat) for seat in seats}
+            self.add(replies)
+            faults |= match.advance(replies)
+        return faults
+
+    def fingerprint(self, game: Game, setup: Setup, match: Match) -> int:
+        """Of the finished match. Where the game has chance, the same moves on another seed are a new game."""
+        self._hash.update(repr((game.chance and setup.seed, setup.options, match.standings())).encode())
+        return int.from_bytes(self._hash.digest())
