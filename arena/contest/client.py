@@ -17,8 +17,7 @@ from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Vers
 from arena.errors import ArenaError, UsageError
 from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
-from arena.store.folders import own_files
-from arena.store.identity import footprint
+from arena.store.bot_files import footprint, own_files
 from arena.text import excerpt
 
 T = TypeVar("T")

@@ -17,8 +17,7 @@ from msgspec import Struct, structs
 
 from arena.errors import UsageError
 from arena.match.bots import BotSpec
-from arena.store.folders import own_files
-from arena.store.identity import Footprint, footprint
+from arena.store.bot_files import Footprint, footprint, own_files
 
 MAX_BYTES = 256 << 20
 MAX_FILES = 20_000

@@ -21,8 +21,8 @@ from arena.match.config import MatchConfig
 from arena.runner.runner import Runner
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import MatchRequest, Outcome
+from arena.store.bot_files import Identity
 from arena.store.database import Entry, Store
-from arena.store.identity import Identity
 
 Database = str | os.PathLike[str] | None
 OnResult = Callable[[Entry], None] | None

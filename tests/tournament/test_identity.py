@@ -5,7 +5,7 @@ import pytest
 
 from arena.errors import UsageError
 from arena.match.bots import BotSpec
-from arena.store.identity import Identity
+from arena.store.bot_files import Identity
 from arena.tournament.bot_file import read_bot_file
 
 FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"

@@ -1,8 +1,9 @@
-"""What makes a version of a bot: its command, its environment, and the content of its files."""
+"""Which files are a bot, and the hashes that tell one version of it from another."""
 
 import hashlib
 import inspect
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
@@ -12,14 +13,24 @@ from glob import glob
 from pathlib import Path
 
 from msgspec import Struct
+from pathspec import GitIgnoreSpec
 
 from arena.errors import UsageError
+from arena.files import read_text
+from arena.games.registry import replay_suffixes
 from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES
-from arena.store.folders import source_files
 
 MISSING = "missing"
+_SOURCE_SUFFIX = re.compile(
+    r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|py|rb|rs|sh|ts|zig)"
+)
+_NOT_SOURCES = GitIgnoreSpec.from_lines(["build/", "node_modules/", "site-packages/", "target/"])
+# Hidden files hold secrets (.env, .ssh) and history (.git). The rest is what a run itself writes.
+_NEVER = GitIgnoreSpec.from_lines([".*", "__pycache__/", "*.arena", "*.log", "*.sqlite", "*.sqlite-*"])
+
+Rules = list[tuple[Path, GitIgnoreSpec]]
 
 
 class Footprint(Struct):
@@ -108,6 +119,50 @@ def _scripts(arguments: list[str], cwd: Path, interpreted: bool) -> Iterator[Pat
                     yield from sorted((root / dotted).parent.glob("*.class"))
 
 
+def source_files(home: Path) -> list[Path]:
+    """Only program text: anything else might be a file that the bot writes as it plays."""
+    files = _walk(home, [*_inherited_rules(home), (home, _NOT_SOURCES)])
+    return sorted(path for path in files if _SOURCE_SUFFIX.fullmatch(path.suffix))
+
+
+def own_files(home: Path) -> Iterator[Path]:
+    """A folder's files, without those that are hidden, ignored or written by a run."""
+    return _walk(home, _inherited_rules(home))
+
+
+def _rules_in(folder: Path) -> Rules:
+    path = folder / ".gitignore"
+    return [(folder, GitIgnoreSpec.from_lines(read_text(path).splitlines()))] if path.is_file() else []
+
+
+def _inherited_rules(home: Path) -> Rules:
+    """Those of the folders between the repository's top and `home`."""
+    rules: Rules = []
+    for folder in (home, *home.parents):
+        rules = (_rules_in(folder) if folder != home else []) + rules
+        if (folder / ".git").exists():
+            return rules
+    return []
+
+
+def _walk(folder: Path, rules: Rules) -> Iterator[Path]:
+    """Links are left out: they could lead anywhere."""
+    rules = rules + _rules_in(folder)
+    for path in folder.iterdir():
+        slash = "/" if path.is_dir() else ""
+        verdicts = [
+            spec.check_file(f"{path.relative_to(top)}{slash}").include for top, spec in reversed(rules)
+        ]
+        ignored = next((verdict for verdict in verdicts if verdict is not None), False)
+        never = _NEVER.match_file(path.name + slash) or path.name.endswith(replay_suffixes())
+        if ignored or never or path.is_symlink():
+            continue
+        if slash:
+            yield from _walk(path, rules)
+        elif path.is_file():
+            yield path
+
+
 def file_digest(path: Path) -> str:
     """Costs one `stat` while the file is untouched."""
     try:
@@ -128,7 +183,7 @@ def _text_digest(text: str) -> str:
 
 
 class Identity:
-    """`hashes` has one for each thing that could change, by a name that a message can quote."""
+    """One version of a bot. `hashes` has one for each thing that could change, by its name."""
 
     def __init__(self, bot: BotSpec) -> None:
         self.hashes: dict[str, str] = {}
