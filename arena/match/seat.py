@@ -9,7 +9,7 @@ from arena.games.record import PlayerResult, Reply, Timing
 from arena.match.bots import ReadyBot
 from arena.match.stderr_log import StderrLog
 from arena.match.watchers import Tap
-from arena.process.child import Child, Failure, Usage
+from arena.process.child import Child, Failure
 from arena.process.exchange import Answer
 from arena.process.launch import failure_to_start
 from arena.text import excerpt, printable
@@ -91,18 +91,12 @@ class Seat:
 
     def result(self, standing: Standing) -> PlayerResult:
         timing = Timing(round(self._total / max(self._replies, 1) * 1000, 3), round(self._longest * 1000, 3))
-        usage = self.child.usage if self.child else Usage()
-        return PlayerResult(
-            self.number,
-            self.name,
-            self.bot.command,
-            standing.rank,
-            standing.score,
-            self.fault,
-            timing,
-            cpu_seconds=usage.cpu_seconds,
-            peak_memory_mb=usage.peak_memory_mb,
+        result = PlayerResult(
+            self.number, self.name, self.bot.command, standing.rank, standing.score, self.fault, timing
         )
+        if self.child:
+            result.cpu_seconds, result.peak_memory_mb = self.child.cpu_seconds, self.child.peak_memory_mb
+        return result
 
     def log(self) -> str:
         """What its author needs to know about a seat's fault."""

@@ -5,7 +5,7 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from math import inf
 from typing import Literal, NamedTuple
@@ -18,7 +18,8 @@ from arena.text import excerpt
 MAX_LINE_BYTES = 1 << 20
 MAX_LINES_AHEAD = 10_000
 _PIPE_BYTES = 1 << 16
-STOP_SECONDS = supervisor.GRACE_SECONDS + 10
+_STATUS_SECONDS = 0.5
+_STOP_SECONDS = supervisor.GRACE_SECONDS + 10
 
 
 class Failure(NamedTuple):
@@ -35,13 +36,6 @@ class SandboxError(ArenaError):
         return f"the sandbox could not be set up: {self.args[0]}"
 
 
-class Usage(NamedTuple):
-    """What a bot used in a match. Either is None where the system does not tell."""
-
-    cpu_seconds: float | None = None
-    peak_memory_mb: float | None = None
-
-
 class SupervisorLink:
     """The socket to a supervisor, and what it has said of its present bot.
 
@@ -56,6 +50,10 @@ class SupervisorLink:
         self._own_failure = own_failure
         self._notes: dict[bytes, tuple[int, float]] = {}
         self._confined = False
+
+    @property
+    def ended(self) -> bool:
+        return self.lost or bool(self.reports)
 
     @property
     def done(self) -> bool:
@@ -108,7 +106,8 @@ class Child:
         self.supervisor = link
         self.meter = meter
         self.sample_due = meter.sampled_at + 0.01
-        self.usage = Usage()
+        self.cpu_seconds: float | None = None
+        self.peak_memory_mb: float | None = None
         self._cpu_before_match: float | None = 0.0
         self.on_stderr = on_stderr
         self._stdin, self._stdout, self._stderr = pipes
@@ -116,8 +115,7 @@ class Child:
             os.set_blocking(pipe, False)
         self._unsent: bytes | memoryview = b""
         self.inbox = b""
-        self._hung_up = False
-        self.ended = False
+        self.ended = self._hung_up = False
         self.poll = select.poll()
         self.watch(self.poll)
 
@@ -167,7 +165,7 @@ class Child:
         self.supervisor.read_reports()
         if self.supervisor.lost:
             self.poll.unregister(fd)
-        if self.supervisor.lost or self.supervisor.reports:
+        if self.supervisor.ended:
             self.ended = True
             self._read_stdout()
         return not self.supervisor.lost
@@ -217,10 +215,7 @@ class Child:
 
     def listen(self, seconds: float) -> None:
         """Wait, for no longer than this, until there is something to read or write, and do it."""
-        poll = select.poll()
-        self.watch(poll)
-        for fd, _ in poll.poll(seconds * 1000):
-            self.serve(fd)
+        _listen([self], seconds)
 
     def silence(self, limit: float) -> Failure:
         if self._unsent:
@@ -232,10 +227,7 @@ class Child:
 
     def cause_of_end(self) -> Failure:
         """Put a crash in words. This waits a moment for the exit status, so no clock may be running."""
-        poll = select.poll()
-        poll.register(self.supervisor.socket, select.POLLIN)
-        while not (self.supervisor.reports or self.supervisor.lost) and poll.poll(500):
-            self.serve(self.supervisor.socket.fileno())
+        wait_for([self], lambda child: child.supervisor.ended, _STATUS_SECONDS)
         self._read_stderr()
         if isinstance(failure := self.answer(), Failure) and failure.kind != "crash":
             return failure
@@ -258,15 +250,15 @@ class Child:
         self._cpu_before_match = self.meter.cpu_seconds
 
     def end_match(self) -> None:
-        """Set `usage` to the match's CPU time and the process's peak memory. Only the first call counts."""
+        """Set the match's `cpu_seconds` and the process's `peak_memory_mb`. Only the first call counts."""
         if self._cpu_before_match is None:
             return
         self.meter.sample()
         cpu_seconds, self._cpu_before_match = self.meter.cpu_seconds - self._cpu_before_match, None
         # A match can be over before the supervisor's first check.
         peak_mb = max(self.supervisor.peak_bytes, self.meter.largest_process_bytes()) / (1 << 20)
-        peak_mb = max(round(peak_mb, 1), self.usage.peak_memory_mb or 0.0)
-        self.usage = Usage(round(cpu_seconds, 3) if tree.HAS_PROC else None, peak_mb or None)
+        self.peak_memory_mb = max(round(peak_mb, 1), self.peak_memory_mb or 0.0) or None
+        self.cpu_seconds = round(cpu_seconds, 3) if tree.HAS_PROC else None
 
     def hang_up(self) -> None:
         """Send end of file. The supervisor kills whatever is left after a short grace."""
@@ -275,14 +267,6 @@ class Child:
             self.end_match()
             self.close_input()
             self.supervisor.order_stop()
-
-    def wait_until_gone(self) -> bool:
-        """Hang up, and say whether all its processes then ended."""
-        self.hang_up()
-        deadline = time.monotonic() + STOP_SECONDS
-        while not self.supervisor.done and time.monotonic() < deadline:
-            self.listen(0.1)
-        return supervisor.ALL_GONE in self.supervisor.reports
 
     def close_input(self) -> None:
         if self._stdin >= 0:
@@ -295,3 +279,25 @@ class Child:
             if fd >= 0:
                 os.close(fd)
         self._stdout = self._stderr = -1
+
+
+def _listen(children: Collection[Child], seconds: float) -> None:
+    poll = select.poll()
+    owners = {fd: child for child in children for fd in child.watch(poll)}
+    for fd, _ in poll.poll(seconds * 1000):
+        owners[fd].serve(fd)
+
+
+def wait_for(children: Collection[Child], done: Callable[[Child], bool], seconds: float) -> bool:
+    """Serve these bots until `done` holds for each, and say whether it did in time."""
+    deadline = time.monotonic() + seconds
+    while (left := [child for child in children if not done(child)]) and time.monotonic() < deadline:
+        _listen(left, 0.1)
+    return not left
+
+
+def hang_up_and_wait(children: Collection[Child]) -> bool:
+    """Collect these bots' last output, and say whether all their processes ended."""
+    for child in children:
+        child.hang_up()
+    return wait_for(children, lambda child: child.supervisor.done, _STOP_SECONDS)

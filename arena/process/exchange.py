@@ -10,7 +10,7 @@ from time import perf_counter
 
 from msgspec import Struct
 
-from arena.process.child import Child, Failure
+from arena.process.child import Child, Failure, hang_up_and_wait
 from arena.process.stopwatch import Stopwatch, first_look, oldest_sample
 
 
@@ -121,6 +121,6 @@ def _explained(child: Child, watch: Stopwatch, answer: Answer) -> Answer:
     kind = answer.line.kind if isinstance(answer.line, Failure) else None
     if kind == "crash":
         answer.line = child.cause_of_end()
-    elif kind == "timeout" and watch.starved and child.wait_until_gone():
+    elif kind == "timeout" and watch.starved and hang_up_and_wait([child]):
         answer.disturbed = watch.evidence_against_machine()
     return answer

@@ -2,27 +2,25 @@
 
 import marshal
 import os
-import select
 import signal
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
 from arena.errors import ArenaError
 from arena.process import supervisor
-from arena.process.child import STOP_SECONDS, Child, SandboxError, SupervisorLink
+from arena.process.child import Child, SandboxError, SupervisorLink, hang_up_and_wait, wait_for
 from arena.process.launch import Launch
 from arena.process.limits import Limits
 from arena.process.meter import Meter
 
 if TYPE_CHECKING:
-    from arena.process.sandbox.plan import Plan
+    from arena.process.sandbox.confinement import Plan
     from arena.process.sandbox.planner import Mechanism, SandboxPlanner
 
 _FORK_SERVER = (
@@ -97,13 +95,12 @@ class Launcher:
             log.extend(chunk)
             del log[:-_MAX_LOG_BYTES]
 
-        child, deadline = self._start(vars(plan), keep, stdout), time.monotonic() + seconds
+        child = self._start(vars(plan), keep, stdout)
         try:
             child.close_input()
-            while not (child.supervisor.reports or child.supervisor.lost) and time.monotonic() < deadline:
-                child.listen(deadline - time.monotonic())
+            ended = wait_for([child], lambda child: child.supervisor.ended, seconds)
             child.supervisor.require_sound()
-            ended, status = bool(child.supervisor.reports or child.supervisor.lost), child.status
+            status = child.status
         finally:
             self.stop([child])
         if supervisor.MEMORY_BYTES in child.supervisor.reports:
@@ -115,25 +112,20 @@ class Launcher:
     ) -> Child:
         memory_limit = (self._limits.memory_mb or 0) << 20
         order = marshal.dumps((command, self._limits.cpus, memory_limit))  # type: ignore[arg-type]
-        ours: list[int] = []
-        theirs: list[int] = []
         try:
-            for bot_reads in (True, False, False):
-                readable, writable = os.pipe()
-                ours.append(writable if bot_reads else readable)
-                theirs.append(readable if bot_reads else writable)
-            link = self._free_supervisor()
-            meter = Meter(link.pid)
-            output = theirs[1] if stdout is None else stdout.fileno()
-            link.order(order, [theirs[0], output, theirs[2], ours[1]], isinstance(command, dict))
-        except BaseException as error:
-            _close_all(ours)
-            if isinstance(error, OSError):
-                raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
-            raise
-        finally:
-            _close_all(theirs)
-        child = Child(link, meter, ours, on_stderr)
+            with ExitStack() as ours, ExitStack() as theirs:
+                link = self._free_supervisor()
+                ours.callback(link.socket.close)
+                meter = Meter(link.pid)
+                reads, stdin = _pipe(theirs, ours)
+                output, writes = _pipe(ours, theirs)
+                stderr, complains = _pipe(ours, theirs)
+                writes = writes if stdout is None else stdout.fileno()
+                link.order(order, [reads, writes, complains, output], isinstance(command, dict))
+                ours.pop_all()
+        except OSError as error:
+            raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
+        child = Child(link, meter, [stdin, output, stderr], on_stderr)
         self._children.add(child)
         return child
 
@@ -169,16 +161,7 @@ class Launcher:
 
     def stop(self, children: Collection[Child]) -> None:
         """Hang up on these bots, and collect their last output until all their processes are gone."""
-        for child in children:
-            child.hang_up()
-        deadline = time.monotonic() + STOP_SECONDS
-        while (
-            left := [child for child in children if not child.supervisor.done]
-        ) and time.monotonic() < deadline:
-            poll = select.poll()
-            owners = {fd: child for child in left for fd in child.watch(poll)}
-            for fd, _ in poll.poll(100):
-                owners[fd].serve(fd)
+        hang_up_and_wait(children)
         for child in children:
             child.close()
             self._children.discard(child)
@@ -189,8 +172,7 @@ class Launcher:
             self._idle.append(link)
             return
         if not link.lost:  # a bot has stopped its supervisor; the fork server kills what is left
-            with suppress(ProcessLookupError):
-                os.kill(link.pid, signal.SIGKILL)
+            supervisor.kill([link.pid])
         link.socket.close()
 
     def close(self) -> None:
@@ -207,6 +189,8 @@ class Launcher:
                 link.shutdown(socket.SHUT_RDWR)
 
 
-def _close_all(fds: list[int]) -> None:
-    for fd in fds:
-        os.close(fd)
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    readable, writable = os.pipe()
+    reader.callback(os.close, readable)
+    writer.callback(os.close, writable)
+    return readable, writable

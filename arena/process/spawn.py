@@ -7,18 +7,12 @@ import errno
 import fcntl
 import os
 import signal
+from collections.abc import Callable, Mapping
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+Environment = Mapping[str, str] | Mapping[bytes, bytes]
 
 
-def spawn(
-    argv: list[str],
-    env: "Mapping[str, str] | Mapping[bytes, bytes]",
-    descriptors: list[int],
-    prepare: "Callable[[], None]",
-) -> int:
+def spawn(argv: list[str], env: Environment, descriptors: list[int], prepare: Callable[[], None]) -> int:
     """Start a program with these descriptors as 0, 1, 2..., and return its id.
 
     `prepare` runs in the new process first. Raises `OSError` where that or the start fails.
@@ -40,11 +34,7 @@ def spawn(
 
 
 def _become(
-    argv: list[str],
-    env: "Mapping[str, str] | Mapping[bytes, bytes]",
-    descriptors: list[int],
-    prepare: "Callable[[], None]",
-    errors: int,
+    argv: list[str], env: Environment, descriptors: list[int], prepare: Callable[[], None], errors: int
 ) -> None:
     try:
         # Above the numbers that they are to take, so that none is overwritten before its turn.

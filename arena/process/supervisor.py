@@ -17,14 +17,14 @@ import struct
 import sys
 import termios
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 
 from arena.process import tree
 from arena.process.spawn import spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from arena.process.sandbox.confinement import Confinement
 
 GRACE_SECONDS = 0.5
@@ -57,12 +57,10 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
 
 
-def kill(pids: "Iterable[int]") -> None:
+def kill(pids: Iterable[int]) -> None:
     for pid in pids:
-        try:  # noqa: SIM105
+        with suppress(OSError):
             os.kill(pid, signal.SIGKILL)
-        except OSError:
-            pass
 
 
 class Reaper:
@@ -245,7 +243,7 @@ def _enter(folder: str) -> None:
 
 
 def _confinement(fields: dict[str, object]) -> "Confinement":
-    from arena.process.sandbox.plan import BUBBLEWRAP, Plan
+    from arena.process.sandbox.confinement import BUBBLEWRAP, Plan
 
     plan = Plan(**fields)
     if plan.mechanism == BUBBLEWRAP:

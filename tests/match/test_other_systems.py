@@ -8,6 +8,8 @@ import pytest
 from arena.errors import ArenaError
 from arena.games.interface import Clock
 from arena.process import launcher, tree
+from arena.process.exchange import ask
+from arena.process.launch import Launch
 from arena.process.limits import Limits
 from arena.runner import machine
 from tests.match.bots import play, script
@@ -125,3 +127,11 @@ def test_a_confined_bot_is_not_blamed_for_the_death_of_its_supervisor(monkeypatc
     monkeypatch.setattr(launcher.Launcher, "start", start_and_kill)
     with pytest.raises(ArenaError, match="killed"):
         play(["sleep 30", "@thrifty"], limits=Limits(sandbox=True))
+
+
+@linux_only
+@pytest.mark.parametrize("word", ["x" * 200_000, "\0"], ids=["too long", "NUL"])
+def test_a_command_that_no_sandbox_could_run_is_the_bots_fault(word):
+    with launcher.Launcher(Limits(sandbox=True)) as bots:
+        child = bots.start(Launch(("/bin/echo", word), "/tmp"), print)
+        assert ask(child, b"", 60).line.kind == "launch"

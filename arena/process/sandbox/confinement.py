@@ -1,13 +1,17 @@
 """One confined bot, as its supervisor starts it and watches over it."""
 
+import errno
 import math
 import os
 import socket
 import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from types import SimpleNamespace
 
 from arena.process import tree
-from arena.process.sandbox.plan import Plan
 
+BUBBLEWRAP, LANDLOCK = "bubblewrap", "landlock"
 CHECK_SECONDS = 0.1
 SETUP_SECONDS = 30
 MAX_OPEN_FILES = 512
@@ -22,12 +26,35 @@ _READY = b"ready\n"
 _GATE = 'echo ready && read go && exec 2>&5 && exec "$@" <&3 >&4 3<&- 4>&- 5>&-'
 
 
+class Plan(SimpleNamespace):
+    """All that a supervisor needs to confine one bot.
+
+    Paths are the host's. In the scratch area each stands under `root`, which is empty for bubblewrap.
+    `readable` are shown as they are, read-only. `folders`, `files` and `links` are made in the scratch area.
+    `tools` has the path of each program that the mechanism needs.
+    """
+
+    mechanism: str
+    tools: dict[str, str]
+    seccomp: bytes
+    root: str
+    argv: list[str]
+    cwd: str
+    env: dict[str, str]
+    readable: list[str]
+    folders: list[str]
+    files: list[str]
+    links: list[tuple[str, str]]
+    scratch_bytes: int
+    processes: int
+
+
 class SetupError(Exception):
     """The sandbox could not be built, before any of the bot's files or code were touched."""
 
 
-class Confinement:
-    """One bot's sandbox. Each mechanism is a subclass, with the methods that raise `NotImplementedError`.
+class Confinement(ABC):
+    """One bot's sandbox. Each mechanism is a subclass.
 
     SIGXFSZ stays ignored in it, as Python leaves it, so a write that is too large just fails.
     """
@@ -39,17 +66,17 @@ class Confinement:
         self._busy_threads = 0.0
         self._next_check = 0.0
 
+    @abstractmethod
     def spawn(self, descriptors: list[int]) -> int:
         """Start `gated_command` in confinement, with these descriptors as 0, 1, 2..."""
-        raise NotImplementedError
 
+    @abstractmethod
     def scratch(self, pid: int) -> str:
         """The supervisor's path to the scratch area of the process that `spawn` returned."""
-        raise NotImplementedError
 
+    @abstractmethod
     def overuse(self, pids: list[int]) -> str | None:
         """What the bot has put in its scratch area that is over a limit."""
-        raise NotImplementedError
 
     def exit_status(self, status: int) -> int:
         return status
@@ -93,6 +120,8 @@ class Confinement:
                 while not said.endswith(_READY) and (part := gate.recv(4096)):
                     said += part
             except OSError as error:
+                if error.errno in (errno.E2BIG, errno.EINVAL):  # its command is too long, or has a NUL
+                    raise
                 raise SetupError(error) from None
             if not said.endswith(_READY):
                 raise SetupError(
@@ -110,10 +139,8 @@ class Confinement:
 
     def explain(self, message: str) -> None:
         os.set_blocking(self._stderr, False)
-        try:  # noqa: SIM105
+        with suppress(OSError):
             os.write(self._stderr, f"\narena: {message}\n".encode(errors="replace"))
-        except OSError:
-            pass
 
     def _copy_files_in(self, scratch: str) -> None:
         plan = self.plan
@@ -121,29 +148,21 @@ class Confinement:
             os.makedirs(scratch + path, exist_ok=True)
             self._give_to_bot(scratch + path)
         for path in plan.files:
-            try:
-                source = os.open(path, os.O_RDONLY)
-            except FileNotFoundError:
-                continue
-            try:
-                self._copy(source, scratch + path)
-            finally:
-                os.close(source)
+            with suppress(FileNotFoundError):  # it has gone since its folder was scanned
+                self._copy(path, scratch + path)
         for path, target in plan.links:
             os.makedirs(os.path.dirname(scratch + path), exist_ok=True)
             os.symlink(target, scratch + path)
 
-    def _copy(self, source: int, path: str) -> None:
-        status = os.fstat(source)
+    def _copy(self, original: str, path: str) -> None:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        copy = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, status.st_mode & 0o700 | 0o600)
-        try:
-            while os.sendfile(copy, source, None, 1 << 30):
+        with open(original, "rb", buffering=0) as source, open(path, "xb", buffering=0) as copy:
+            status = os.fstat(source.fileno())
+            os.fchmod(copy.fileno(), status.st_mode & 0o700 | 0o600)
+            while os.sendfile(copy.fileno(), source.fileno(), None, 1 << 30):
                 pass
             # Python's bytecode and every build tool go by these times.
-            os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
-        finally:
-            os.close(copy)
+            os.utime(copy.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))
         self._give_to_bot(path)
 
     def _give_to_bot(self, path: str) -> None:
@@ -173,19 +192,14 @@ class Confinement:
         nice = round(math.log(self._busy_threads / FAIR_THREADS, _WEIGHT_A_NICE_LEVEL))
         nice += os.getpriority(os.PRIO_PROCESS, 0)
         for thread, _ in threads:
-            try:
+            with suppress(OSError):
                 if os.getpriority(os.PRIO_PROCESS, thread) < nice:
                     os.setpriority(os.PRIO_PROCESS, thread, nice)
-            except OSError:
-                pass
 
 
 def _offer_to_oom_killer(pid: int) -> None:
-    try:
-        with open(f"/proc/{pid}/oom_score_adj", "wb", buffering=0) as file:
-            file.write(b"1000")
-    except OSError:
-        pass
+    with suppress(OSError), open(f"/proc/{pid}/oom_score_adj", "wb", buffering=0) as file:
+        file.write(b"1000")
 
 
 def _spare_user() -> int:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from arena.process.launch import SHELL, Launch, words_of
 from arena.process.limits import Limits
+from arena.process.sandbox.confinement import LANDLOCK, Plan
 from arena.process.sandbox.contents import Contents, FolderScan, is_common_ground
-from arena.process.sandbox.plan import LANDLOCK, Plan
 from arena.process.sandbox.runtimes import SDK_PACKAGES, Runtimes, find_runtimes, is_within, package_folder
 
 _SDK_FOLDER = "/tmp/.sdk"

@@ -13,7 +13,7 @@ from arena.process.child import SandboxError
 from arena.process.launch import SHELL, Launch
 from arena.process.limits import Limits
 from arena.process.sandbox import landlock
-from arena.process.sandbox.plan import BUBBLEWRAP, LANDLOCK, Plan
+from arena.process.sandbox.confinement import BUBBLEWRAP, LANDLOCK, Plan
 from arena.process.sandbox.planner import Mechanism, SandboxPlanner
 from arena.process.sandbox.seccomp import compile_filter
 
