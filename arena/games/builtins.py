@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from arena.games.interface import Builtin, Game, load
-from arena.games.registry import find_builtin
+from arena.games.registry import unknown
 
 
 class ChosenBuiltin(Struct, frozen=True):
@@ -36,7 +36,9 @@ def _words(text: str) -> list[str]:
 def choose_builtin(game: Game, text: str) -> ChosenBuiltin:
     """The built-in that `text` names, with or without its `@`."""
     name, *arguments = _words(text)
-    return ChosenBuiltin(find_builtin(game, name), tuple(arguments))
+    if builtin := game.builtin(name):
+        return ChosenBuiltin(builtin, tuple(arguments))
+    raise unknown(f"{game.name} built-in", f"@{name}", (f"@{builtin.name}" for builtin in game.builtins))
 
 
 def is_builtin(game: Game, text: str) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from arena.errors import ArenaError, UsageError
-from arena.games.interface import Builtin, Game
+from arena.games.interface import Game
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -71,12 +71,6 @@ def load_failures() -> tuple[str, ...]:
 def replay_suffixes() -> tuple[str, ...]:
     """The suffixes of the games' own replay files, which hold as much as a record does."""
     return tuple(suffix for game in installed_games() for suffix in game.importers)
-
-
-def find_builtin(game: Game, name: str) -> Builtin:
-    if builtin := game.builtin(name):
-        return builtin
-    raise unknown(f"{game.name} built-in", f"@{name}", (f"@{builtin.name}" for builtin in game.builtins))
 
 
 def plain(value: Any) -> Any:

@@ -3,36 +3,26 @@
 import argparse
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from arena.cli.halite import flags as command_line
-from arena.cli.halite.console import ERROR, INFO, Console
-from arena.cli.halite.report import Report, Stderr
+from arena.cli.halite.report import ERROR, INFO, Console, Report, Stderr
 from arena.errors import ArenaError, UsageError, describe, exit_status
 from arena.files import read_text
 from arena.games.halite.descriptor import GAME
 from arena.games.halite.hlt_export import HltMatch
 from arena.games.halite.match import HaliteMatch
 from arena.games.halite.options import Options, constants_as_options, official_constants
-from arena.games.interface import Game, Match, Setup
+from arena.games.interface import Match, Setup
 from arena.games.registry import parse_options, unknown
 from arena.games.seeds import draw_seed
 from arena.match.bots import BotSpec
 from arena.match.config import MatchConfig
 from arena.runner.single import play_one
 from arena.runner.tasks import MatchRequest
-
-
-class _AnnouncedGame(Game, frozen=True, kw_only=True):
-    """Halite, started by `begin`: the official log names the map's seed before any bot is launched."""
-
-    begin: Callable[[Setup], Match]
-
-    def starter(self) -> Callable[[Setup], Match]:
-        return self.begin
 
 
 def _constants(path: str) -> dict[str, Any]:
@@ -69,13 +59,14 @@ def _play(flags: argparse.Namespace, options: Options) -> int:
     console = Console(0 if flags.results_as_json else flags.verbosity or INFO)
 
     def begin(setup: Setup) -> Match:
+        """The official log names the map's seed before any bot is launched."""
         match = HaliteMatch(setup) if flags.no_replay else HltMatch(setup)
         console.log(INFO, f"Map seed is {match.start.seed}")
         for seat, command in enumerate(flags.bots):
             console.log(INFO, f"Launching with command {command}", seat)
         return match
 
-    game = _AnnouncedGame(**msgspec.structs.asdict(GAME), begin=begin)
+    game = msgspec.structs.replace(GAME, start=begin)
     clock: dict[str, Any] = {"turn_timeout": None, "init_timeout": None} if flags.no_timeout else {}
     config = MatchConfig.of(game, memory=flags.memory, sandbox=flags.sandbox, **clock)
     config = msgspec.structs.replace(config, options=options)

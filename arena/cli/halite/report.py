@@ -2,12 +2,12 @@
 
 import argparse
 import os
+import sys
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from arena.cli.halite.console import ERROR, INFO, WARN, Console
 from arena.files import write_new
 from arena.games.halite.hlt_export import HltMatch
 from arena.games.halite.match import HaliteMatch
@@ -16,6 +16,26 @@ from arena.match.referee import Played
 from arena.match.stderr_log import StderrLog
 from arena.match.watchers import Tap
 from arena.text import printable
+
+ERROR, WARN, INFO = 1, 2, 3
+_LABELS = {ERROR: ("error", "1;31"), WARN: ("warn", "1;33"), INFO: ("info", "36")}
+
+
+class Console:
+    """Prints the levels up to `verbosity`."""
+
+    def __init__(self, verbosity: int) -> None:
+        self._verbosity = verbosity
+
+    def log(self, level: int, message: str, seat: int | None = None, turn: int = 0) -> None:
+        if level > self._verbosity:
+            return
+        label, colour = _LABELS[level]
+        if sys.stderr.isatty():
+            label = f"\x1b[{colour}m{label}\x1b[0m"
+        prefix = f"[{label}] " + (f"[{turn}] " if turn else "") + ("" if seat is None else f"[P{seat}] ")
+        sys.stderr.write("".join(f"{prefix}{printable(line)}\n" for line in message.split("\n")))
+
 
 _STDERR_LINES_SHOWN = 20
 

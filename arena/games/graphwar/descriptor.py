@@ -34,7 +34,7 @@ GAME = Game(
     seats=range(2, 3),
     options=Options,
     start="arena.games.graphwar.match:GraphwarMatch",
-    serve="arena.bots.graphwar.serve:serve",
+    serve="arena.games.graphwar.views:serve",
     chance=True,
     builtins=(
         Builtin("random", "Fires random waves", "arena.bots.graphwar.simple:random"),

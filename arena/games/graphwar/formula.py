@@ -4,8 +4,7 @@
 from typing import Any, Final, final
 
 from arena.games.graphwar.nodes import INF, Node
-from arena.games.graphwar.parser import Parser
-from arena.games.graphwar.tokens import formula_error, tokenize
+from arena.games.graphwar.parser import Parser, formula_error, tokenize
 
 MAX_LENGTH: Final = 1000
 MODES: Final = ("y", "y'", "y''")

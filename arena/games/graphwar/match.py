@@ -9,8 +9,8 @@ from arena.games.graphwar import maps, scene, views
 from arena.games.graphwar.board import Board, rounded
 from arena.games.graphwar.descriptor import Options
 from arena.games.graphwar.player import Player
-from arena.games.graphwar.replies import IllegalShotError, read_shot
 from arena.games.graphwar.tracer import Flight, fire
+from arena.games.graphwar.views import IllegalShotError, read_shot
 from arena.games.interface import Fault, FaultKind, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
 from arena.games.scene import difference

@@ -10,8 +10,7 @@ _MOVES: Final = [b'{"direction":"%c","id":' % letter for letter in b"onsew"]
 
 
 def scene_ships(state: State, as_patch: bool) -> bytes:
-    out = Writer()
-    out.text(b"{")
+    out = Writer(b"{")
     for seat in state.seats:
         for ship in seat.ships:
             out.text(b'"')
@@ -29,8 +28,7 @@ def scene_ships(state: State, as_patch: bool) -> bytes:
 
 
 def scene_cells(state: State) -> bytes:
-    out = Writer()
-    out.text(b"{")
+    out = Writer(b"{")
     for cell in state.touched:
         out.text(b'"')
         out.number(cell, b'":')
@@ -40,8 +38,7 @@ def scene_cells(state: State) -> bytes:
 
 
 def hlt_grid(state: State, halite: list[int]) -> bytes:
-    out = Writer()
-    out.text(b"[")
+    out = Writer(b"[")
     for y in range(state.height):
         out.text(b"[")
         for x in range(state.width):
@@ -53,8 +50,7 @@ def hlt_grid(state: State, halite: list[int]) -> bytes:
 
 
 def hlt_cells(state: State) -> bytes:
-    out = Writer()
-    out.text(b"[")
+    out = Writer(b"[")
     for cell in state.touched:
         out.text(b'{"production":')
         out.number(state.halite[cell], b',"x":')
@@ -65,8 +61,7 @@ def hlt_cells(state: State) -> bytes:
 
 
 def hlt_entities(state: State) -> bytes:
-    out = Writer()
-    out.text(b"{")
+    out = Writer(b"{")
     for seat in state.seats:
         out.text(b'"')
         out.number(seat.number, b'":{')
@@ -84,8 +79,7 @@ def hlt_entities(state: State) -> bytes:
 
 
 def hlt_moves(state: State) -> bytes:
-    out = Writer()
-    out.text(b"{")
+    out = Writer(b"{")
     for seat in state.seats:
         if seat.ejected:
             continue

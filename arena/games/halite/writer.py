@@ -13,8 +13,9 @@ _SPELLED: Final = [b"%d" % number for number in range(1024)]
 class Writer:
     """A growing buffer of bytes and numbers."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: bytes = b"") -> None:
         self._out = BytesWriter()
+        self._out.write(start)
 
     def text(self, text: bytes) -> None:
         self._out.write(text)

@@ -14,7 +14,7 @@ from arena.errors import UsageError
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board
 from arena.games.graphwar.features import INPUTS, TARGET_INPUTS, Features
 from arena.games.graphwar.match import GraphwarMatch
-from arena.games.graphwar.path import path_of
+from arena.games.graphwar.scene import path_of
 from arena.games.graphwar.tracer import Flight
 from arena.games.graphwar.views import trace
 from arena.games.registry import unknown

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board
-from arena.games.graphwar.path import Point
+from arena.games.graphwar.scene import Point
 from arena.learn.painting import BACKGROUND, canvas, seat_color
 
 _SCALE = 16

@@ -17,8 +17,8 @@ from arena.games.graphwar.descriptor import GAME, Options
 from arena.games.graphwar.features import Features, clearest_target
 from arena.games.interface import Clock
 from arena.learn.graphwar.evaluation import evaluate
-from arena.learn.lookup import Evaluation
 from arena.match.bots import resolve
+from arena.match.config import MatchConfig
 from arena.match.referee import Referee
 from tests.games.graphwar.boards import board
 
@@ -40,7 +40,7 @@ def player(name):
 
 
 def rates(name, count=1000, **options):
-    summary = evaluate(Evaluation(bot=f"@{name}", maps=count, seed=1, options=options))
+    summary = evaluate(MatchConfig.of("graphwar"), options, f"@{name}", count, 1)
     assert summary["faults"] == 0
     return summary["hit_rate"], summary["ally_rate"]
 
