@@ -21,13 +21,13 @@ from starlette.types import ASGIApp
 from arena.contest import limits
 from arena.contest.entries import bots, people
 from arena.contest.entries.builder import Builder
+from arena.contest.limits import Throttle
 from arena.contest.models import SettingsChange
 from arena.contest.play import results
 from arena.contest.play.scheduler import Scheduler
 from arena.contest.site import api, pages
 from arena.contest.site.record_access import RecordAccess
 from arena.contest.site.routing import Endpoint, Operation, Service, json_error
-from arena.contest.site.throttle import Throttle
 from arena.contest.state.contest import Contest, Shared
 from arena.contest.state.database import Database, require_sqlite
 from arena.errors import UsageError
@@ -80,7 +80,8 @@ def open_contest(shared: Shared) -> Iterator[tuple[Contest, Contest]]:
         closing(Database(database, write=True)) as writing,
         closing(Database(database, write=False)) as reading,
     ):
-        shutil.rmtree(shared.incoming, ignore_errors=True)
+        for leftovers in (shared.incoming, shared.live_logs):
+            shutil.rmtree(leftovers, ignore_errors=True)
         shared.incoming.mkdir()
         yield Contest(shared, reading), Contest(shared, writing)
 

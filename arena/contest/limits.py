@@ -1,5 +1,10 @@
 """What the daemon takes, and how it says no. docs/contest.md states each figure."""
 
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from arena.errors import UsageError
 
 UPLOAD_BYTES = 16 << 20
@@ -21,6 +26,7 @@ QUEUED_AN_ENTRANT = 10
 REQUESTS_A_SECOND = 20.0
 BURST_SECONDS = 10
 OPEN_REQUESTS_A_CLIENT = 64
+_MAX_CLIENTS = 10_000
 
 
 class Refusal(UsageError):
@@ -29,3 +35,37 @@ class Refusal(UsageError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+class Throttle:
+    """A token bucket for each client: a token or, without one, an address. For the thread that serves."""
+
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self._burst = rate * BURST_SECONDS
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._open: Counter[tuple[str, str]] = Counter()
+
+    def charge(self, client: str) -> None:
+        now = time.monotonic()
+        level, then = self._buckets.pop(client, (self._burst, now))
+        level = min(self._burst, level + (now - then) * self._rate)
+        self._buckets[client] = (level - (level >= 1), now)
+        if len(self._buckets) > _MAX_CLIENTS:
+            self._buckets.popitem(last=False)
+        if level < 1:
+            raise Refusal(429, f"too many requests: the limit is {self._rate:g} a second")
+
+    @contextmanager
+    def holding(self, client: str, what: str, most: int) -> Iterator[None]:
+        """For something that stays open, of which a client may have only so many."""
+        key = (client, what)
+        if self._open[key] >= most:
+            raise Refusal(429, f"too many {what} at once: the limit is {most}")
+        self._open[key] += 1
+        try:
+            yield
+        finally:
+            self._open[key] -= 1
+            if not self._open[key]:
+                del self._open[key]

@@ -58,7 +58,6 @@ class Scheduler:
 
     def run(self) -> None:
         try:
-            self._clear_live_logs()
             while not self._stopping.is_set():
                 with self._shared.health.watching("playing"):
                     self._runner = self._runner or self._open_runner()
@@ -74,9 +73,6 @@ class Scheduler:
         if self._runner:
             self._runner.close()
         self._runner, self._shared.playing = None, frozenset()
-        self._clear_live_logs()
-
-    def _clear_live_logs(self) -> None:
         shutil.rmtree(self._shared.live_logs, ignore_errors=True)
 
     def _open_runner(self) -> Runner:

@@ -24,6 +24,7 @@ ZIP = "application/zip"
 _COOKIE_SECONDS = 90 * 24 * 3600
 
 route = Operations()
+_description = cache(lambda: openapi.describe(route.listed))
 
 
 def _attachment(name: str) -> dict[str, str]:
@@ -43,11 +44,6 @@ def health(call: Call) -> m.HealthReport:
 def description(call: Call) -> dict[str, Any]:
     """This description."""
     return _description()
-
-
-@cache
-def _description() -> dict[str, Any]:
-    return openapi.describe(route.listed)
 
 
 @route("GET", "/api/contest")

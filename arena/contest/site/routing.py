@@ -25,10 +25,9 @@ from starlette.websockets import WebSocketClose
 from arena.contest import limits
 from arena.contest.entries import people
 from arena.contest.entries.people import Caller
-from arena.contest.limits import Refusal
+from arena.contest.limits import Refusal, Throttle
 from arena.contest.models import ErrorBody
 from arena.contest.site.record_access import RecordAccess
-from arena.contest.site.throttle import Throttle
 from arena.contest.state.contest import Contest
 from arena.contest.state.health import log
 from arena.errors import ArenaError, UsageError
