@@ -13,10 +13,9 @@ from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.library.game import EVERY_SEAT, Game
-from arena.learn.catan.games import DEFAULT_OPTIONS, RewardFunction, outcome
+from arena.learn.catan.games import ACTION_COUNT, DEFAULT_OPTIONS, RewardFunction, observation_space, outcome
 from arena.learn.catan.observations import ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
-from arena.learn.catan.spaces import ACTION_COUNT, observation_space
 from arena.learn.painting import checked_mode
 
 

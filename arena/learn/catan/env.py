@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.library.game import Game
-from arena.learn.catan.games import Games, RewardFunction, outcome
+from arena.learn.catan.games import Actions, Games, RewardFunction, Whim, observation_space, outcome
 from arena.learn.catan.observations import Observation, ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
-from arena.learn.catan.spaces import Actions, Whim, observation_space
 from arena.learn.painting import checked_mode
 from arena.match.bots import BotLike
 

@@ -17,10 +17,16 @@ from arena.errors import UsageError
 from arena.games.catan.features.names import ACTION_NAMES, tensor_channels
 from arena.games.catan.features.stepping import LearnerSeat, check_all, play_all
 from arena.games.catan.library.game import Game
-from arena.learn.catan.games import Games, RewardFunction, outcome
+from arena.learn.catan.games import (
+    ACTION_COUNT,
+    Games,
+    ManyActions,
+    RewardFunction,
+    observation_space,
+    outcome,
+)
 from arena.learn.catan.observations import Observation, ObservationBuffer
 from arena.learn.catan.picture import METADATA, render
-from arena.learn.catan.spaces import ACTION_COUNT, ManyActions, observation_space
 from arena.learn.painting import checked_mode
 from arena.match.bots import BotLike
 

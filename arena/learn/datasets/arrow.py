@@ -6,9 +6,8 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from arena.learn.datasets.rows import Column
+from arena.learn.datasets.rows import METADATA_KEY, Column
 
-METADATA_KEY = b"arena"
 # Transposing this many rows at a time stays within the processor's cache.
 _BLOCK = 64
 
@@ -34,61 +33,25 @@ def binary(data: Any, offsets: Any) -> pa.Array:
     return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
-class Gatherer:
-    """Collects one column over many chunks. This one is for numbers."""
-
-    def __init__(self, column: Column) -> None:
-        self.column = column
-        self.pieces: list[Any] = []
-
-    def add(self, values: Any) -> int:
-        """Returns the bytes that they take."""
-        self.pieces.append(values)
-        return int(values.nbytes)
-
-    def take(self) -> list[Any]:
-        """An array for each of `fields_of`. They hold until the next `add`."""
-        pieces, self.pieces = self.pieces, []
-        return [self.joined(pieces)]
-
-    def joined(self, pieces: list[Any]) -> Any:
-        return pa.array(np.concatenate(pieces))
+def array_of(column: Column, values: Any) -> pa.Array:
+    """A chunk's values, for any column that is not spread."""
+    if column.dtype == "str":
+        return pa.array(values.choices, pa.string()).take(values.picks)
+    if column.kind != "array":
+        return lists(values) if column.kind == "list" else pa.array(values)
+    if column.ragged:
+        return binary(np.concatenate(values), np.cumsum([0, *(row.nbytes for row in values)]))
+    return binary(np.ascontiguousarray(values), np.arange(len(values) + 1) * values[0].nbytes)
 
 
-class _Texts(Gatherer):
-    def add(self, values: Any) -> int:
-        self.pieces.append(values)
-        return len(values.picks) * 16
-
-    def joined(self, pieces: list[Any]) -> Any:
-        firsts = np.cumsum([0, *(len(piece.choices) for piece in pieces)])
-        picks = np.concatenate([piece.picks + first for piece, first in zip(pieces, firsts, strict=False)])
-        return pa.array([text for piece in pieces for text in piece.choices], pa.string()).take(picks)
-
-
-class _Arrays(Gatherer):
-    def add(self, values: Any) -> int:
-        if self.column.kind == "list":
-            return super().add(lists(values))
-        if self.column.ragged:
-            data, offsets = np.concatenate(values), np.cumsum([0, *(row.nbytes for row in values)])
-        else:
-            data, offsets = np.ascontiguousarray(values), np.arange(len(values) + 1) * values[0].nbytes
-        self.pieces.append(binary(data, offsets))
-        return int(data.nbytes)
-
-    def joined(self, pieces: list[Any]) -> Any:
-        return pa.chunked_array(pieces)
-
-
-class _Spread(Gatherer):
-    """Transposes rows as they come, into memory that is used again and again."""
+class Transposer:
+    """Collects a spread column. It transposes rows as they come, into memory that is used again and again."""
 
     def __init__(self, column: Column) -> None:
         self._columns = np.empty((len(column.names), 0), column.dtype)
         self._rows = 0
 
-    def add(self, values: Any) -> int:
+    def add(self, values: Any) -> None:
         if self._rows + len(values) > self._columns.shape[1]:
             larger = np.empty((len(self._columns), 2 * (self._rows + len(values)) + 1), values.dtype)
             larger[:, : self._rows] = self._columns[:, : self._rows]
@@ -97,13 +60,8 @@ class _Spread(Gatherer):
             block = values[start : start + _BLOCK]
             self._columns[:, self._rows : self._rows + len(block)] = block.T
             self._rows += len(block)
-        return int(values.nbytes)
 
-    def take(self) -> list[Any]:
+    def take(self) -> list[pa.Array]:
+        """An array for each of the column's names. They hold until the next `add`."""
         rows, self._rows = self._rows, 0
         return [pa.array(values) for values in self._columns[:, :rows]]
-
-
-def gatherer(column: Column) -> Gatherer:
-    kinds = {"spread": _Spread, "array": _Arrays, "list": _Arrays}
-    return kinds.get(column.kind, _Texts if column.dtype == "str" else Gatherer)(column)

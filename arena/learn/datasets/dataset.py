@@ -1,17 +1,14 @@
 """A folder of rows that games are added to."""
 
-import fcntl
 import os
-import signal
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -23,12 +20,13 @@ from arena.games.registry import find_game, parse_options, unknown
 from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
+from arena.learn.guards import exclusive, signals_held
 from arena.match.referee import Played
 from arena.runner.tasks import MatchRequest
 from arena.text import printable
 from arena.tournament.batch import Extractor
 
-FORMATS = {"parquet": "parquet_sink:ParquetSink", "csv": "csv_sink:CsvSink", "json": "json_sink:JsonSink"}
+FORMATS = {"parquet": "parquet_sink:ParquetSink", "csv": "csv_sink:CsvSink", "json": "sink:JsonSink"}
 # The most work that a killed process loses.
 COMMIT_SECONDS = 30.0
 
@@ -44,7 +42,7 @@ _COMMON = [
 ]
 
 
-class Dataset:
+class Dataset(AbstractContextManager["Dataset"]):
     """A folder of rows, open for adding games. Use it in a `with` block.
 
     A game is in the folder whole or not at all, and never twice. `games` and `rows` count what has been
@@ -60,20 +58,19 @@ class Dataset:
         if self.format != "json":
             require_extra("data", "pyarrow", "isal")
         self.games = self.rows = self.skipped = 0
-        self._manifest: Manifest | None = None
         self._sink: Sink | None = None
         self._accepted: tuple[str, int, dict[str, Any]] | None = None
         self._known: set[str] = set()
         self._committed_at = time.monotonic()
-        self._lock: int | None = _lock(self.folder)
-        try:
+        with ExitStack() as lock:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                lock.enter_context(exclusive(self.folder, f"another run is writing to {self.folder}"))
+            except OSError as error:
+                cause = "it is a file, and a dataset is a folder" if self.folder.is_file() else error.strerror
+                raise UsageError(f"cannot write to {self.folder}: {cause}") from None
             self._manifest = check_folder(self.folder)
-        except BaseException:
-            self.close()
-            raise
-
-    def __enter__(self) -> Self:
-        return self
+            self._lock: ExitStack | None = lock.pop_all()
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -85,7 +82,7 @@ class Dataset:
                     self._sink.commit()
         finally:
             if self._lock is not None:
-                os.close(self._lock)
+                self._lock.close()
             self._sink = self._lock = None
 
     def expect(self, game: str, seats: int, options: dict[str, Any]) -> None:
@@ -153,7 +150,7 @@ class Dataset:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """A failure drops all since the last commit, as that may end in part of a game."""
-        with _signals_held():
+        with signals_held():
             try:
                 yield
             except UsageError:  # a refusal, which comes before anything is written
@@ -194,36 +191,3 @@ def _labelled(game_id: str, result: Result, chunk: Chunk) -> Chunk:
     texts = {"GAME_ID": [game_id] * len(players), "BOT": [printable(player.name) for player in players]}
     chunk |= {name: Texts(choices, seats) for name, choices in texts.items()}
     return chunk | {name: values[seats] for name, values in by_seat.items()}
-
-
-def _lock(folder: Path) -> int:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-    except OSError as error:
-        cause = "it is a file, and a dataset is a folder" if folder.is_file() else error.strerror
-        raise UsageError(f"cannot write to {folder}: {cause}") from None
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise UsageError(f"another run is writing to {folder}") from None
-    return descriptor
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    """Ctrl-C takes effect after the block, so that it never costs the games before it."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    caught: list[int] = []
-    numbers = [number for number in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(number) is not None]
-    handlers = {number: signal.signal(number, lambda sent, _: caught.append(sent)) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if caught:
-            signal.raise_signal(caught[0])

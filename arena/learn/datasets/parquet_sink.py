@@ -1,5 +1,6 @@
 """Parquet files of whole games. A file for each game would spend most of its time on column headers."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arena.errors import UsageError
-from arena.learn.datasets.arrow import fields_of, gatherer
+from arena.learn.datasets.arrow import Transposer, array_of, fields_of
 from arena.learn.datasets.manifest import Manifest
 from arena.learn.datasets.rows import Chunk, Episode
 from arena.learn.datasets.sink import Sink
@@ -24,7 +25,8 @@ class ParquetSink(Sink):
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         super().__init__(folder, manifest)
         self._schema = pa.schema([field for column in self.columns for field in fields_of(column)])
-        self._gatherers = {column.name: gatherer(column) for column in self.columns}
+        self._spread = {column.name: Transposer(column) for column in self.columns if column.names}
+        self._pieces: dict[str, list[pa.Array]] = defaultdict(list)
         self._start_file()
 
     def _start_file(self) -> None:
@@ -49,7 +51,14 @@ class ParquetSink(Sink):
         return super().add(game_id, episode, chunks)
 
     def write(self, chunk: Chunk) -> None:
-        self._bytes += sum(each.add(chunk[name]) for name, each in self._gatherers.items())
+        for column in self.columns:
+            values = chunk[column.name]
+            if column.names:
+                self._spread[column.name].add(values)
+                self._bytes += values.nbytes
+            else:
+                self._pieces[column.name].append(piece := array_of(column, values))
+                self._bytes += piece.get_total_buffer_size()
         if self._bytes >= ROW_GROUP_BYTES:
             self._write_row_group()
 
@@ -74,7 +83,9 @@ class ParquetSink(Sink):
         return f"part-{self._number:05}-{self._ids[0]}.parquet"
 
     def _write_row_group(self) -> None:
-        arrays = [array for each in self._gatherers.values() for array in each.take()]
+        arrays = []
+        for c in self.columns:
+            arrays += self._spread[c.name].take() if c.names else [pa.chunked_array(self._pieces.pop(c.name))]
         self._writer = self._writer or self._open()
         self._writer.write_table(pa.Table.from_arrays(arrays, schema=self._schema))
         self._bytes, self._row_groups = 0, self._row_groups + 1

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from arena.games.record import Record, Result, resimulate, restart
 from arena.match.verify import require_same_rules
 
 DISCOUNT = 0.99
+# Under this key, the field of an array column in a Parquet file has its `Column`.
+METADATA_KEY = b"arena"
 # A chunk of rows should take about this much memory at most, however long its game is.
 CHUNK_BYTES = 8 << 20
 
@@ -112,3 +115,24 @@ def returns(ranks: Iterable[int]) -> NDArray[np.float32]:
 
 def discounted(values: NDArray[np.float32], decisions_left: NDArray[np.integer]) -> NDArray[np.float32]:
     return (values * DISCOUNT**decisions_left).astype(np.float32)
+
+
+def arrays(table: Any, name: str) -> Any:
+    """An array column of a pyarrow table or batch, as NumPy: one array with the rows first.
+
+    Where the shape depends on the row, as Halite's does on the map, it is a list of arrays.
+    """
+    metadata = table.schema.field(name).metadata if name in table.schema.names else None
+    if metadata is None or METADATA_KEY not in metadata:
+        raise UsageError(f"the table has no array column {name}")
+    column = msgspec.json.decode(metadata[METADATA_KEY], type=Column)
+    cells = table[name].to_pylist()
+    if not column.ragged:
+        return np.frombuffer(bytearray().join(cells), column.dtype).reshape(-1, *map(int, column.shape))
+    sides = [
+        table[side].to_pylist() if isinstance(side, str) else [side] * len(cells) for side in column.shape
+    ]
+    return [
+        np.frombuffer(bytearray(cell), column.dtype).reshape(shape)
+        for cell, *shape in zip(cells, *sides, strict=True)
+    ]

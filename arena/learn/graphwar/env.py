@@ -14,16 +14,15 @@ from arena.errors import UsageError
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board
 from arena.games.graphwar.features import INPUTS, TARGET_INPUTS, Features
 from arena.games.graphwar.match import GraphwarMatch
-from arena.games.graphwar.scene import path_of
+from arena.games.graphwar.scene import Point, path_of
 from arena.games.graphwar.tracer import Flight
 from arena.games.graphwar.views import trace
 from arena.games.registry import unknown
 from arena.learn.datasets.rows import returns
 from arena.learn.enemies import Enemies
 from arena.learn.graphwar.dataset import FEATURE_NAMES
-from arena.learn.graphwar.picture import picture
 from arena.learn.graphwar.volley import reward as shot_reward
-from arena.learn.painting import checked_mode
+from arena.learn.painting import BACKGROUND, canvas, checked_mode, seat_color
 from arena.match.bots import BotLike
 from arena.match.config import MatchConfig
 from arena.text import excerpt
@@ -123,3 +122,30 @@ class GraphwarEnv(gymnasium.Env[Observation, Any], EzPickle):
             return np.zeros(INPUTS, np.float32)
         self._sight = Features(board)
         return np.frombuffer(memoryview(self._sight.inputs)).astype(np.float32)
+
+
+_SCALE = 16
+
+
+def picture(board: Board, seat: int, path: Sequence[Point]) -> Any:
+    """The seat's view of the board, with its last shot. Taller obstacles are lighter."""
+    image, pen = canvas(int(2 * HALF_WIDTH * _SCALE), int(2 * HALF_HEIGHT * _SCALE))
+    layers = [
+        *(
+            ([each], (int(60 + 14 * each.height),) * 3)
+            for each in sorted(board.obstacles, key=lambda o: o.height)
+        ),
+        (board.craters, BACKGROUND),
+        (board.team, seat_color(seat)),
+        (board.enemies, seat_color(1 - seat)),
+    ]
+    for cylinders, color in layers:
+        for each in cylinders:
+            pen.circle(_pixel(each.x, each.y), each.radius * _SCALE, color)
+    if path:
+        pen.line([_pixel(x, y) for x, y, _ in path], seat_color(seat), 2)
+    return np.array(image)
+
+
+def _pixel(x: float, y: float) -> tuple[float, float]:
+    return (x + HALF_WIDTH) * _SCALE, (HALF_HEIGHT - y) * _SCALE

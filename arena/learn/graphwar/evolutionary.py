@@ -12,8 +12,7 @@ import numpy as np
 from arena.bots.graphwar.families import Array
 from arena.bots.graphwar.network import Network, split_layers
 from arena.games.graphwar.features import TARGET_INPUTS
-from arena.learn.graphwar.method import Method, natural_sizes
-from arena.learn.graphwar.scoring import score_population
+from arena.learn.graphwar.method import Method, natural_sizes, score_population
 from arena.learn.training.workers import Workers
 
 MAPS_A_PIECE = 32

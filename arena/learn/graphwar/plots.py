@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from arena.learn.graphwar.scoring import ShotLogRow
+from arena.learn.graphwar.method import ShotLogRow
 
 # Graphwar Arena's figures, on its own maps.
 PUBLISHED_HIT_RATES = {

@@ -12,8 +12,7 @@ import torch
 
 from arena.bots.graphwar.families import Array
 from arena.bots.graphwar.network import Network, split_layers
-from arena.learn.graphwar.method import Method
-from arena.learn.graphwar.scoring import explore
+from arena.learn.graphwar.method import Method, explore
 from arena.learn.training.workers import Workers
 
 MAPS_A_PIECE = 256

@@ -12,8 +12,7 @@ from arena.bots.graphwar.families import FAMILIES, Array
 from arena.bots.graphwar.network import Network, read_network, weights_format
 from arena.errors import UsageError, require_extra
 from arena.games.graphwar.descriptor import GAME
-from arena.learn.graphwar.method import Method, random_network
-from arena.learn.graphwar.scoring import SELECTION_MAPS, ShotLogRow, score_selection
+from arena.learn.graphwar.method import SELECTION_MAPS, Method, ShotLogRow, random_network, score_selection
 from arena.learn.graphwar.volley import OTHER_ENEMY_REWARD
 from arena.learn.training.trainer import RunLog, Trainer
 from arena.learn.training.workers import Workers

@@ -8,7 +8,6 @@ BOT.csv, BOT.png       the log, and its curves
 import csv
 import io
 import math
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -22,8 +21,9 @@ from threadpoolctl import threadpool_limits
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.registry import unknown
+from arena.learn.guards import exclusive, signals_held
 from arena.learn.training.trainer import Trainer
-from arena.learn.training.workers import Workers, interruption, training_lock, worker_pool
+from arena.learn.training.workers import Workers, worker_pool
 
 SAVE_EVERY_SECONDS = 5.0
 # Without an end, several bots take turns of this many iterations.
@@ -57,19 +57,20 @@ class Training:
 def train(bots: Mapping[str, type[Trainer]], request: Training) -> Iterator[dict[str, Any]]:
     """Train each bot in turn, and yield a JSON object about it.
 
-    Ctrl-C finishes the iteration. The runs are saved and yielded, and then KeyboardInterrupt is raised.
+    Ctrl-C finishes the iteration. The runs are saved and yielded, and then it takes effect.
     """
     settings = {bot: _read_settings(kind, request.settings) for bot, kind in bots.items()}
     request.directory.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for bot in bots:
-            stack.enter_context(training_lock(request.directory, bot))
+            refusal = f"@{bot} is already being trained in {request.directory}"
+            stack.enter_context(exclusive(request.path(f".{bot}", ".lock"), refusal))
         _check_files(request, list(bots))
-        stop = stack.enter_context(interruption())
+        stop = stack.enter_context(signals_held())
         trainers = [_open(request, bot, kind, settings[bot]) for bot, kind in bots.items()]
         workers = stack.enter_context(worker_pool(min(request.jobs, *(t.most_jobs for t in trainers))))
         stack.enter_context(threadpool_limits(1))
-        while request.forever and not stop.is_set():
+        while request.forever and not stop:
             for trainer in trainers:
                 _advance(trainer, trainer.iteration + ROUND, request, workers, stop)
         for trainer in trainers:
@@ -86,8 +87,6 @@ def train(bots: Mapping[str, type[Trainer]], request: Training) -> Iterator[dict
                 }
         if len(trainers) > 1:
             _plot(request, "all", [trainer for trainer in trainers if trainer.history.log])
-    if stop.is_set():
-        raise KeyboardInterrupt
 
 
 def _read_settings(kind: type[Trainer], typed: Mapping[str, str]) -> dict[str, str]:
@@ -118,11 +117,11 @@ def _open(request: Training, bot: str, kind: type[Trainer], settings: Mapping[st
 
 
 def _advance(
-    trainer: Trainer, until: float, request: Training, workers: Workers, stop: threading.Event
+    trainer: Trainer, until: float, request: Training, workers: Workers, stop: Sequence[int]
 ) -> None:
     deadline, saved = monotonic() + (request.seconds or math.inf), -math.inf
     try:
-        while trainer.iteration < until and monotonic() < deadline and not stop.is_set():
+        while trainer.iteration < until and monotonic() < deadline and not stop:
             trainer.iterate(workers)
             if monotonic() - saved > SAVE_EVERY_SECONDS:
                 _save(request, trainer)

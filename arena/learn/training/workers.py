@@ -1,22 +1,20 @@
-"""The processes of a training run: its workers, its lock and its Ctrl-C.
+"""The worker processes of a training run.
 
 Work is cut into the same pieces however many workers there are, so the result is the same too.
 """
 
-import fcntl
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from time import process_time
 from typing import TypeVar
 
-from arena.errors import ArenaError, UsageError
+from arena.errors import ArenaError
 
 T = TypeVar("T")
 
@@ -78,25 +76,3 @@ def worker_pool(jobs: int) -> Iterator[Workers]:
         return
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker) as pool:
         yield Workers(pool)
-
-
-@contextmanager
-def training_lock(directory: Path, bot: str) -> Iterator[None]:
-    """Keeps a second run from training the same bot in the same folder."""
-    with open(directory / f".{bot}.lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"@{bot} is already being trained in {directory}") from None
-        yield
-
-
-@contextmanager
-def interruption() -> Iterator[threading.Event]:
-    """Ctrl-C waits for the end of the iteration, so that what is saved is whole."""
-    stop = threading.Event()
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
-        yield stop

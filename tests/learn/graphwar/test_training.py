@@ -16,7 +16,7 @@ from arena.bots.graphwar.network import read_network
 from arena.errors import UsageError
 from arena.games.graphwar import maps, path_of, trace
 from arena.games.graphwar.features import Features
-from arena.learn.graphwar import scoring
+from arena.learn.graphwar import method
 from arena.learn.graphwar.volley import reward
 from arena.learn.lookup import trainers_of
 from arena.learn.training.driver import Training, train
@@ -53,9 +53,9 @@ def test_rewards():
 @pytest.mark.parametrize("name", FAMILIES)
 def test_training_scores_the_shot_that_the_bot_would_fire(name):
     network = read_network(FAMILIES[name], SHIPPED / f"{name}.safetensors")[0]
-    bot, sights = Learned(network), scoring.situations(maps.SELECTION, 0, range(100))
+    bot, sights = Learned(network), method.situations(maps.SELECTION, 0, range(100))
     fired = [reward(s, trace(s.board, bot.choose(s.board)), network.family.ally_cost) for s in sights]
-    assert scoring.score_selection(network, range(100)) == pytest.approx(fired, abs=0.01)
+    assert method.score_selection(network, range(100)) == pytest.approx(fired, abs=0.01)
 
 
 @pytest.mark.parametrize("bot", ["evolution", "pole-zero", "fly", *BY_PPO])
@@ -132,17 +132,17 @@ def test_ctrl_c_keeps_the_best_and_draws_the_curves(cli, tmp_path):
     best = max(log_of(tmp_path / "training/fly.csv"), key=lambda row: row["reward"])
     assert json.loads(out)["selection_hit_rate"] == best["hit_rate"]
     network = read_network(FAMILIES["fly"], tmp_path / "training/fly.safetensors")[0]
-    assert (scoring.score_selection(network, range(scoring.SELECTION_MAPS)) > 0.5).mean() == best["hit_rate"]
+    assert (method.score_selection(network, range(method.SELECTION_MAPS)) > 0.5).mean() == best["hit_rate"]
     assert (tmp_path / "training/fly.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_shots_leave_no_memory_behind():
     network = read_network(FAMILIES["fly"], SHIPPED / "fly.safetensors")[0]
-    bot, sights = Learned(network), scoring.situations(maps.TRAINING, 0, range(10))
+    bot, sights = Learned(network), method.situations(maps.TRAINING, 0, range(10))
 
     def shoot():
         for _ in range(20):
-            scoring.rewards(network, sights, np.zeros((10, 20, 6)))
+            method.rewards(network, sights, np.zeros((10, 20, 6)))
         for sight in sights * 100:
             path_of(trace(sight.board, bot.choose(sight.board)))
 
