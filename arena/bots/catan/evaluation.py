@@ -6,8 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.bots.catan.weights import Weights
-from arena.games.catan.engine.bits import lowest, popcount
-from arena.games.catan.engine.geometry import EDGE_MASK, HALF
+from arena.games.catan.engine.geometry import ends_of, lowest, popcount
 from arena.games.catan.engine.piles import (
     BRICK,
     KINDS,
@@ -82,9 +81,7 @@ class Evaluation:
         sites = seat.reach & state.free_nodes
         further: i64 = 0
         if seat.road_count < MAX_ROADS:
-            further = _ends(seat.links_low & state.free_low, 0) | _ends(
-                seat.links_high & state.free_high, HALF
-            )
+            further = ends_of(seat.links_low & state.free_low, seat.links_high & state.free_high)
         further &= state.free_nodes & ~sites
         return (
             self.site * float(_best_pips(state, sites))
@@ -115,14 +112,6 @@ class Evaluation:
                 pips += size(state.production(other))
         mean_pips = float(pips) / float(len(state.seats) - 1)
         return self.enemy_points * float(points) + self.enemy_production * mean_pips
-
-
-def _ends(edges: i64, first: i64) -> i64:
-    nodes: i64 = 0
-    while edges:
-        nodes |= EDGE_MASK[first + lowest(edges)]
-        edges &= edges - 1
-    return nodes
 
 
 def _best_pips(state: State, nodes: i64) -> i64:

@@ -2,7 +2,7 @@
 
 from arena.bots.terminal import ask, say
 from arena.errors import UsageError
-from arena.games.catan.display.phrases import action_text, event_text, prompt_text, secret_text
+from arena.games.catan.display.text import action_text, event_text, prompt_text, secret_text
 from arena.games.catan.engine.codes import code_of
 from arena.games.catan.engine.legal import allows, objection
 from arena.games.catan.library.game import View

@@ -7,12 +7,12 @@ import pytest
 import safetensors.numpy
 from librt.random import Random
 
-from arena.bots.catan.champion.dice import fair_dice
 from arena.bots.catan.champion.evaluator import Evaluator
+from arena.bots.catan.champion.inputs import excess, steps, total
 from arena.bots.catan.champion.network import SHIPPED, WEIGHTS, as_bytes, read_network
-from arena.bots.catan.champion.packing import excess, steps, total
 from arena.bots.catan.champion.plans import TurnPlanner
 from arena.bots.catan.champion.player import Champion
+from arena.bots.catan.champion.search import fair_dice
 from arena.errors import UsageError
 from arena.games.catan import Action, Game
 from arena.games.catan.engine.codes import GAIN, action_of

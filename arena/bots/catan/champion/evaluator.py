@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from arena.bots.catan.champion.inputs import InputRows
 from arena.bots.catan.champion.network import Network
-from arena.games.catan.engine.bits import popcount
+from arena.games.catan.engine.geometry import popcount
 from arena.games.catan.engine.state import NOBODY, OVER, State
 
 # In place of a row's index.

@@ -12,7 +12,7 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from arena.bots.catan.champion.evaluator import Evaluator
-from arena.bots.catan.champion.packing import flag, mix
+from arena.bots.catan.champion.inputs import flag, mix
 from arena.games.catan.engine.board import PIPS
 from arena.games.catan.engine.codes import BUY_DEV, END_TURN, ROBBER, SETTLEMENT, robber_tile, robber_victim
 from arena.games.catan.engine.legal import Moves, list_legal

@@ -12,12 +12,11 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arena.bots.catan.champion.dice import SAMPLES_A_HEAT, fair_dice
 from arena.bots.catan.champion.lockstep import Lockstep, LockstepGame
 from arena.bots.catan.champion.plans import TurnPlanner
 from arena.games.catan.engine.codes import BUY_DEV, END_TURN, MONOPOLY, ROBBER, kind_of
 from arena.games.catan.engine.legal import Moves, list_legal
-from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
+from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, dice_for
 from arena.games.catan.engine.state import PLAYING, SETUP_SETTLEMENT
 from arena.games.catan.library.game import View
 
@@ -38,6 +37,18 @@ _TURNS: Final = 4
 _SIGMAS: Final = 1.7
 # The error put into the placements of a rollout, which would else be the same in every sample.
 _SETUP_NOISE: Final = 0.2
+
+SAMPLES_A_HEAT: Final = 6
+# The 36 rolls. Rollouts run in heats of six samples. In each turn, a heat has one roll from every group, and
+# six heats have them all.
+_GROUPS: Final = (
+    (7, 7, 7, 7, 7, 7),
+    (6, 6, 6, 6, 6, 2),
+    (8, 8, 8, 8, 8, 12),
+    (5, 5, 5, 5, 3, 3),
+    (9, 9, 9, 9, 11, 11),
+    (4, 4, 4, 10, 10, 10),
+)
 
 
 @final
@@ -178,3 +189,21 @@ class Search:
         for plan in range(len(games)):
             games[plan].follow(planner, plan)
         return games
+
+
+def fair_dice(turns: int, rng: Random) -> list[list[int]]:
+    """The rolls of each of 36 samples. Any one sample's are independent, with the true odds.
+
+    Together they are fair over few samples, which takes much of the noise out of their mean.
+    """
+    samples: list[list[int]] = [[] for _ in range(36)]
+    for _ in range(turns):
+        groups = [_shuffled(list(group), rng) for group in _GROUPS]
+        for heat in range(6):
+            for index, total in enumerate(_shuffled([group[heat] for group in groups], rng)):
+                samples[SAMPLES_A_HEAT * heat + index].append(dice_for(total))
+    return samples
+
+
+def _shuffled(totals: list[int], rng: Random) -> list[int]:
+    return [total for _, total in sorted([(rng.random(), total) for total in totals])]

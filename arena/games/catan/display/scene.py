@@ -38,11 +38,10 @@ from msgspec import Raw
 from msgspec.json import encode
 from mypy_extensions import i64
 
-from arena.games.catan.display.phrases import action_text, event_text, prompt_text, secret_text
-from arena.games.catan.engine.bits import members, popcount
+from arena.games.catan.display.text import action_text, event_text, prompt_text, secret_text
 from arena.games.catan.engine.codes import ACTIONS, BUY_DEV, offer_gets, offer_gives
 from arena.games.catan.engine.events import code_in, is_theft, read_entry
-from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, sea_point
+from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, members, popcount, sea_point
 from arena.games.catan.engine.legal import Moves, list_legal, offers_left
 from arena.games.catan.engine.piles import KNIGHT_CARD, by_name, count, size
 from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, NOBODY, OVER, Seat, State

@@ -5,7 +5,6 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.catan.engine.bits import lowest
 from arena.games.catan.engine.board import ANY, DESERT, NO_PORT
 from arena.games.catan.engine.geometry import (
     EDGE_FROM,
@@ -19,6 +18,7 @@ from arena.games.catan.engine.geometry import (
     NODE_HIGH,
     NODE_LOW,
     NODE_TILES,
+    lowest,
 )
 from arena.games.catan.engine.piles import KINDS, count, one
 from arena.games.catan.engine.state import NOBODY, SHARES, Seat, State

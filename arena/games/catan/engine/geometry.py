@@ -2,8 +2,9 @@
 """Tiles, nodes and edges, the same on every board. MINI uses the first 7 tiles and 24 nodes.
 
 Tiles are numbered from the centre, each ring clockwise from the east. Nodes are numbered as they are met
-on a walk around each tile from its top corner. Edges are numbered in order of their two nodes. There are
-more edges than an integer has bits, so a set of them is two masks: `low` and `high`.
+on a walk around each tile from its top corner. Edges are numbered in order of their two nodes. A set of
+nodes is a bit mask. There are more edges than an integer has bits, so a set of them is two masks: `low` and
+`high`.
 """
 
 from typing import Final
@@ -17,6 +18,10 @@ EDGES: Final[i64] = 72
 HALF: Final[i64] = 36
 MINI_TILES: Final = 7
 MINI_NODES: Final = 24
+
+# A power of two times this has a pattern of its own in bits 58 to 63, whether or not the product wraps.
+_DE_BRUIJN: Final = 0x03F79D71B4CB0A89
+_POSITIONS: Final = vec[i64](sorted(range(64), key=lambda bit: (_DE_BRUIJN << bit) >> 58 & 63))
 
 
 def _cubes() -> list[tuple[int, int, int]]:
@@ -79,3 +84,36 @@ def sea_point(port: int) -> tuple[float, float]:
     x = (NODE_POINTS[first][0] + NODE_POINTS[second][0]) / 2
     y = (NODE_POINTS[first][1] + NODE_POINTS[second][1]) / 2
     return x + 0.75 * (x - TILE_POINTS[tile][0]), y + 0.75 * (y - TILE_POINTS[tile][1])
+
+
+def lowest(mask: i64) -> i64:
+    return _POSITIONS[(mask & -mask) * _DE_BRUIJN >> 58 & 63]
+
+
+def popcount(mask: i64) -> i64:
+    """Quick for the few bits that a seat's buildings have."""
+    count: i64 = 0
+    while mask:
+        mask &= mask - 1
+        count += 1
+    return count
+
+
+def ends_of(low: i64, high: i64) -> i64:
+    """The nodes of a set of edges."""
+    nodes: i64 = 0
+    while low:
+        nodes |= EDGE_MASK[lowest(low)]
+        low &= low - 1
+    while high:
+        nodes |= EDGE_MASK[HALF + lowest(high)]
+        high &= high - 1
+    return nodes
+
+
+def members(mask: i64) -> list[int]:
+    found: list[int] = []
+    while mask:
+        found.append(lowest(mask))
+        mask &= mask - 1
+    return found

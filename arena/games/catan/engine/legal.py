@@ -7,7 +7,6 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arena.games.catan.engine.bits import lowest, popcount
 from arena.games.catan.engine.codes import (
     ACCEPT,
     BANK_TRADE,
@@ -33,7 +32,7 @@ from arena.games.catan.engine.codes import (
     offer_gives,
     robber_code,
 )
-from arena.games.catan.engine.geometry import HALF, NODE_HIGH, NODE_LOW
+from arena.games.catan.engine.geometry import HALF, NODE_HIGH, NODE_LOW, lowest, popcount
 from arena.games.catan.engine.piles import (
     CARD_COST,
     CITY_COST,

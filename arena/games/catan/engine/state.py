@@ -5,7 +5,7 @@ The deck has no order: a card is picked blind when it is bought. Dice and picks 
 ChaCha8 generators, so past rolls tell nothing of later ones, and the rolls do not depend on the play.
 """
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.random import Random
 from librt.vecs import vec
@@ -197,6 +197,15 @@ class State:
         twin.log_room = self.logged if self.log_room >= 0 else i64(-1)
         return twin
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As plain values, because vectors and generators cannot be pickled. It gets luck of its own."""
+        board = self.board
+        vectors = [list(each) for each in (board.terrain, board.numbers, board.harbors, self.claims)]
+        parts: list[Any] = [self, *self.seats]
+        numbers = [{k: v for k, v in part.__getstate__().items() if type(v) in (int, bool)} for part in parts]
+        seed = self.copy_rng.randrange(1 << 53)
+        return _unpickled, (self.rules.options, [*vectors, list(self.log[: self.logged])], numbers, seed)
+
     def start_log(self) -> None:
         self.log_room = self.logged
 
@@ -225,6 +234,16 @@ class State:
         """The pile that the seat collects in 36 rolls, with the robber where it is."""
         blocked = self.shares(self.robber, seat.index) * PIPS[self.board.numbers[self.robber]]
         return seat.production - blocked * one(self.board.terrain[self.robber])
+
+
+def _unpickled(options: Options, vectors: list[list[int]], numbers: list[dict[str, Any]], seed: int) -> State:
+    terrain, tokens, harbors, claims, log = [vec[i64](each) for each in vectors]
+    state = State(Rules(len(numbers) - 1, options), Board(terrain, tokens, harbors), Random(seed))
+    state.claims, state.log = claims, log
+    for part, fields in zip([state, *state.seats], numbers, strict=True):
+        for name, value in fields.items():
+            setattr(part, name, value)
+    return state.copy()  # which knows that the log is full
 
 
 def new_state(players: i64, options: Options, seed: int, board: Board | None = None) -> State:

@@ -9,11 +9,20 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arena.games.catan.engine.bits import lowest, popcount
 from arena.games.catan.engine.board import NO_PORT, PIPS
 from arena.games.catan.engine.codes import OFFER, offer_gets, offer_gives
 from arena.games.catan.engine.errors import IllegalAction
-from arena.games.catan.engine.geometry import EDGE_FROM, EDGE_TO, HALF, NODE_POINTS, NODES, TILE_MASK, TILES
+from arena.games.catan.engine.geometry import (
+    EDGE_FROM,
+    EDGE_TO,
+    HALF,
+    NODE_POINTS,
+    NODES,
+    TILE_MASK,
+    TILES,
+    lowest,
+    popcount,
+)
 from arena.games.catan.engine.legal import Moves, offers_left
 from arena.games.catan.engine.piles import KINDS, count, covers, size
 from arena.games.catan.engine.state import MAX_CITIES, MAX_ROADS, MAX_SETTLEMENTS, OVER, Seat, State

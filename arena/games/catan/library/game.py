@@ -18,7 +18,7 @@ from arena.games.catan.engine.board import Board
 from arena.games.catan.engine.codes import ACTIONS, GAIN, action_of, code_of
 from arena.games.catan.engine.counting import CardCounter
 from arena.games.catan.engine.errors import BadDecision, IllegalAction
-from arena.games.catan.engine.events import EVERYONE, read_log
+from arena.games.catan.engine.events import EVERYONE, forced_outcome, list_outcomes, read_log
 from arena.games.catan.engine.legal import (
     Moves,
     allows,
@@ -32,7 +32,6 @@ from arena.games.catan.engine.piles import KINDS, by_name
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import OVER, State, new_state
 from arena.games.catan.library import seating
-from arena.games.catan.library.outcomes import forced_outcome, list_outcomes
 from arena.games.catan.library.position import Position
 from arena.games.seeds import derive_seed, draw_seed
 from arena_protocol.catan import CARDS, RESOURCES, Action, Event
@@ -152,7 +151,7 @@ class Game(Position):
         return SceneBuilder(self._state).whole(self._state.logged)
 
     def __str__(self) -> str:
-        from arena.games.catan.display.drawing import draw
+        from arena.games.catan.display.text import draw
 
         return draw(self, {seat: (self.hand(seat), self.cards(seat)) for seat in self.seats})
 
@@ -165,9 +164,7 @@ class Game(Position):
         return self.copy(deepcopy(self.players, memo))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from arena.games.catan.library.pickling import flatten
-
-        return _unpickled, (flatten(self._state), self.players)
+        return _unpickled, (self._state, self.players)
 
 
 @final
@@ -262,7 +259,7 @@ class View(Position):
         self.counter().deal(state, self.rng)
 
     def __str__(self) -> str:
-        from arena.games.catan.display.drawing import draw
+        from arena.games.catan.display.text import draw
 
         return draw(self, {self.seat: (self.hand, self.cards)})
 
@@ -385,7 +382,5 @@ def _picker_of(player: Any) -> Picker:
     return player if isinstance(player, Picker) and player._picks_directly() else _Deciding(player)
 
 
-def _unpickled(flat: dict[str, Any], players: list[Any]) -> Game:
-    from arena.games.catan.library.pickling import restore
-
-    return Game(restore(flat, len(players))).copy(players)
+def _unpickled(state: State, players: list[Any]) -> Game:
+    return Game(state).copy(players)

@@ -7,10 +7,9 @@ from typing import SupportsIndex
 from mypy_extensions import i64
 
 from arena.errors import UsageError
-from arena.games.catan.engine.bits import members
 from arena.games.catan.engine.board import Board
 from arena.games.catan.engine.codes import action_of
-from arena.games.catan.engine.geometry import EDGE_NODES, HALF
+from arena.games.catan.engine.geometry import EDGE_NODES, HALF, members
 from arena.games.catan.engine.piles import by_name, size
 from arena.games.catan.engine.state import NOBODY, OVER, PROMPTS, Seat, State
 from arena.games.catan.options import Options
