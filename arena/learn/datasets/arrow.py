@@ -34,14 +34,23 @@ def binary(data: Any, offsets: Any) -> pa.Array:
 
 
 def array_of(column: Column, values: Any) -> pa.Array:
-    """A chunk's values, for any column that is not spread."""
-    if column.dtype == "str":
-        return pa.array(values.choices, pa.string()).take(values.picks)
-    if column.kind != "array":
-        return lists(values) if column.kind == "list" else pa.array(values)
+    """A chunk's arrays or lists."""
+    if column.kind == "list":
+        return lists(values)
     if column.ragged:
         return binary(np.concatenate(values), np.cumsum([0, *(row.nbytes for row in values)]))
     return binary(np.ascontiguousarray(values), np.arange(len(values) + 1) * values[0].nbytes)
+
+
+def joined(column: Column, pieces: list[Any]) -> Any:
+    """Many chunks of a column. Single values are converted only now, since each call of pyarrow is slow."""
+    if column.kind != "value":
+        return pa.chunked_array(pieces)
+    if column.dtype != "str":
+        return pa.array(np.concatenate(pieces))
+    firsts = np.cumsum([0, *(len(piece.choices) for piece in pieces)])
+    picks = np.concatenate([piece.picks + first for piece, first in zip(pieces, firsts, strict=False)])
+    return pa.array([text for piece in pieces for text in piece.choices], pa.string()).take(picks)
 
 
 class Transposer:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arena.errors import UsageError
-from arena.learn.datasets.arrow import Transposer, array_of, fields_of
+from arena.learn.datasets.arrow import Transposer, array_of, fields_of, joined
 from arena.learn.datasets.manifest import Manifest
 from arena.learn.datasets.rows import Chunk, Episode
 from arena.learn.datasets.sink import Sink
@@ -26,7 +27,7 @@ class ParquetSink(Sink):
         super().__init__(folder, manifest)
         self._schema = pa.schema([field for column in self.columns for field in fields_of(column)])
         self._spread = {column.name: Transposer(column) for column in self.columns if column.names}
-        self._pieces: dict[str, list[pa.Array]] = defaultdict(list)
+        self._pieces: dict[str, list[Any]] = defaultdict(list)
         self._start_file()
 
     def _start_file(self) -> None:
@@ -56,6 +57,9 @@ class ParquetSink(Sink):
             if column.names:
                 self._spread[column.name].add(values)
                 self._bytes += values.nbytes
+            elif column.kind == "value":
+                self._pieces[column.name].append(values)
+                self._bytes += 8 * len(chunk["SEAT"])
             else:
                 self._pieces[column.name].append(piece := array_of(column, values))
                 self._bytes += piece.get_total_buffer_size()
@@ -85,7 +89,7 @@ class ParquetSink(Sink):
     def _write_row_group(self) -> None:
         arrays = []
         for c in self.columns:
-            arrays += self._spread[c.name].take() if c.names else [pa.chunked_array(self._pieces.pop(c.name))]
+            arrays += self._spread[c.name].take() if c.names else [joined(c, self._pieces.pop(c.name))]
         self._writer = self._writer or self._open()
         self._writer.write_table(pa.Table.from_arrays(arrays, schema=self._schema))
         self._bytes, self._row_groups = 0, self._row_groups + 1
