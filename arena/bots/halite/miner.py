@@ -7,24 +7,26 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from arena.bots.arguments import at_most
-from arena.bots.halite.traffic import Traffic, Voyage
+from arena.bots.halite.navigation import Navigator, ShipPlan
 from arena.games.halite.player import Player
 from arena.games.halite.state import BUILD, STILL, Orders, Seat, Ship, State
 
-_SIGHT: Final = 32
+_SIGHT: Final = 32  # how far a ship looks for halite
 _SHIPS_FOR_EACH_STRUCTURE: Final = 13
-_DROPOFF_SPACING: Final = 11
-_DROPOFF_REACH: Final = 5
+_DROPOFF_SPACING: Final = 11  # the least distance between own structures
+_DROPOFF_REACH: Final = 5  # halite this near to a site counts for it
 _TURNS_TO_PAY_OFF: Final = 110
 
 
 @final
 class Miner(Player):
+    """A plain rule-based player. It remembers only where each of its ships is going."""
+
     def __init__(self) -> None:
-        self._voyages: dict[int, Voyage] = {}
+        self._plans: dict[int, ShipPlan] = {}
 
     def start(self, state: State, seat: i64) -> None:
-        self._voyages = {}
+        self._plans = {}
 
     def choose(self, state: State, seat: i64) -> Orders:
         me = state.seats[seat]
@@ -36,23 +38,23 @@ class Miner(Player):
             budget -= state.dropoff_cost(builder)
             if budget >= 0:
                 orders.give(builder.id, BUILD)
-        voyages = [self._voyage(ship) for ship in me.ships if ship is not builder or budget < 0]
-        self._voyages = {voyage.ship.id: voyage for voyage in voyages}
-        traffic = _navigate(state, me, voyages)
-        for voyage in voyages:
-            blocked = voyage.direction == STILL and voyage.target != voyage.ship.cell
-            voyage.waited = voyage.waited + 1 if blocked else 0
-            if voyage.direction != STILL:
-                orders.give(voyage.ship.id, voyage.direction)
-        clear = me.structures[0].cell not in traffic.claims
+        plans = [self._plan(ship) for ship in me.ships if ship is not builder or budget < 0]
+        self._plans = {plan.ship.id: plan for plan in plans}
+        navigator = _navigate(state, me, plans)
+        for plan in plans:
+            blocked = plan.direction == STILL and plan.target != plan.ship.cell
+            plan.waited = plan.waited + 1 if blocked else 0
+            if plan.direction != STILL:
+                orders.give(plan.ship.id, plan.direction)
+        clear = me.structures[0].cell not in navigator.claims
         if clear and budget >= state.constants.ship_cost and _ship_pays_off(state, me):
             orders.spawn()
         return orders
 
-    def _voyage(self, ship: Ship) -> Voyage:
-        voyage = self._voyages.get(ship.id) or Voyage(ship)
-        voyage.ship = ship
-        return voyage
+    def _plan(self, ship: Ship) -> ShipPlan:
+        plan = self._plans.get(ship.id) or ShipPlan(ship)
+        plan.ship = ship
+        return plan
 
 
 def miner(arguments: Sequence[str]) -> Player:
@@ -60,29 +62,32 @@ def miner(arguments: Sequence[str]) -> Player:
     return Miner()
 
 
-def _navigate(state: State, me: Seat, voyages: list[Voyage]) -> Traffic:
-    """Ships that stay claim their cells first. Those on a structure come next, or they would be walled in."""
+def _navigate(state: State, me: Seat, plans: list[ShipPlan]) -> Navigator:
+    """Give every ship a target and a move.
+
+    Ships that stay claim their cells first. Those on a structure come next, or they would be walled in.
+    """
     turns_left = state.max_turns - state.turn
     queue = 3 + len(me.ships) // (4 * len(me.structures))
-    taken = {voyage.target for voyage in voyages}
-    priorities: list[list[Voyage]] = [[], [], [], []]
-    for voyage in voyages:
-        ship = voyage.ship
+    taken = {plan.target for plan in plans}
+    priorities: list[list[ShipPlan]] = [[], [], [], []]
+    for plan in plans:
+        ship = plan.ship
         home = _nearest_structure(state, me, ship.cell)
         distance = state.distance(ship.cell, home)
         full = 20 * ship.cargo >= 19 * state.constants.max_cargo
-        voyage.homeward = turns_left <= distance + queue or (distance > 0 and (voyage.homeward or full))
-        if voyage.homeward:
-            voyage.target = home
+        plan.returning = turns_left <= distance + queue or (distance > 0 and (plan.returning or full))
+        if plan.returning:
+            plan.target = home
         else:
-            _pick_target(state, voyage, home, taken)
-        stays = voyage.target == ship.cell or ship.cargo < state.move_cost(ship)
-        priorities[0 if stays else 1 if distance == 0 else 2 if voyage.homeward else 3].append(voyage)
-    traffic = Traffic(state, turns_left <= queue + 1)
+            _pick_target(state, plan, home, taken)
+        stays = plan.target == ship.cell or ship.cargo < state.move_cost(ship)
+        priorities[0 if stays else 1 if distance == 0 else 2 if plan.returning else 3].append(plan)
+    navigator = Navigator(state, turns_left <= queue + 1)
     for group in priorities:
-        for voyage in group:
-            traffic.steer(voyage)
-    return traffic
+        for plan in group:
+            navigator.steer(plan)
+    return navigator
 
 
 def _nearest_structure(state: State, me: Seat, cell: i64) -> i64:
@@ -93,14 +98,15 @@ def _nearest_structure(state: State, me: Seat, cell: i64) -> i64:
     return nearest
 
 
-def _pick_target(state: State, voyage: Voyage, home: i64, taken: set[int]) -> None:
-    ship = voyage.ship
+def _pick_target(state: State, plan: ShipPlan, home: i64, taken: set[int]) -> None:
+    """Stay on a cell that is worth mining, and keep a target until it is mined out or occupied."""
+    ship = plan.ship
     worthwhile = 4 + min(state.halite_left // len(state.halite), state.constants.max_cargo // 5) * 6 // 10
     if state.halite[ship.cell] * (2 if ship.inspired else 1) >= worthwhile:
-        voyage.target = ship.cell
-    elif state.halite[voyage.target] < worthwhile or state.ship_on[voyage.target] is not None:
-        voyage.target = _best_cell(state, ship, home, worthwhile, taken)
-        taken.add(voyage.target)
+        plan.target = ship.cell
+    elif state.halite[plan.target] < worthwhile or state.ship_on[plan.target] is not None:
+        plan.target = _best_cell(state, ship, home, worthwhile, taken)
+        taken.add(plan.target)
 
 
 def _best_cell(state: State, ship: Ship, home: i64, worthwhile: i64, taken: set[int]) -> i64:
@@ -125,7 +131,7 @@ def _best_cell(state: State, ship: Ship, home: i64, worthwhile: i64, taken: set[
 
 
 def _ship_pays_off(state: State, me: Seat) -> bool:
-    """A new ship must have time to earn its price, and a large enough share of what is left."""
+    """Whether to buy a ship: it needs time to earn its price, and a large enough share of what is left."""
     in_time = state.max_turns - state.turn > min(state.max_turns // 2, i64(_TURNS_TO_PAY_OFF) * 3 // 2)
     share = state.halite_left // (len(state.ships) + 1)
     return in_time and (not me.ships or 2 * share > 3 * state.constants.ship_cost)

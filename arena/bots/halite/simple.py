@@ -1,5 +1,5 @@
 # compiled: halite
-"""`@idle` and `@random`."""
+"""The two weakest built-ins: `@idle`, which passes, and `@random`."""
 
 from collections.abc import Sequence
 from typing import final
@@ -17,17 +17,17 @@ class RandomPlayer(Player):
     """Buys a ship whenever its shipyard is clear, and gives each ship that can move a random order."""
 
     def __init__(self) -> None:
-        self._dice = Random(0)
+        self._random = Random(0)
 
     def start(self, state: State, seat: i64) -> None:
-        self._dice = Random(state.seed * 16 + seat)
+        self._random = Random(state.seed * 16 + seat)
 
     def choose(self, state: State, seat: i64) -> Orders:
         me = state.seats[seat]
         orders = Orders()
         for ship in me.ships:
             if ship.cargo >= state.move_cost(ship):
-                orders.give(ship.id, self._dice.randrange(BUILD))
+                orders.give(ship.id, self._random.randrange(BUILD))
         if me.bank >= state.constants.ship_cost and state.ship_on[me.structures[0].cell] is None:
             orders.spawn()
         return orders
