@@ -1,11 +1,16 @@
 """A bot's end of the wire, for a player object that is to run in a process of its own."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain
-from typing import Any, BinaryIO
+from types import SimpleNamespace
+from typing import Any, BinaryIO, cast
 
+from arena.games.interface import Game, load
+from arena.games.registry import find_game
 from arena_protocol import framing
+from arena_sdk.link import Link
 
 # Takes what `framing.read_opening` gives, and returns what answers each frame of that match.
 Begin = Callable[[dict[str, Any], int, int, list[bytes]], Callable[[list[bytes]], bytes]]
@@ -14,6 +19,15 @@ Begin = Callable[[dict[str, Any], int, int, list[bytes]], Callable[[list[bytes]]
 def send_line(stdout: BinaryIO, line: bytes) -> None:
     stdout.write(line + b"\n")
     stdout.flush()
+
+
+def serve_stdio(player: Any, game: str | Game) -> None:
+    """Play a player over stdin and stdout. As with the SDK, what it prints goes to a log file."""
+    link = Link.shared()
+    wire = SimpleNamespace(write=lambda line: link.send(line[:-1]), flush=lambda: None)
+    name = str(getattr(player, "name", "") or type(player).__name__)
+    serve = load((find_game(game) if isinstance(game, str) else game).serve)
+    serve(player, name, sys.stdin.buffer, cast(BinaryIO, wire))
 
 
 def serve_matches(

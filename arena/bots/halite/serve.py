@@ -4,10 +4,9 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from arena.games.halite import wire
-from arena.games.halite.options import Options, constants_as_options
+from arena.games.halite.forward import state_from_wire
 from arena.games.halite.player import Player
 from arena.games.halite.proximity import Proximity
-from arena.games.halite.snapshot import Holdings, Snapshot
 from arena.games.halite.state import Ship, State
 from arena.games.serving import send_line
 from arena_protocol.halite import Frame, Opening
@@ -16,7 +15,7 @@ from arena_protocol.halite import Frame, Opening
 def serve(player: Player, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
     with suppress(EOFError):
         opening = Opening(stdin.readline)
-        state = _first_state(opening)
+        state = state_from_wire(opening.constants, opening.width, opening.halite, opening.shipyards)
         proximity = Proximity(state)
         player.start(state, opening.seat)
         send_line(stdout, name.encode())
@@ -25,14 +24,6 @@ def serve(player: Player, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
             proximity.refresh()
             proximity.inspire()
             send_line(stdout, wire.spell(player.choose(state, opening.seat)))
-
-
-def _first_state(opening: Opening) -> State:
-    options = Options(**constants_as_options(opening.constants))
-    holdings = [Holdings(options.initial_energy, shipyard) for shipyard in opening.shipyards]
-    seed = opening.constants["game_seed"]
-    start = Snapshot("fractal", opening.width, opening.height, len(holdings), seed, opening.halite, holdings)
-    return State(options, start, opening.constants["MAX_TURNS"])
 
 
 def _update(state: State, frame: Frame) -> None:

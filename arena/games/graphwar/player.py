@@ -12,3 +12,9 @@ class Player:
     def choose(self, board: Board) -> str:
         """The reply, such as `0.3x; jump 4 20`."""
         raise NotImplementedError
+
+    def serve(self) -> None:
+        """Be a bot over stdin and stdout."""
+        from arena.games.serving import serve_stdio
+
+        serve_stdio(self, "graphwar")

@@ -255,6 +255,7 @@ def _follow(state: State, frame: _Frame, following: _Frame) -> None:
         cell = state.cell(changed.x, changed.y)
         state.set_halite(cell, changed.production)
         state.touch(cell)
+    state.end_turn()
     for seat in state.seats:
         seat.bank, seat.deposited = frame.energy[seat.number], frame.deposited.get(seat.number, 0)
     fleets = following.entities.items()

@@ -11,7 +11,7 @@ from arena.games.halite.options import LONGEST_GAME, Options, official_constants
 from arena.games.halite.player import Player
 from arena.games.halite.rules import Rules, objection
 from arena.games.halite.snapshot import Snapshot
-from arena.games.halite.state import UNPAID, State
+from arena.games.halite.state import UNPAID, new_state
 from arena.games.interface import Fault, Setup, Standing
 from arena.text import excerpt
 
@@ -43,8 +43,9 @@ class HaliteMatch:
         if not 1 <= length <= LONGEST_GAME:
             raise UsageError(f"min_turns and max_turns give {length} turns; a game has 1 to {LONGEST_GAME}")
         self.constants: dict[str, Any] = official_constants(options, maps.default_side(start.seed), length)
-        self.state = State(options, start, length)
+        self.state = new_state(options, start, length)
         self._rules = Rules(self.state)
+        self._rules.survey()
         self._frame = b""
         self._players: Mapping[int, Player] = setup.players
         for seat, player in self._players.items():
@@ -104,8 +105,10 @@ class HaliteMatch:
     def play_out(self) -> Mapping[int, Fault]:
         faults: dict[int, Fault] = {}
         while movers := self.to_move():
-            for seat in movers:
-                self.state.seats[seat].orders = self._players[seat].choose(self.state, seat)
+            # All choose before any orders are entered, or a later seat could read an earlier one's.
+            chosen = [(seat, self._players[seat].choose(self.state, seat)) for seat in movers]
+            for seat, orders in chosen:
+                self.state.seats[seat].orders = orders
             faults.update(self.advance({}))
         return faults
 

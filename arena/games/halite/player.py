@@ -19,3 +19,9 @@ class Player:
 
     def choose(self, state: State, seat: i64) -> Orders:
         return Orders()
+
+    def serve(self) -> None:
+        """Be a bot over stdin and stdout."""
+        from arena.games.serving import serve_stdio
+
+        serve_stdio(self, "halite")

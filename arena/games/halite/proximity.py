@@ -30,10 +30,13 @@ def _offsets(state: State, radius: int) -> list[int]:
 
 @final
 class Proximity:
-    """Finds the ships and structures near a ship. Call `refresh` after anything has moved."""
+    """Finds the ships and structures near a ship. Call `refresh` after anything has moved.
+
+    It keeps nothing from one refresh to the next, so copies of a state can share one: set `state` first.
+    """
 
     def __init__(self, state: State) -> None:
-        self._state = state
+        self.state = state
         self._marks = vec[i64]([0] * (4 * len(state.halite)))
         self._marked = vec[i64]()
         # The official engine counts an inspiring enemy once for each offset that reaches it.
@@ -46,7 +49,7 @@ class Proximity:
         for cell in self._marked:
             self._mark(cell, 0)
         self._marked = vec[i64]()
-        for seat in self._state.seats:
+        for seat in self.state.seats:
             for structure in seat.structures:
                 self._add(structure.cell, 1 << (seat.number + _STRUCTURE_SHIFT))
             for ship in seat.ships:
@@ -54,11 +57,11 @@ class Proximity:
 
     def inspire(self) -> None:
         """Set every ship's `inspired`."""
-        constants = self._state.constants
+        constants = self.state.constants
         if not constants.inspiration:
             return
         marks = self._marks
-        for seat in self._state.seats:
+        for seat in self.state.seats:
             enemies = _SHIP_BITS ^ (1 << seat.number)
             for ship in seat.ships:
                 origin = self._index(ship.cell)
@@ -80,12 +83,12 @@ class Proximity:
         """The seat that takes a ship, or -1. Of two with equal numbers, the higher does."""
         best: i64 = -1
         most: i64 = 1
-        for seat in self._state.seats:
+        for seat in self.state.seats:
             near = self._ships_near(ship.cell, seat.number)
             if seat.number != ship.owner and near >= most:
                 best, most = seat.number, near
         lead = most - self._ships_near(ship.cell, ship.owner)
-        return best if lead >= self._state.constants.capture_lead else -1
+        return best if lead >= self.state.constants.capture_lead else -1
 
     def _ships_near(self, cell: i64, owner: i64) -> i64:
         origin = self._index(cell)
@@ -95,7 +98,7 @@ class Proximity:
         return near
 
     def _index(self, cell: i64) -> i64:
-        return 2 * cell - cell % self._state.width
+        return 2 * cell - cell % self.state.width
 
     def _add(self, cell: i64, bit: i64) -> None:
         self._mark(cell, self._marks[self._index(cell)] | bit)
@@ -104,5 +107,5 @@ class Proximity:
     def _mark(self, cell: i64, mark: i64) -> None:
         marks, upper = self._marks, self._index(cell)
         lower = upper + len(marks) // 2
-        width = self._state.width
+        width = self.state.width
         marks[upper] = marks[upper + width] = marks[lower] = marks[lower + width] = mark

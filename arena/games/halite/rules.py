@@ -1,7 +1,7 @@
 # compiled: halite
 """A turn: check, build, move, deposit, spawn, mine, capture. Within a phase the highest seat goes first."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -28,16 +28,22 @@ _WARNINGS_KEPT: Final = 200
 
 @final
 class Rules:
-    """Plays turns on a state."""
+    """Plays turns on a state. Call `survey` once before the first turn of a new one."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, proximity: Proximity | None = None) -> None:
         self.state = state
-        self._proximity = Proximity(state)
-        self._survey()
+        self._proximity = Proximity(state) if proximity is None else proximity
+
+    def copy(self) -> "Rules":
+        """The rules of a copy of the state."""
+        return Rules(self.state.copy(), self._proximity)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.state,)
 
     def play_turn(self) -> dict[int, str]:
         """Carry out every seat's `orders`. Returns the seats ejected for illegal ones, with the reasons."""
-        state = self.state
+        state = self._proximity.state = self.state
         ejected: dict[int, str] = {}
         for seat in state.seats:
             reason = None if seat.ejected else objection(state, seat, seat.orders)
@@ -57,14 +63,16 @@ class Rules:
             if state.constants.capture:
                 self._capture()
         state.end_turn()
-        self._survey()
+        self.survey()
         retire_players(state)
         if state.aborted or state.turn >= state.max_turns or _is_decided(state):
             state.over = True
             statistics.sample(state, self._proximity, state.turn + 1)
         return ejected
 
-    def _survey(self) -> None:
+    def survey(self) -> None:
+        """Find the inspired ships, and add the position to the statistics."""
+        self._proximity.state = self.state
         self._proximity.refresh()
         self._proximity.inspire()
         if not self.state.aborted:
@@ -132,7 +140,7 @@ def _event(state: State, kind: i64, cell: i64, ships: list[Ship]) -> Event:
 def _warn(state: State, seat: Seat, kind: i64, ships: list[Ship]) -> None:
     seat.warning_count += 1
     if seat.warning_count <= _WARNINGS_KEPT:
-        seat.warnings.append(_event(state, kind, ships[0].cell, ships))
+        seat.warnings = [*seat.warnings, _event(state, kind, ships[0].cell, ships)]  # copies share the list
 
 
 def _unload(state: State, cell: i64, amount: i64) -> None:
@@ -142,7 +150,7 @@ def _unload(state: State, cell: i64, amount: i64) -> None:
         state.set_halite(cell, state.halite[cell] + amount)
     else:
         seat = state.seats[structure.owner]
-        structure.deposited += amount
+        seat.deposits[structure.place] += amount
         seat.deposited += amount
         seat.bank += amount
 

@@ -22,7 +22,7 @@ def sample(state: State, proximity: Proximity, turn: i64) -> None:
             stats.banks = append(stats.banks, 0)
             continue
         stats.banks = append(stats.banks, seat.bank)
-        stats.deposits = [structure.deposited for structure in seat.structures]
+        stats.deposits = list(seat.deposits)
         stats.peak = max(stats.peak, i64(len(seat.ships)))
         stats.samples += len(seat.ships)
         shipyard = seat.structures[0].cell
