@@ -37,6 +37,8 @@ def test_a_record_of_format_1_opens_whole(game):
     stored = msgspec.json.decode(zstandard.decompress(path.read_bytes()))
     record = arena.load(path)
     assert record.result.game == game
+    for player in stored["result"]["players"]:
+        player |= {"cpu_seconds": None, "peak_memory_mb": None}
     assert msgspec.json.decode(msgspec.json.encode(record)) == stored
 
 
