@@ -52,9 +52,7 @@ def main() -> None:
     parser.add_argument("--sandbox", action="store_true")
     arguments = parser.parse_args()
     mark_children()
-    print(
-        "| Bot, and its CPU time a turn | Replies | Load | Mean charge, ms | Faults | Played again | Unscored |"
-    )
+    print("| Bot and its work a turn | Replies | Load | Mean charge, ms | Faults | Played again | Unscored |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["cc", "-O2", "-pthread", "-o", f"{folder}/bot", SOURCES / "bot.c"], check=True)
