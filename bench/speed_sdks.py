@@ -20,7 +20,7 @@ from typing import NamedTuple
 from arena.games.interface import Clock
 from arena.games.registry import find_game, parse_options
 from arena.kits.starter import missing_programs, write_starter
-from arena.match.bots import build
+from arena.match.building import built
 from arena.match.manifest import read_manifest
 from arena.match.referee import Referee
 from arena.match.transcript import transcript_of
@@ -61,7 +61,7 @@ def recorded_messages() -> list[bytes]:
 def our_bot(folder: Path, language: Language) -> list[str]:
     write_starter(folder, HALITE, language.name)
     shutil.copy(BOTS / Path(language.source).name, folder / language.source)
-    build(folder)
+    built(folder)
     return shlex.split(read_manifest(folder).run)
 
 

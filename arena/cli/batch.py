@@ -83,7 +83,7 @@ def play_batch(
     from arena.tournament.batch import Interrupted, run_batch
 
     assert batch.games is not None
-    progress = Progress()
+    progress, game = Progress(), match.config(bots).game.name
     with match_lines(match.json, progress) as print_line:
         try:
             with progress:
@@ -97,9 +97,9 @@ def play_batch(
                 )
         except Interrupted as interrupted:
             if interrupted.summary.matches:
-                _print_summary(interrupted.summary, match)
+                _print_summary(interrupted.summary, game)
             raise
-        _print_summary(summary, match)
+        _print_summary(summary, game)
 
 
 def interval(estimate: "Estimate | None", style: str) -> str:
@@ -120,8 +120,7 @@ def _timing(timing: Timing) -> str:
     return f"{f'{timing.mean:.3f}' if timing.mean >= 0.001 else '<0.001'} (max {timing.max:.2f})"
 
 
-def _print_summary(summary: "Summary", match: MatchOptions) -> None:
-    game = match.config.game.name
+def _print_summary(summary: "Summary", game: str) -> None:
     print(
         f"{game}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
         f"{summary.mean_turns:.0f} turns on average, {summary.matches / summary.seconds:,.1f} a second\n"

@@ -26,7 +26,7 @@ def command(
     Example: arena check "python bot.py" --game catan
     """
     conforms = True
-    config = MatchConfig.of(game, **clock.clock_keywords, **process.limit_keywords)
+    config = MatchConfig.for_bots([bot], game, **clock.clock_keywords, **process.limit_keywords)
     for finding in check(config.game, bot, config.clock, config.limits):
         conforms = conforms and not finding.fails
         (print_json if json else _print_finding)(finding)

@@ -12,7 +12,7 @@ from arena.cli.output import describe_fault, remark
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.interface import Fault, Game
-from arena.match.bots import build
+from arena.match.building import built
 from arena.match.config import MatchConfig
 from arena.match.records import load
 from arena.match.transcript import Transcript, feed, same_move, subprocess_of, transcript_of
@@ -57,10 +57,10 @@ def command(
 
 
 def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits) -> bool:
-    build(bot, limits)
+    launch = subprocess_of(game, built(bot, limits))
     launcher, matching = Launcher(limits), True
     try:
-        for exchange, reply in feed(launcher, subprocess_of(game, bot), transcript, _show_stderr):
+        for exchange, reply in feed(launcher, launch, transcript, _show_stderr):
             if isinstance(reply, Fault):
                 if reply.kind == "launch":
                     raise UsageError(f"cannot start {bot}: {reply.detail}")

@@ -1,5 +1,6 @@
 """The flags that commands share. A command takes a whole group by naming its class as a parameter's type."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,10 @@ from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME, game_names
 from arena.match.config import DEFAULT_CLOCK, DEFAULT_LIMITS, MatchConfig
 
-BOT_HELP = "A BOT is a built-in (@NAME), an executable, a folder with a bot.toml, or a shell command."
+BOT_HELP = (
+    "A BOT is a built-in (@NAME), an executable, a folder with a bot.toml (./bot, or ./bot@HEAD for a git "
+    "revision), or a shell command."
+)
 
 Bots = Annotated[list[str], Argument(metavar="BOT...", help=BOT_HELP, show_default=False)]
 GameName = Annotated[
@@ -19,7 +23,7 @@ GameName = Annotated[
     Option(
         "--game",
         metavar="NAME",
-        help=f"See `arena games`.  [default: {DEFAULT_GAME}]",
+        help=f"See `arena games`.  [default: the bots' own, or {DEFAULT_GAME}]",
         autocompletion=game_names,
     ),
 ]
@@ -117,6 +121,5 @@ class MatchOptions(ProcessOptions, ClockOptions, GameOptions):
             **self.limit_keywords,
         }
 
-    @cached_property
-    def config(self) -> MatchConfig:
-        return MatchConfig.of(**self.config_keywords)
+    def config(self, bots: Sequence[str]) -> MatchConfig:
+        return MatchConfig.for_bots(bots, **self.config_keywords)

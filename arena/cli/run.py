@@ -19,7 +19,8 @@ from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Record
 from arena.games.seeds import draw_seed
-from arena.match.bots import BotLike, BotSpec, build_all, specs_of
+from arena.match.bots import BotLike, BotSpec, specs_of
+from arena.match.building import all_built
 from arena.match.config import MatchConfig
 from arena.match.records import load, save
 from arena.match.referee import Played
@@ -67,10 +68,11 @@ def command(
         elif dataset is None:
             play_batch(bots, match, batch)
         else:
-            dataset.expect(match.config.game.name, len(bots), match.option_values)
+            game = match.config(bots).game.name
+            dataset.expect(game, len(bots), match.option_values)
             if not _wants_records(context, bots, batch):
                 match = dataclasses.replace(match, no_replay=True)
-            play_batch(bots, match, batch, [dataset.extractor(match.config.game.name)])
+            play_batch(bots, match, batch, [dataset.extractor(game)])
 
 
 def _wants_records(context: Context, bots: list[str], batch: BatchOptions) -> bool:
@@ -90,7 +92,7 @@ def _play_single(
 ) -> None:
     resume = _position(bots, match, single, view)
     recorded = {"game": resume[0].result.game, "options": resume[0].options} if resume else {}
-    config = MatchConfig.of(**{**match.config_keywords, **recorded}, code=code_path)
+    config = MatchConfig.for_bots(bots, **{**match.config_keywords, **recorded}, code=code_path)
     if dataset:
         dataset.expect(config.game.name, len(bots), msgspec.to_builtins(config.options))
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
@@ -109,14 +111,14 @@ def _play_single(
         if dataset and played.record:
             dataset.add(played.record)
 
-    build_all(specs_of(bots), config.limits)
+    specs = all_built(specs_of(bots), config.limits)
     with ExitStack() as stack:
         if tap:
             stack.callback(tap.flush)
         if view.view:
-            watch(bots, config.game, match.seed, view, play)
+            watch(specs, config.game, match.seed, view, play)
         else:
-            play(bots, match.seed)
+            play(specs, match.seed)
 
 
 def _position(
@@ -134,7 +136,7 @@ def _position(
 
     record = load(single.origin)
     require_same_rules(record)
-    if match.game is not None and match.config.game.name != record.result.game:
+    if match.game is not None and match.config(bots).game.name != record.result.game:
         raise UsageError(f"the record is of {record.result.game}, not {match.game}: leave out --game")
     if len(bots) != len(record.result.players):
         raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")

@@ -17,7 +17,7 @@ from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Vers
 from arena.errors import ArenaError, UsageError
 from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
-from arena.store.bot_files import footprint, own_files
+from arena.store.bot_files import footprint, sendable_files
 from arena.text import excerpt
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def pack(folder: Path) -> bytes:
     wanted = [path for path in declared if "/." not in f"/{path.relative_to(folder)}"]
     buffer, size = io.BytesIO(), 0
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for count, path in enumerate(sorted({*own_files(folder), *wanted}), 1):
+        for count, path in enumerate(sorted({*sendable_files(folder), *wanted}), 1):
             size += path.stat().st_size
             if count > limits.UPLOAD_FILES or size > limits.UNPACKED_BYTES:
                 raise UsageError(

@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from arena.errors import UsageError
 from arena.games.interface import Match
-from arena.match.bots import BotLike, ExternalPlayer, build_all, resolve, specs_of
+from arena.match.bots import BotLike, ExternalPlayer, resolve, specs_of
+from arena.match.building import all_built
 from arena.match.config import MatchConfig
 from arena.match.table import Table
 from arena.runner.tasks import open_referee
@@ -45,8 +46,7 @@ class Enemies:
             raise UsageError(f"`seat` is None for a random one, or from 0 to {len(enemies)}, not {seat!r}")
         if self.options.turn_limit < self.seats:
             raise UsageError(f"with a turn limit below {self.seats}, some seat would never move")
-        self._enemies, self._fixed_seat = specs_of(enemies), seat
-        build_all(self._enemies, config.limits)
+        self._enemies, self._fixed_seat = all_built(specs_of(enemies), config.limits), seat
         players = [resolve(game, enemy).player for enemy in self._enemies]
         self.players = None if any(player is None for player in players) else players
         self._referee = open_referee(config)

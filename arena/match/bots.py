@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,12 +12,8 @@ from msgspec import Struct
 from arena.errors import UsageError
 from arena.games.builtins import choose_builtin, is_builtin
 from arena.games.interface import Game, Match
-from arena.match.manifest import FILE_NAME, read_manifest
+from arena.match.manifest import BotFolder, find_bot_folder, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, words_of
-from arena.process.limits import Limits
-from arena.text import printable
-
-MAX_BUILD_OUTPUT = 8000
 
 
 class ExternalPlayer(ABC):
@@ -42,6 +36,7 @@ class BotSpec(Struct, frozen=True):
     shell:     makes the command one for `sh -c`, whatever it looks like.
     files:     globs, relative to `folder`, of further files that belong to this version of it.
     player:    an object that plays in this process. `command` then only describes it.
+    source:    the copy that a folder bot is played from, once its version is fixed.
     """
 
     command: str
@@ -52,6 +47,7 @@ class BotSpec(Struct, frozen=True):
     shell: bool = False
     files: tuple[str, ...] = ()
     player: Any = None
+    source: BotFolder | None = None
 
     def __hash__(self) -> int:
         return hash(self.command)
@@ -81,6 +77,12 @@ class BotSpec(Struct, frozen=True):
     def is_program(self) -> bool:
         """Whether it runs in a process of its own."""
         return self.player is None and not self.is_builtin
+
+    def bot_folder(self) -> BotFolder | None:
+        """Its folder, if it is a folder bot."""
+        if self.source or self.shell or not self.is_program:
+            return self.source
+        return find_bot_folder(self.command, self.folder or ".")
 
     def is_person(self, game: Game) -> bool:
         if self.is_builtin:
@@ -162,10 +164,11 @@ def _launch(bot: BotSpec) -> tuple[Launch, str]:
     if not bot.shell:
         if not bot.command.strip():
             raise UsageError("a bot's command is empty")
-        if folder := _manifest_folder(bot):
-            manifest = read_manifest(folder)
-            argv = shell_argv(manifest.run, folder, bot.env, confined=bot.confined)
-            return Launch(argv, folder, bot.env, folder, bot.confined), manifest.name or Path(folder).name
+        if source := bot.bot_folder():
+            assert source.revision is None, "a revision is checked out when the bot is built"
+            folder, name = source.path, read_manifest(source.path).name or Path(source.path).name
+            argv = shell_argv(source.run_command(), folder, bot.env, confined=bot.confined)
+            return Launch(argv, folder, bot.env, folder, bot.confined), name
         path = os.path.join(cwd, bot.command)
         if os.path.isfile(path) or (os.path.isdir(path) and "/" in bot.command):
             if cause := obstacle(Path(bot.folder or "", bot.command)):
@@ -174,11 +177,6 @@ def _launch(bot: BotSpec) -> tuple[Launch, str]:
             return Launch((program,), cwd, bot.env, os.path.dirname(program), bot.confined), bot.command
     argv = shell_argv(bot.command, cwd, bot.env)
     return Launch(argv, cwd, bot.env, _own_folder(bot, cwd), bot.confined), bot.command
-
-
-def _manifest_folder(bot: BotSpec) -> str | None:
-    folder = os.path.abspath(os.path.join(bot.folder or "", bot.command))
-    return folder if os.path.isfile(os.path.join(folder, FILE_NAME)) else None
 
 
 def _own_folder(bot: BotSpec, cwd: str) -> str | None:
@@ -191,43 +189,3 @@ def _own_folder(bot: BotSpec, cwd: str) -> str | None:
         path for path in files if os.path.basename(os.path.dirname(path)) != "bin"
     ]
     return os.path.dirname(own[0]) if own else next(filter(os.path.isdir, paths), None)
-
-
-def build_all(bots: Sequence[BotSpec], limits: Limits) -> None:
-    for bot in dict.fromkeys(bots):
-        build(bot, limits)
-
-
-def build(given: BotLike, limits: Limits = Limits()) -> str:
-    """Run the `build` command of a bot that has one, and return its output. Do so once, before any match."""
-    bot = BotSpec.of(given)
-    folder = _manifest_folder(bot) if bot.is_program and not bot.shell else None
-    if folder is None or not (command := read_manifest(folder).build):
-        return ""
-    if bot.confined or limits.sandbox:
-        from arena.process.sandbox.building import build_confined
-
-        status, output = build_confined(command, folder, bot.env, limits)
-    else:
-        status, output = _build_unconfined(command, folder, bot.env)
-    output = printable(output[-MAX_BUILD_OUTPUT:].rstrip(), keep="\n\t")
-    if status != 0:
-        how = "ran out of time" if status is None else f"failed with status {status}"
-        raise UsageError(f"the build of {bot.command} {how}:\n{output}")
-    return output
-
-
-def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[int | None, str]:
-    # A file, since a build daemon such as Gradle's would hold a pipe open for good.
-    with tempfile.TemporaryFile() as output:
-        status = subprocess.call(
-            command,
-            shell=True,
-            cwd=folder,
-            env={**os.environ, **env},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-        output.seek(max(0, output.tell() - MAX_BUILD_OUTPUT))
-        return status, output.read(MAX_BUILD_OUTPUT).decode(errors="replace")

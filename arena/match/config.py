@@ -9,7 +9,9 @@ import msgspec
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
+from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.code import Code, read_code
+from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.limits import Limits
 
 DEFAULT_CLOCK, DEFAULT_LIMITS = Clock(), Limits()
@@ -60,6 +62,11 @@ class MatchConfig(msgspec.Struct, frozen=True):
             source,
         )
 
+    @classmethod
+    def for_bots(cls, bots: Sequence[BotLike], /, game: str | None = None, **keywords: Any) -> Self:
+        """As `of`. Where no game is given, it is the one that the bots' `bot.toml` files name."""
+        return cls.of(game or _declared_game(specs_of(bots), bool(keywords.get("sandbox"))), **keywords)
+
     def with_options(self, changes: Mapping[str, Any]) -> Self:
         """The same conditions, with some of the game's options changed."""
         options = parse_options(self.game, {**msgspec.to_builtins(self.options), **changes})
@@ -78,6 +85,27 @@ def check_seats_and_seed(game: Game, seats: int, seed: int) -> None:
         raise UsageError(f"{game.name} takes {wanted} bots, and {seats} were given")
     if not (isinstance(seed, int) and 0 <= seed < 1 << game.seed_bits):
         raise UsageError(f"a {game.name} seed is from 0 to {(1 << game.seed_bits) - 1}, not {seed!r}")
+
+
+def _declared_game(bots: Sequence[BotSpec], sandbox: bool) -> str | None:
+    named: dict[str, BotSpec] = {}
+    for bot in bots:
+        source = bot.bot_folder()
+        game = source and os.path.isfile(f"{source.path}/{FILE_NAME}") and read_manifest(source.path).game
+        if not (source and game):
+            continue
+        if game.strip().lower().endswith(".py"):
+            if sandbox or bot.confined:  # a game's file runs with the user's rights
+                raise UsageError(
+                    f"{bot.text} names the game file {game}: if you trust that file, give it as --game"
+                )
+            named[os.path.normpath(os.path.join(source.path, game.strip()))] = bot
+        else:
+            named[game.strip() if ":" in game else game.strip().lower()] = bot
+    if len(named) > 1:
+        players = " and ".join(f"{bot.text} plays {game}" for game, bot in named.items())
+        raise UsageError(f"{players}: choose a game with --game")
+    return next(iter(named), None)
 
 
 def _number(keyword: str, value: Any) -> float | None:

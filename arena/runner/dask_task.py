@@ -4,6 +4,7 @@ The worker's threads share a lock with its event loop, and would disturb each ot
 hands its task to a process of its own, which is kept for a while for the next task.
 """
 
+import io
 import pickle
 import threading
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from arena.errors import ArenaError
-from arena.match.bots import BotSpec, build
+from arena.match.bots import BotSpec
+from arena.match.building import built
 from arena.process.limits import Limits
 from arena.runner.executor import Report
 from arena.runner.pool import ProcessPool
@@ -76,8 +78,8 @@ class DaskTask:
         with _installing:
             if key not in _installed:
                 if not root.exists():
-                    unpack(self.bundles[shipped.digest], root)
-                build(bot, config.limits)
+                    unpack(io.BytesIO(self.bundles[shipped.digest]), root)
+                built(bot, config.limits)
                 with open_referee(config) as referee:
                     referee.try_start(bot, config.options)
                 _installed.add(key)

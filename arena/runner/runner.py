@@ -1,19 +1,23 @@
 """The runner: it plays every match that Arena scores, be it a single one or one of a contest's.
 
 Its owner says which matches are wanted, and stores their outcomes. The runner keeps the workers busy, and
-decides when a match is played again.
+decides whether a result counts: not if the machine spoilt the match, nor if a bot was edited during it.
 """
 
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import structs
 
-from arena.runner.executor import Executor
+from arena.match.bots import BotSpec
+from arena.runner.executor import Executor, Report
 from arena.runner.tasks import MatchRequest, Outcome, Task, Wanted, unscored
+
+if TYPE_CHECKING:
+    from arena.runner.versions import Versions
 
 MAX_ATTEMPTS = 3
 WORKER_DIED = "its worker died"
@@ -28,7 +32,8 @@ class Runner:
     """Plays requested matches on an executor, which it closes. For one thread at a time.
 
     Every request that is submitted comes out of `collect` exactly once. A match that the machine spoilt is
-    played again, after a call of `on_retry`, and comes out unscored if no attempt succeeds.
+    played again, after a call of `on_retry`, and comes out unscored if no attempt succeeds. With
+    `versions`, `collect` raises `VersionChanged` before it would give a result of a bot that has changed.
     """
 
     def __init__(
@@ -36,12 +41,14 @@ class Runner:
         executor: Executor,
         wanted: Wanted = Wanted(),  # noqa: B008 (it is frozen)
         on_retry: Callable[[Outcome], None] = lambda outcome: None,
+        versions: "Versions | None" = None,
     ) -> None:
         self.executor = executor
         self.unfinished = 0
         """Requests that were submitted and have not been collected."""
         self._wanted = wanted
         self._on_retry = on_retry
+        self._versions = versions
         self._waiting: deque[MatchRequest] = deque()
         self._retries: deque[MatchRequest] = deque()
         self._running = self._finished = 0
@@ -71,8 +78,7 @@ class Runner:
         """Wait for some task to end, and return the outcomes that are final, which may be none."""
         self._dispatch()
         final = []
-        for task, outcomes in self.executor.wait(timeout) if self._running else ():
-            self._running -= 1
+        for task, outcomes in self._checked(self._wait(timeout)):
             outcomes = outcomes or [unscored(request, WORKER_DIED) for request in task.requests]
             for request, outcome in zip(task.requests, outcomes, strict=True):
                 if outcome.unscored and not outcome.error and outcome.attempts < MAX_ATTEMPTS:
@@ -102,6 +108,36 @@ class Runner:
                 delivered += 1
             if ready:
                 yield ready
+
+    def _wait(self, timeout: float | None = None) -> list[Report]:
+        reports = self.executor.wait(timeout) if self._running else []
+        self._running -= len(reports)
+        return reports
+
+    def _wait_for_all(self) -> list[Report]:
+        reports = []
+        while self._running:
+            reports += self._wait()
+        return reports
+
+    def _checked(self, reports: list[Report]) -> list[Report]:
+        """Where a file of a bot has changed, all running matches end before it is asked who wrote it."""
+
+        def bots() -> Iterator[BotSpec]:
+            return (bot for task, _ in reports for request in task.requests for bot in request.bots)
+
+        def replay() -> None:
+            for task, _ in reports:
+                while self._running >= self.executor.depth:
+                    self._wait()
+                self.executor.start(Task(task.requests, Wanted()))
+                self._running += 1
+            self._wait_for_all()
+
+        if self._versions and self._versions.look_changed(bots()):
+            reports += self._wait_for_all()
+            self._versions.require_unchanged(bots(), replay)
+        return reports
 
     def _note_pace(self, finished: int) -> None:
         self._finished += finished

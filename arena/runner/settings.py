@@ -3,18 +3,21 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import UsageError
 from arena.games.registry import plain
-from arena.match.bots import BotSpec, resolve
+from arena.match.bots import BotLike, BotSpec, resolve
 from arena.match.config import MatchConfig
 from arena.runner import machine
 from arena.runner.executor import Executor, InProcess
 from arena.runner.run_files import RunFiles
 from arena.runner.runner import Runner
 from arena.runner.tasks import Extractor, Wanted, open_referee
+from arena.runner.versions import Versions
 
 DISK_BUDGET_MB = 1024
 
@@ -37,9 +40,11 @@ class RunSettings:
     on_progress: Callable[[int, int], None] = lambda done, total: None
 
     @classmethod
-    def of(cls, game: str | None, keywords: Mapping[str, Any]) -> Self:
+    def of(cls, game: str | None, keywords: Mapping[str, Any], bots: Sequence[BotLike] = ()) -> Self:
         names = {each.name for each in fields(cls)} - {"config"}
-        config = MatchConfig.of(game, **{key: value for key, value in keywords.items() if key not in names})
+        config = MatchConfig.for_bots(
+            bots, game, **{key: value for key, value in keywords.items() if key not in names}
+        )
         return cls(config=config, **{key: plain(value) for key, value in keywords.items() if key in names})
 
     def __post_init__(self) -> None:
@@ -56,24 +61,32 @@ class RunSettings:
         directory = self.replay_directory
         return None if directory is None else RunFiles(directory, self.disk_budget, used, forget)
 
+    def versions(self, keep_in: Path | None = None) -> closing[Versions]:
+        return closing(Versions(self.config.limits, self.replay_directory, keep_in))
+
     def open_runner(
         self,
+        versions: Versions,
         bots: Sequence[BotSpec],
         seats: int,
         configs: Sequence[MatchConfig],
         extractors: Sequence[Extractor] = (),
     ) -> Runner:
-        """Find out before the first match what would spoil the run, and return what will play it."""
+        """Find out before the first match what would spoil the run, and return what will play it.
+
+        The bots are those that `versions` has fixed.
+        """
         jobs = self._jobs(bots, seats, configs)
         with open_referee(self.config) as referee:
             for bot in dict.fromkeys(bots):
                 referee.try_start(bot, configs[0].options)
+        versions.excuse_changes(bots)
         wanted = Wanted(
             send_records=self.keep_records and self.replay_directory is not None and self.disk_budget > 0,
             record=any(each.record for each in extractors),
             producers=[each.produce for each in extractors],
         )
-        return Runner(self._executor(jobs), wanted)
+        return Runner(self._executor(jobs), wanted, versions=versions)
 
     def _jobs(self, bots: Sequence[BotSpec], seats: int, configs: Sequence[MatchConfig]) -> int:
         game, copies = self.config.game, math.ceil(seats / len(bots))

@@ -9,7 +9,8 @@ from arena.errors import ArenaError
 from arena.games.record import Result
 from arena.games.registry import plain
 from arena.games.seeds import draw_seed
-from arena.match.bots import BotLike, build_all, specs_of
+from arena.match.bots import BotLike, specs_of
+from arena.match.building import all_built
 from arena.match.config import MatchConfig
 from arena.match.records import save
 from arena.match.referee import Played, Referee
@@ -66,8 +67,8 @@ def run(
     written only where `replay_directory` is given. Raises `UsageError` for a wrong call or a bot that cannot
     be started.
     """
-    specs, config = specs_of(bots), MatchConfig.of(game, **keywords)
-    build_all(specs, config.limits)
+    config = MatchConfig.for_bots(bots, game, **keywords)
+    specs = all_built(specs_of(bots), config.limits)
     request = MatchRequest(
         0, config, specs, draw_seed(config.game.seed_bits) if seed is None else plain(seed)
     )

@@ -1,14 +1,12 @@
-"""Which files are a bot, and the hashes that tell one version of it from another."""
+"""Which files are a bot."""
 
 import hashlib
-import inspect
 import os
-import re
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from glob import glob
 from pathlib import Path
 
@@ -17,47 +15,48 @@ from pathspec import GitIgnoreSpec
 
 from arena.errors import UsageError
 from arena.files import read_text
-from arena.games.registry import replay_suffixes
 from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES
+from arena.process.sandbox.contents import is_database_file, is_private
 
 MISSING = "missing"
-_SOURCE_SUFFIX = re.compile(
-    r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|py|rb|rs|sh|ts|zig)"
-)
-_NOT_SOURCES = GitIgnoreSpec.from_lines(["build/", "node_modules/", "site-packages/", "target/"])
-# Hidden files hold secrets (.env, .ssh) and history (.git). The rest is what a run itself writes.
-_NEVER = GitIgnoreSpec.from_lines([".*", "__pycache__/", "*.arena", "*.log", "*.sqlite", "*.sqlite-*"])
-
-Rules = list[tuple[Path, GitIgnoreSpec]]
 
 
 class Footprint(Struct):
     """A bot's files, by absolute path.
 
     `cwd` is where `command` runs, and `home` the folder that the bot has to itself, if it has one.
-    `programs` are the executables and scripts that the command names, and `declared` the rest.
+    `programs` are the executables and scripts that the command names, and `arguments` the other files that
+    it names. `declared` are those that its author listed.
     """
 
     command: str
     cwd: Path
     home: Path | None
     programs: list[Path]
+    arguments: list[Path]
     declared: list[Path]
+
+    def folder(self) -> Path | None:
+        """The bot's own folder, or else that of its script or executable, unless that is installed."""
+        parents = [path.parent for path in self.programs[-1:] if str(path.parent) not in os.get_exec_path()]
+        return self.home or next(iter(parents), None)
 
 
 def footprint(bot: BotSpec) -> Footprint:
-    cwd = Path(os.path.abspath(bot.folder or "."))
-    declared = _matching(cwd, bot.files)
-    home, path = cwd if bot.folder else None, _joined(cwd, bot.command)
-    if not bot.shell and os.path.isfile(path / FILE_NAME):
-        manifest = read_manifest(path)
-        declared += [path / FILE_NAME, *(_matching(path, manifest.files) or source_files(path))]
-        return Footprint(manifest.run, path, path, list(_programs(manifest.run, path)), declared)
-    if not bot.shell and os.path.isfile(path):
-        return Footprint(bot.command, cwd, home, [path], declared)
-    return Footprint(bot.command, cwd, home, list(_programs(bot.command, cwd)), declared)
+    command, cwd = bot.command, Path(os.path.abspath(bot.folder or "."))
+    home, declared = cwd if bot.folder else None, _matching(cwd, bot.files)
+    if source := bot.bot_folder():
+        command = source.run_command()
+        home = cwd = Path(source.path)
+        declared += [home / FILE_NAME, *_matching(home, read_manifest(home).files)]
+    elif not bot.shell and os.path.isfile(path := _joined(cwd, command)):
+        return Footprint(command, cwd, home, [path], [], declared)
+    programs = list(_programs(command, cwd))
+    words = [word.rpartition("=")[2] for words in _simple_commands(command) for word in words[1:]]
+    named = [path for word in words if os.path.isfile(path := _joined(cwd, word)) and path not in programs]
+    return Footprint(command, cwd, home, programs, [path for path in named if not _is_output(path)], declared)
 
 
 def _joined(folder: Path, word: str) -> Path:
@@ -119,84 +118,73 @@ def _scripts(arguments: list[str], cwd: Path, interpreted: bool) -> Iterator[Pat
                     yield from sorted((root / dotted).parent.glob("*.class"))
 
 
-def source_files(home: Path) -> list[Path]:
-    """Only program text: anything else might be a file that the bot writes as it plays."""
-    files = _walk(home, [*_inherited_rules(home), (home, _NOT_SOURCES)])
-    return sorted(path for path in files if _SOURCE_SUFFIX.fullmatch(path.suffix))
+def files_in(
+    folder: Path, wanted: Callable[[Path], bool], follow_links: bool, _above: tuple[Path, ...] = ()
+) -> Iterator[Path]:
+    """The files under a folder, but for hidden ones, which hold secrets and history, and a run's output.
 
-
-def own_files(home: Path) -> Iterator[Path]:
-    """A folder's files, without those that are hidden, ignored or written by a run."""
-    return _walk(home, _inherited_rules(home))
-
-
-def _rules_in(folder: Path) -> Rules:
-    path = folder / ".gitignore"
-    return [(folder, GitIgnoreSpec.from_lines(read_text(path).splitlines()))] if path.is_file() else []
-
-
-def _inherited_rules(home: Path) -> Rules:
-    """Those of the folders between the repository's top and `home`."""
-    rules: Rules = []
-    for folder in (home, *home.parents):
-        rules = (_rules_in(folder) if folder != home else []) + rules
-        if (folder / ".git").exists():
-            return rules
-    return []
-
-
-def _walk(folder: Path, rules: Rules) -> Iterator[Path]:
-    """Links are left out: they could lead anywhere."""
-    rules = rules + _rules_in(folder)
-    for path in folder.iterdir():
-        slash = "/" if path.is_dir() else ""
-        verdicts = [
-            spec.check_file(f"{path.relative_to(top)}{slash}").include for top, spec in reversed(rules)
-        ]
-        ignored = next((verdict for verdict in verdicts if verdict is not None), False)
-        never = _NEVER.match_file(path.name + slash) or path.name.endswith(replay_suffixes())
-        if ignored or never or path.is_symlink():
+    A file or a subfolder is taken only if it is `wanted`.
+    """
+    if (real := folder.resolve()) in _above or not os.access(folder, os.R_OK | os.X_OK):
+        return
+    for path in sorted(folder.iterdir()):
+        if (
+            path.name.startswith(".")
+            or path.name == "__pycache__"
+            or (path.is_symlink() and not follow_links)
+        ):
             continue
-        if slash:
-            yield from _walk(path, rules)
-        elif path.is_file():
+        if os.path.isdir(path) and wanted(path):
+            yield from files_in(path, wanted, follow_links, (*_above, real))
+        elif os.path.isfile(path) and os.access(path, os.R_OK) and not _is_output(path) and wanted(path):
             yield path
+
+
+def _is_output(path: Path) -> bool:
+    try:
+        return path.suffix == ".log" or is_private(path.name) or is_database_file(str(path), path.stat())
+    except OSError:
+        return True
+
+
+def sendable_files(home: Path) -> Iterator[Path]:
+    """The files of a folder that may leave this machine: not those that Git ignores, nor links."""
+    top = next((folder for folder in (home, *home.parents) if (folder / ".git").exists()), home)
+
+    @cache
+    def rules(folder: Path) -> GitIgnoreSpec:
+        path = folder / ".gitignore"
+        return GitIgnoreSpec.from_lines(read_text(path).splitlines() if path.is_file() else [])
+
+    def is_ignored(path: Path, top: Path) -> bool:
+        folders = [folder for folder in path.parents if folder.is_relative_to(top)]
+        slash = "/" if path.is_dir() else ""
+        verdicts = [rules(each).check_file(f"{path.relative_to(each)}{slash}").include for each in folders]
+        return next((verdict for verdict in verdicts if verdict is not None), False)
+
+    # A repository that ignores the whole folder says nothing about which of its files are the bot.
+    top = home if is_ignored(home, top) else top
+    return files_in(home, lambda path: not is_ignored(path, top), follow_links=False)
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Numbers that change whenever a file is written. A missing file has none."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def file_digest(path: Path) -> str:
     """Costs one `stat` while the file is untouched."""
     try:
-        status = os.stat(path)
-        return _read_digest(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return _read_digest(path, stamp(path))
     except OSError:
         return MISSING
 
 
 @lru_cache(maxsize=65536)
-def _read_digest(path: Path, *_: int) -> str:
+def _read_digest(path: Path, _: tuple[int, ...]) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _text_digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()
-
-
-class Identity:
-    """One version of a bot. `hashes` has one for each thing that could change, by its name."""
-
-    def __init__(self, bot: BotSpec) -> None:
-        self.hashes: dict[str, str] = {}
-        self._files: dict[str, Path] = {}
-        if bot.is_program:
-            files = footprint(bot)
-            self._files = {os.path.relpath(path, files.cwd): path for path in files.programs + files.declared}
-            self.hashes = {name: file_digest(path) for name, path in self._files.items()}
-            self.hashes |= {f"${key}": _text_digest(value) for key, value in bot.env.items()}
-        elif bot.player is not None:
-            with suppress(OSError, TypeError):
-                self.hashes = {f"class {bot.command}": _text_digest(inspect.getsource(type(bot.player)))}
-
-    def changed_files(self) -> list[str]:
-        """Those that differ now from when this was made."""
-        return [name for name, path in self._files.items() if file_digest(path) != self.hashes[name]]

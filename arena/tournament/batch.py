@@ -3,6 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from itertools import count, islice
 from typing import Any
@@ -12,7 +13,7 @@ from msgspec import Struct, field, structs
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Result
 from arena.games.seeds import derive_seed, draw_seed
-from arena.match.bots import BotLike, BotSpec, build_all, labels, specs_of
+from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
 from arena.match.watchers import Hook
 from arena.runner.hooks import hook_extractor
@@ -48,13 +49,15 @@ def run_batch(
     """
     if games < 1:
         raise UsageError(f"the number of games must be at least 1, not {games}")
-    settings, specs = RunSettings.of(game, keywords), specs_of(bots)
+    settings, specs = RunSettings.of(game, keywords, bots), specs_of(bots)
     config, seed = settings.config, draw_seed() if settings.seed is None else settings.seed
     hooks = [*hooks, *(config.code.hooks() if config.code else ())]
     if hooks:
         extractors = [*extractors, hook_extractor(hooks, config.game, partial(config.start, len(specs)))]
-    build_all(specs, config.limits)
-    with settings.open_runner(specs, len(specs), [config], extractors) as runner:
+    with ExitStack() as stack:
+        versions = stack.enter_context(settings.versions())
+        specs = [fixed.bot for fixed in versions.fix_all(specs)]
+        runner = stack.enter_context(settings.open_runner(versions, specs, len(specs), [config], extractors))
         for hook in hooks:
             hook.before_all()
         settings.on_progress(0, games)

@@ -11,6 +11,7 @@ import msgspec
 from arena.errors import UsageError
 from arena.files import read_text
 from arena.match.bots import BotSpec
+from arena.match.manifest import find_bot_folder
 
 _SYNONYMS = {"bots": "bot", "environment": "env"}
 
@@ -62,6 +63,8 @@ def _bot(entry: _BotTable, base: Path) -> BotSpec:
     command, name = entry.command, entry.name
     if base != Path() and BotSpec(command).is_program:
         is_path = os.path.exists(base / command)
-        command = str(base / command) if is_path else f"cd {shlex.quote(str(base))} && {command}"
         name = name or entry.command
+        if not is_path and find_bot_folder(command, str(base)):
+            return BotSpec(command, name, str(base), env, files=entry.files)
+        command = str(base / command) if is_path else f"cd {shlex.quote(str(base))} && {command}"
     return BotSpec(command, name, None, env, files=tuple(str(base / glob) for glob in entry.files))

@@ -192,7 +192,7 @@ def compare(
         raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
     if games < 2:
         raise UsageError("games are played in pairs, so there must be at least 2")
-    settings, evidence = RunSettings.of(game, keywords), Evidence(sprt, play_on)
+    settings, evidence = RunSettings.of(game, keywords, [new, old]), Evidence(sprt, play_on)
     terms = {name: getattr(sprt, name) for name in sprt.__struct_fields__}
     plan = Plan(
         kind="compare",

@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,12 @@ import msgspec
 
 from arena.errors import ArenaError, UsageError
 from arena.games.seeds import derive_seed, draw_seed
-from arena.match.bots import BotLike, BotSpec, build_all, labels, specs_of
+from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
 from arena.runner.runner import Runner
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import MatchRequest, Outcome
-from arena.store.bot_files import Identity
+from arena.runner.versions import Fixed, Versions
 from arena.store.database import Entry, Store
 
 Database = str | os.PathLike[str] | None
@@ -53,20 +54,29 @@ def new_database(kind: str) -> Path:
 def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
     """Start a run or resume it. The plan's bots are its first entrants."""
     bots, path = specs_of(plan.bots), Path(db or new_database(plan.kind))
-    # Building again could change a program that the run has been playing.
+    with settings.versions() as versions:
+        fixed = versions.fix_all(bots, _stored_identities(path, bots, versions))
+        with (
+            settings.open_runner(versions, [each.bot for each in fixed], plan.seats, plan.configs) as runner,
+            Store(path, write=True) as store,
+        ):
+            with store.transaction():
+                seed = _agree(store, plan, settings)
+                run = Run(store, runner, versions, settings, seed, plan.most_matches, on_result)
+                for bot, name, each in zip(bots, labels(bots), fixed, strict=True):
+                    run.enter(bot, name, each)
+            run.report_progress()
+            yield run
+
+
+def _stored_identities(path: Path, bots: Sequence[BotSpec], versions: Versions) -> list[dict[str, str]]:
+    """Those of the first bots, as far as the database has the same ones. It also says what they write."""
     if not (path.is_file() and path.stat().st_size):
-        build_all(bots, settings.config.limits)
-    identities = [Identity(bot) for bot in bots]
-    with (
-        settings.open_runner(bots, plan.seats, plan.configs) as runner,
-        Store(path, write=True) as store,
-    ):
-        with store.transaction():
-            run = Run(store, runner, settings, _agree(store, plan, settings), plan.most_matches, on_result)
-            for bot, name, identity in zip(bots, labels(bots), identities, strict=True):
-                run.enter(bot, name, identity)
-        run.report_progress()
-        yield run
+        return []
+    with Store(path) as store:
+        versions.outputs.update(store.settings().get("outputs", ()))
+        pairs = zip(store.entrants(), bots, strict=False)
+        return [known.identity for known, _ in takewhile(lambda pair: pair[0].command == pair[1].text, pairs)]
 
 
 def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
@@ -107,18 +117,27 @@ class Run:
     """A run in progress. It has its matches played, unless they are stored already, and stores them."""
 
     def __init__(
-        self, store: Store, runner: Runner, settings: RunSettings, seed: int, most: int, on_result: OnResult
+        self,
+        store: Store,
+        runner: Runner,
+        versions: Versions,
+        settings: RunSettings,
+        seed: int,
+        most: int,
+        on_result: OnResult,
     ) -> None:
         self.store = store
         self.seed = seed
         self.samples = self.matches = 0
         """The seeds and the matches that have been asked for."""
         self._runner = runner
+        self._versions = versions
+        self._outputs_stored = 0
         self._settings = settings
         self._most = most
         self._on_result = on_result
         self._known = store.entrants()
-        self._entrants: list[tuple[BotSpec, str, Identity]] = []
+        self._entrants: list[BotSpec] = []
         self._playing: dict[int, tuple[tuple[int, ...], Any]] = {}
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
@@ -130,33 +149,18 @@ class Run:
         """How many unfinished matches keep every worker busy."""
         return self._runner.window
 
-    def enter(self, bot: BotSpec, name: str, identity: Identity | None = None) -> int:
+    def enter(self, bot: BotSpec, name: str, fixed: Fixed | None = None) -> int:
         """Add an entrant and return its id, or check it against the stored one."""
-        id, identity, command = len(self._entrants), identity or Identity(bot), bot.text
-        self._entrants.append((bot, name, identity))
-        if id >= len(self._known):
-            return self.store.add_entrant(name, command, identity.hashes)
-        known = self._known[id]
-        if (known.name, known.command) != (name, command):
-            was, now = (known.name, name) if known.command == command else (known.command, command)
+        id = len(self._entrants)
+        known = self._known[id] if id < len(self._known) else None
+        if known and (known.name, known.command) != (name, bot.text):
+            was, now = (known.name, name) if known.command == bot.text else (known.command, bot.text)
             raise UsageError(
                 f"{self.store.path} was begun with {was} as bot {id + 1}, not {now}. {_START_AFRESH}"
             )
-        self._refuse_changes(
-            name, sorted({key for key, _ in known.identity.items() ^ identity.hashes.items()})
-        )
-        return id
-
-    def require_unchanged(self, id: int) -> None:
-        _, name, identity = self._entrants[id]
-        self._refuse_changes(name, identity.changed_files())
-
-    def _refuse_changes(self, name: str, changed: list[str]) -> None:
-        if changed:
-            raise UsageError(
-                f"{name} has changed since {self.store.path} was begun ({', '.join(changed[:5])}), "
-                f"and versions must not mix. {_START_AFRESH}"
-            )
+        fixed = fixed or self._versions.fix(bot, known.identity if known else None)
+        self._entrants.append(fixed.bot)
+        return id if known else self.store.add_entrant(name, bot.text, fixed.identity)
 
     def play(self, lineups: Sequence[tuple[int, ...]], config: MatchConfig) -> range:
         """Ask for each lineup to be played on one fresh seed. Returns the matches' numbers."""
@@ -174,7 +178,7 @@ class Run:
             while len(self._playing) >= self.window:
                 self._collect()
             self._playing[number] = lineup, config.options
-            self._runner.submit(MatchRequest(number, config, [self._entrants[id][0] for id in lineup], seed))
+            self._runner.submit(MatchRequest(number, config, [self._entrants[id] for id in lineup], seed))
         return numbers
 
     def results(self, numbers: Sequence[int]) -> list[Entry]:
@@ -191,14 +195,16 @@ class Run:
         self._settings.on_progress(self._finished, max(self._most, self._finished))
 
     def _collect(self) -> None:
-        for outcome in self._runner.collect():
+        outcomes = self._runner.collect()
+        if len(outputs := self._versions.outputs) > self._outputs_stored:
+            self.store.put_settings(outputs=sorted(outputs))
+            self._outputs_stored = len(outputs)
+        for outcome in outcomes:
             self._deliver(self._keep(outcome))
         self.report_progress()
 
     def _keep(self, outcome: Outcome) -> Entry:
         lineup, options = self._playing.pop(outcome.number)
-        for id in set(lineup):
-            self.require_unchanged(id)
         if outcome.error:
             raise outcome.error
         self._unscored_in_a_row = self._unscored_in_a_row + 1 if outcome.unscored else 0

@@ -34,7 +34,7 @@ def run_tournament(
     Its length is `rounds`, or the fewest rounds that hold `games` matches. `on_result` gets every match
     in order, those from before a resume too. The other keywords are those of `RunSettings`, and game options.
     """
-    settings, names = RunSettings.of(game, keywords), labels(bots)
+    settings, names = RunSettings.of(game, keywords, bots), labels(bots)
     format = format.strip().lower().replace("_", "-")
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)

@@ -88,7 +88,7 @@ def tune(
     template = BotSpec.of(template)
     space = {name: parse_parameter(name, text) for name, text in parameters.items()}
     check_placeholders(template, set(space))
-    settings = RunSettings.of(game, keywords)
+    settings = RunSettings.of(game, keywords, [template, *opponents])
     seeds, confirming_seeds = math.ceil(games / seats), math.ceil(confirm / seats)
     middle = {name: each.middle() if isinstance(each, Range) else each[0] for name, each in space.items()}
     plan = Plan(
@@ -131,7 +131,6 @@ class _Candidates(Struct):
 
     def add(self, values: dict[str, Value]) -> None:
         bot = _candidate(self.template, values, len(self.entered))
-        self.run.require_unchanged(0)
         self.entered.append((self.run.enter(bot, str(bot.name)), values))
 
     def play(self, number: int, seeds: int) -> list[range]:

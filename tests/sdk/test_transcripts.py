@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from arena.kits.starter import KITS
-from arena.match.bots import build
+from arena.match import building
 from arena.match.manifest import read_manifest
 from tests.sdk.toolchains import ROOT, require_toolchain
 from tests.sdk.transcripts import GAMES, HERE, as_input, expected, marked, observed
@@ -23,7 +23,7 @@ def built(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(language)
     for part in (ROOT / "starter_bots/halite", ROOT / "sdk", HERE / "reporters"):
         shutil.copytree(part / language, folder, dirs_exist_ok=True)
-    build(folder)
+    building.built(folder)
     return folder
 
 

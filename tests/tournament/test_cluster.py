@@ -25,7 +25,7 @@ from tests.tournament.bots import QUICK, essence, script
 
 def packed(bot):
     with tarfile.open(fileobj=io.BytesIO(bundles.pack(bot)[1])) as archive:
-        return sorted(os.path.relpath(member.name[1:]) for member in archive if member.isfile())
+        return sorted(member.name for member in archive if member.isfile())
 
 
 def test_a_bundle_has_the_bots_folder_without_secrets_or_ignored_files():
@@ -60,7 +60,7 @@ def test_a_command_runs_from_its_bundle_when_the_original_is_gone(tmp_path, comm
     script("a/bot", start="echo alive; exit")
     shipped, data = bundles.pack(BotSpec(command.format(tmp_path)))
     Path("a").rename("gone")
-    bundles.unpack(data, tmp_path / "cache/1")
+    bundles.unpack(io.BytesIO(data), tmp_path / "cache/1")
     bot = shipped.at(tmp_path / "cache/1")
     assert subprocess.check_output(bot.command, shell=True, cwd=bot.folder) == b"alive\n"
 

@@ -5,7 +5,8 @@ import pytest
 
 from arena.errors import UsageError
 from arena.match.bots import BotSpec
-from arena.store.bot_files import Identity
+from arena.process.limits import Limits
+from arena.runner.versions import Versions
 from arena.tournament.bot_file import read_bot_file
 
 FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.class|bot.log|w/1.bin|script"
@@ -15,7 +16,7 @@ FILES = "bot|my bot|a/main.py|a/run|pkg/__main__.py|out/Main.class|out/Util.clas
 def files(in_an_empty_folder):
     for name in FILES.split("|"):
         Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_text(name)
+        Path(name).write_text("text")
     os.chmod("bot", 0o755)
 
 
@@ -26,7 +27,7 @@ def files(in_an_empty_folder):
         ("my bot", ["my bot"]),
         ("./bot --trace bot.log 2>>bot.log", ["bot"]),
         ("DEPTH=2 python3 -u a/main.py", ["a/main.py"]),
-        ("cd a && exec ./run", ["a/run"]),
+        ("cd a && exec ./run", ["a/run", "a/main.py"]),
         ("nice ./bot", ["bot"]),
         ("sh script", ["script"]),
         ("python3 -m pkg", ["pkg/__main__.py"]),
@@ -35,25 +36,13 @@ def files(in_an_empty_folder):
     ],
 )
 def test_a_command_is_identified_by_its_programs_and_not_by_its_logs(command, hashed):
-    assert list(Identity(BotSpec(command)).hashes) == hashed
-
-
-def test_a_folder_that_declares_nothing_is_identified_by_its_sources():
-    Path("a/bot.toml").write_text('run = "./run"')
-    Path("a/notes.txt").write_text("written by the bot")
-    Path("a/node_modules").mkdir()
-    Path("a/node_modules/library.js").touch()
-    assert sorted(Identity(BotSpec("a")).hashes) == ["bot.toml", "main.py", "run"]
+    assert list(Versions(Limits()).fix(BotSpec(command)).identity) == hashed
 
 
 def test_declared_files_count():
-    Path("a/bot.toml").write_text('run = "./run"\nfiles = ["../w/*"]')
-    assert sorted(Identity(BotSpec("a")).hashes) == ["../w/1.bin", "bot.toml", "run"]
-    identity = Identity(BotSpec("./bot", files=("w",)))
-    Path("w/1.bin").write_text("trained further")
-    assert identity.changed_files() == ["w/1.bin"]
+    assert list(Versions(Limits()).fix(BotSpec("./bot", files=("w",))).identity) == ["bot", "w/1.bin"]
     with pytest.raises(UsageError, match="match nothing"):
-        Identity(BotSpec("./bot", files=("weights/*",)))
+        Versions(Limits()).fix(BotSpec("./bot", files=("weights/*",)))
 
 
 def test_a_file_of_bots_is_relative_to_its_file_however_it_was_saved():
@@ -62,10 +51,10 @@ def test_a_file_of_bots_is_relative_to_its_file_however_it_was_saved():
     [[Bots]]\r\ncommand = "run"\r\n[[options]]\r\nwidth = 32\r\n"""
     Path("a/pool.toml").write_text(text)
     listed = read_bot_file("a/pool.toml")
-    assert [list(Identity(bot).hashes) for bot in listed.bots] == [
+    assert [list(Versions(Limits()).fix(bot).identity) for bot in listed.bots] == [
         ["a/main.py"],
-        ["bot", "$Depth"],
-        ["a/run"],
+        ["$Depth", "bot"],
+        ["a/run", "a/main.py"],
     ]
     assert listed.bots[2].name == "run", "the command as it stands in the file"
     assert (listed.bots[0].name, listed.bots[1].env, listed.option_sets) == (
@@ -73,6 +62,12 @@ def test_a_file_of_bots_is_relative_to_its_file_however_it_was_saved():
         {"Depth": "2"},
         [{"width": 32}],
     )
+
+
+def test_a_file_of_bots_names_a_folder_with_arguments():
+    Path("a/pool.toml").write_text('[[bot]]\ncommand = "../pkg 30"')
+    Path("pkg/bot.toml").write_text('run = "python3 ."')
+    assert read_bot_file("a/pool.toml").bots[0].bot_folder().run_command() == "python3 . 30"
 
 
 @pytest.mark.parametrize(

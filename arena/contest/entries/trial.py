@@ -18,7 +18,8 @@ from arena.contest.entries import uploads
 from arena.errors import ArenaError, UsageError, describe
 from arena.files import write_atomic
 from arena.games.seeds import draw_seed
-from arena.match.bots import BotSpec, build
+from arena.match.bots import BotSpec
+from arena.match.building import run_build
 from arena.match.config import MatchConfig
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.process.launcher import Launcher
@@ -54,7 +55,7 @@ class Trial(msgspec.Struct):
             uploads.unpack(self.upload.read_bytes(), self.folder)
             if command := read_manifest(self.folder).build:
                 log.append(f"$ {command}")
-                log.append(build(self.bot, self.config.limits))
+                log.append(run_build(self.bot, str(self.folder), self.config.limits))
         except UsageError as error:
             verdict = Verdict(False, str(error))
         else:

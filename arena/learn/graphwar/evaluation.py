@@ -1,6 +1,7 @@
 """`arena evaluate` for Graphwar: one shot on each fresh situation, played by the ordinary runner."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from itertools import chain
 from typing import Any
 
@@ -8,11 +9,12 @@ from arena.errors import ArenaError, UsageError
 from arena.games.graphwar.match import first_board
 from arena.games.interface import Fault
 from arena.games.seeds import derive_seed
-from arena.match.bots import build_all, specs_of
+from arena.match.bots import specs_of
 from arena.match.config import MatchConfig
 from arena.runner.executor import InProcess
 from arena.runner.runner import Runner
 from arena.runner.tasks import MatchRequest, Wanted
+from arena.runner.versions import Versions
 from arena.stats.intervals import wilson
 
 FIXED_OPTIONS = {"situation": True, "turn_limit": 1}
@@ -27,12 +29,15 @@ def evaluate(
     for key in options:
         if key.lower().replace("-", "_") in (*FIXED_OPTIONS, "soldiers"):
             raise UsageError(f"{key} cannot be set: an evaluation is one shot among 1 to 3 soldiers a side")
-    config, bots = config.with_options({**options, **FIXED_OPTIONS}), specs_of([bot, "@dot"])
-    build_all(bots, config.limits)
-    requests = (MatchRequest(n, config, bots, derive_seed(seed, f"situation {n}")) for n in range(maps))
+    config = config.with_options({**options, **FIXED_OPTIONS})
     scored = hits = allies = 0
     faults: list[Fault] = []
-    with Runner(InProcess(), Wanted(must_start=True)) as runner:
+    with (
+        closing(Versions(config.limits)) as versions,
+        Runner(InProcess(), Wanted(must_start=True), versions=versions) as runner,
+    ):
+        bots = [fixed.bot for fixed in versions.fix_all(specs_of([bot, "@dot"]))]
+        requests = (MatchRequest(n, config, bots, derive_seed(seed, f"situation {n}")) for n in range(maps))
         for outcome in chain.from_iterable(runner.in_order(requests)):
             if outcome.error:
                 raise outcome.error

@@ -8,7 +8,8 @@ from msgspec import Struct, structs
 
 from arena.games.interface import Clock, Game, Match, Probe, Setup
 from arena.games.registry import parse_options
-from arena.match.bots import BotLike, build, resolve
+from arena.match.bots import BotLike, resolve
+from arena.match.building import built
 from arena.match.check.checked_bot import OVERTIME_SECONDS, CheckedBot
 from arena.match.check.defects import Defect, Diagnosis
 from arena.match.transcript import Exchange, Transcript, feed, same_move, subprocess_of
@@ -38,7 +39,7 @@ class Finding(Struct, frozen=True):
 
 def check(game: Game, bot: BotLike, clock: Clock = Clock(), limits: Limits = Limits()) -> Iterator[Finding]:
     """One finding a probe, up to the first defect, which would hide any others."""
-    build(bot, limits)
+    bot = built(bot, limits)
     launch, launcher = subprocess_of(game, bot), Launcher(limits)
     command = resolve(game, bot).command
     probes = game.probes or (Probe("seat 0", game.seats[0], 0),)

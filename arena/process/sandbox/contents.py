@@ -122,7 +122,7 @@ class FolderScan:
             found.links.append((path, os.readlink(path)))
         elif is_folder:
             self._take_folder(path, found)
-        elif stat.S_ISREG(status.st_mode) and not _is_database(path, status):
+        elif stat.S_ISREG(status.st_mode) and not is_database_file(path, status):
             found.add_file(path, status, copy=self._copy)
         else:
             found.withheld.append(path)
@@ -142,7 +142,8 @@ def _is_environment(entry: os.DirEntry[str]) -> bool:
     return entry.name == "node_modules" or os.path.exists(f"{entry.path}/pyvenv.cfg")
 
 
-def _is_database(path: str, status: os.stat_result) -> bool:
+def is_database_file(path: str, status: os.stat_result) -> bool:
+    """Whether it is one of Arena's own databases."""
     if status.st_size % 4096 or not status.st_size:
         return False
     if os.path.exists(f"{path}-wal"):  # it is in use, and closing it here would drop this process's locks

@@ -9,7 +9,8 @@ import pytest
 from arena_bids import GAME
 
 from arena.errors import UsageError
-from arena.match.bots import BotSpec, build
+from arena.match.bots import BotSpec
+from arena.match.building import built
 from arena.match.referee import Referee
 from arena.process.limits import Limits
 from arena.process.sandbox import building, landlock, support
@@ -130,7 +131,7 @@ def test_a_build_that_does_not_end_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(building, "BUILD_SECONDS", 0.2)
     (tmp_path / "bot.toml").write_text("run = 'true'\nbuild = 'sleep 100'")
     with pytest.raises(UsageError, match="ran out of time"):
-        build(tmp_path, CONFINED)
+        built(tmp_path, CONFINED)
 
 
 @pytest.fixture

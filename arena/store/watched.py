@@ -1,0 +1,98 @@
+"""The files of a bot that cannot be frozen, watched so that two of its versions never mix."""
+
+import os
+import re
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+
+from arena.match.bot_copies import is_scratch, is_shared
+from arena.process.sandbox.contents import is_common_ground
+from arena.store.bot_files import Footprint, file_digest, files_in
+
+# A script may lie in a home folder or a large project, so only so many files are watched.
+MAX_FILES = 2000
+_MAX_SEARCHED_BYTES = 8 << 20
+_WORD = re.compile(rb"\w+")
+_SOURCE = re.compile(r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|pl|py|rb|rs|sh|ts|zig)")
+_DATA = re.compile(r"\.(bin|cfg|conf|dat|ini|jar|json|np[yz]|onnx|pkl|pth?|safetensors|so|toml|ya?ml)")
+_BUILT = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"PK\x03\x04")
+
+
+class WatchedFiles:
+    """The hashes of a bot's files as they were when this was made, each under a name fit for a message.
+
+    A change to one of its `programs` makes a new version: they are what its command names or declares and,
+    in the `folder` of a script, the source files. The rest is data, which the bot may itself be writing.
+    """
+
+    def __init__(self, bot: Footprint, folder: Path | None, left_out: Collection[Path]) -> None:
+        programs = bot.programs + bot.declared
+        nearby = [] if folder is None else _nearby(bot, folder, left_out)
+        # An edit to the source of a compiled program changes nothing until it is built again.
+        if not any(_read(path, 4).startswith(_BUILT) for path in bot.programs[-1:]):
+            programs += filter(_is_source, nearby)
+        others = [path for path in nearby if not _is_source(path)]
+        mentioned = _mentioned([path for path in others if not _is_data(path)], bot.command, programs)
+        # A shell has just made an empty file for the run's own output.
+        data = filter(_size, [*bot.arguments, *filter(_is_data, others), *mentioned])
+        self.programs = set(programs)
+        self.paths = {os.path.relpath(path, bot.cwd): path for path in (*programs, *data)}
+        self.hashes = {name: file_digest(path) for name, path in self.paths.items()}
+
+    def changed(self, outputs: set[str]) -> dict[str, Path]:
+        """The files that differ now, apart from those that bots are known to write."""
+        return {
+            name: path
+            for name, path in self.paths.items()
+            if str(path) not in outputs and file_digest(path) != self.hashes[name]
+        }
+
+
+def _nearby(bot: Footprint, folder: Path, left_out: Collection[Path]) -> list[Path]:
+    """The files in a folder, and in those of its subfolders that the bot mentions."""
+
+    def wanted(path: Path) -> bool:
+        return path not in left_out and not (is_shared(path) or is_scratch(path))
+
+    files = list(islice(files_in(folder, Path.is_file, follow_links=True), MAX_FILES))
+    if is_common_ground(str(folder)):  # little in a home folder or in /tmp has to do with this bot
+        files = _mentioned(files, bot.command, bot.programs)
+    subfolders = [path for path in sorted(folder.iterdir()) if os.path.isdir(path) and wanted(path)]
+    for subfolder in _mentioned(subfolders, bot.command, [*bot.programs, *filter(_is_source, files)]):
+        files += islice(files_in(subfolder, wanted, follow_links=True), max(0, MAX_FILES - len(files)))
+    return files
+
+
+def _mentioned(paths: list[Path], command: str, programs: list[Path]) -> list[Path]:
+    """Those whose names occur in the command or in a program. A module goes by its name without a suffix."""
+    text = bytearray(os.fsencode(command))
+    for program in programs if paths else ():
+        text += _read(program, max(0, _MAX_SEARCHED_BYTES - len(text)))
+    names = {path: os.fsencode(path.stem if _is_source(path) else path.name) for path in paths}
+    words = set(_WORD.findall(bytes(text)))
+    return [path for path, name in names.items() if words.issuperset(_WORD.findall(name)) and name in text]
+
+
+def _is_source(path: Path) -> bool:
+    return _SOURCE.fullmatch(path.suffix.lower()) is not None
+
+
+def _is_data(path: Path) -> bool:
+    """Whether it looks like settings, weights or a library."""
+    return _DATA.fullmatch(path.suffix.lower()) is not None
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _read(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit)
+    except OSError:
+        return b""
