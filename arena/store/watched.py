@@ -15,7 +15,7 @@ MAX_FILES = 2000
 _MAX_SEARCHED_BYTES = 8 << 20
 _WORD = re.compile(rb"\w+")
 _SOURCE = re.compile(r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|pl|py|rb|rs|sh|ts|zig)")
-_DATA = re.compile(r"\.(bin|cfg|conf|dat|ini|jar|json|np[yz]|onnx|pkl|pth?|safetensors|so|toml|ya?ml)")
+_DATA = re.compile(r"\.(bin|cfg|conf|dat|ini|json|np[yz]|onnx|pkl|pth?|safetensors|toml|ya?ml)")
 _BUILT = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"PK\x03\x04")
 
 
@@ -32,10 +32,9 @@ class WatchedFiles:
         # An edit to the source of a compiled program changes nothing until it is built again.
         if not any(_read(path, 4).startswith(_BUILT) for path in bot.programs[-1:]):
             programs += filter(_is_source, nearby)
-        others = [path for path in nearby if not _is_source(path)]
-        mentioned = _mentioned([path for path in others if not _is_data(path)], bot.command, programs)
+        mentioned = _mentioned([path for path in nearby if not _is_source(path)], bot.command, programs)
         # A shell has just made an empty file for the run's own output.
-        data = filter(_size, [*bot.arguments, *filter(_is_data, others), *mentioned])
+        data = filter(_size, [*bot.arguments, *filter(_is_library, nearby), *mentioned])
         self.programs = set(programs)
         self.paths = {os.path.relpath(path, bot.cwd): path for path in (*programs, *data)}
         self.hashes = {name: file_digest(path) for name, path in self.paths.items()}
@@ -65,13 +64,18 @@ def _nearby(bot: Footprint, folder: Path, left_out: Collection[Path]) -> list[Pa
 
 
 def _mentioned(paths: list[Path], command: str, programs: list[Path]) -> list[Path]:
-    """Those whose names occur in the command or in a program. A module goes by its name without a suffix."""
+    """Those that the command or a program may be naming."""
     text = bytearray(os.fsencode(command))
     for program in programs if paths else ():
         text += _read(program, max(0, _MAX_SEARCHED_BYTES - len(text)))
-    names = {path: os.fsencode(path.stem if _is_source(path) else path.name) for path in paths}
     words = set(_WORD.findall(bytes(text)))
-    return [path for path, name in names.items() if words.issuperset(_WORD.findall(name)) and name in text]
+
+    def is_mentioned(path: Path) -> bool:
+        # A module goes by its stem, and the name of a data file is often put together: f"net{n}.npy".
+        name = os.fsencode(path.stem if _is_source(path) else path.suffix if _is_data(path) else path.name)
+        return words.issuperset(_WORD.findall(name)) and name in text
+
+    return list(filter(is_mentioned, paths))
 
 
 def _is_source(path: Path) -> bool:
@@ -79,8 +83,12 @@ def _is_source(path: Path) -> bool:
 
 
 def _is_data(path: Path) -> bool:
-    """Whether it looks like settings, weights or a library."""
+    """Whether it looks like settings or weights."""
     return _DATA.fullmatch(path.suffix.lower()) is not None
+
+
+def _is_library(path: Path) -> bool:
+    return path.suffix in (".so", ".dylib", ".jar")
 
 
 def _size(path: Path) -> int:
