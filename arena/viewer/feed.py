@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from arena.files import read_bytes
 from arena.games.record import Record
+from arena.web.rows import Link
 
 MAX_FLOG_BYTES = 128 << 20
 
@@ -54,7 +55,8 @@ class Feed(Struct, omit_defaults=True):
 
     The record's steps are those from `start` on. While there is a `cursor`, the page asks for more with
     `GET feed?after=CURSOR`. `seat` is the viewer's own, and `asked` says that it is their move. A page
-    plays by itself a match that is `live`, or one with `autoplay`.
+    plays by itself a match that is `live`, or one with `autoplay`. `title` names the match, and `back`
+    leads to the list that it is in.
     """
 
     record: Record
@@ -66,3 +68,5 @@ class Feed(Struct, omit_defaults=True):
     asked: bool = False
     series: Series | None = None
     flogs: list[Flog] = []
+    title: str = ""
+    back: Link | None = None
