@@ -14,6 +14,7 @@ from arena.games import interface
 from arena.games.record import Record
 from arena.games.registry import find_game, unknown
 from arena.match.records import load
+from arena.match.verify import is_finished
 from arena.match.verify import verify as find_difference
 from arena.text import printable
 
@@ -33,6 +34,7 @@ def verify(records: RecordPaths) -> None:
         difference = find_difference(record)
         differ = differ or difference is not None
         verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
+        verdict += "" if is_finished(record) else " of an unfinished match"
         typer.echo(printable(f"{path}: {verdict}"))
     raise typer.Exit(int(differ))
 

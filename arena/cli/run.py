@@ -116,7 +116,14 @@ def _play_single(
         if tap:
             stack.callback(tap.flush)
         if view.view:
-            watch(specs, config.game, match.seed, view, play)
+            watch(
+                specs,
+                config.game,
+                match.seed,
+                view,
+                play,
+                None if match.no_replay else match.replay_directory,
+            )
         else:
             play(specs, match.seed)
 
@@ -132,7 +139,7 @@ def _position(
         raise UsageError("--from plays one match: leave out --endless and --challenge")
     if match.seed is not None or match.option_values:
         raise UsageError("--from takes the seed and the game's options from the record: leave them out")
-    from arena.match.verify import require_same_rules
+    from arena.match.verify import is_finished, require_same_rules
 
     record = load(single.origin)
     require_same_rules(record)
@@ -141,7 +148,7 @@ def _position(
     if len(bots) != len(record.result.players):
         raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
     last_turn = record.steps[-1].turn if record.steps else 0
-    if single.turn > last_turn:
+    if single.turn > last_turn + (not is_finished(record)):
         raise UsageError(f"the record ends on turn {last_turn}")
     return record, single.turn
 

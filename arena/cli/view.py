@@ -1,5 +1,6 @@
 """`arena view`, and `arena run --view`."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +10,11 @@ from typer import Argument, Option, echo
 
 from arena.errors import UsageError
 from arena.games.interface import Game
+from arena.games.record import Record
 from arena.match.bots import BotLike
+from arena.match.records import encode, save_encoded
 from arena.match.watchers import Observer
+from arena.text import printable
 
 
 @dataclass(frozen=True)
@@ -58,16 +62,16 @@ def command(
 
     app = record_app(path, flog or ())
     listener = listen(browser.port)
-    _show(url_of(listener), url_of(listener), browser, err=False)
+    echo(f"Viewer at {url_of(listener)} (Ctrl-C stops it)")
+    _open(url_of(listener), browser)
     trio.run(serve_until_signal, app, listener)
 
 
-def _show(printed: str, opened: str, browser: BrowserOptions, *, err: bool) -> None:
+def _open(url: str, browser: BrowserOptions) -> None:
     from arena.viewer.standalone import open_browser
 
-    echo(f"Viewer at {printed} (Ctrl-C stops it)", err=err)
     if not browser.no_open:
-        open_browser(opened)
+        open_browser(url)
 
 
 def watch(
@@ -76,24 +80,53 @@ def watch(
     seed: int | None,
     view: ViewOptions,
     play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
+    replay_directory: Path | None,
 ) -> None:
-    """Show what `play` plays, and go on serving it until Ctrl-C."""
-    from arena.viewer.live import LiveView, ticket_for
+    """Show what `play` plays, and go on serving it until Ctrl-C. A match that this cuts short is saved."""
+    from arena.viewer.live import LiveView
     from arena.viewer.series import plan_matches
     from arena.web.server import listen, url_of
 
-    def announce() -> None:
-        for key in live.page_keys():
-            _show(f"{url}?key={key}", f"{url}?ticket={ticket_for(key)}", view, err=True)
-
     listener = listen(view.port)
     url = url_of(listener)
-    with LiveView(listener, announce) as live:
+    with LiveView(listener, lambda keys: _announce(url, keys, view)) as live:
         seated = live.seated(game, bots)
         for planned in plan_matches(game, seated, seed, endless=view.endless, challenge=view.challenge):
             live.expect(planned)
-            play(planned.bots, planned.seed, [live])
+            try:
+                play(planned.bots, planned.seed, [live])
+            except KeyboardInterrupt:
+                if record := live.unfinished():
+                    echo(_keep(record, live.commands(), replay_directory), err=True)
+                raise
+            if live.summary:
+                echo(printable(live.summary), err=True)
             try:
                 live.wait()
             except KeyboardInterrupt:  # no match was cut short
                 return
+
+
+def _announce(url: str, seats: dict[str, int | None], view: ViewOptions) -> None:
+    """Print the address of each key. Only the first is opened, since each shows its own seat's secrets."""
+    from arena.viewer.live import ticket_for
+
+    first = " in the first match" if view.endless or view.challenge else ""
+    for key, seat in seats.items():
+        label = (
+            f"Seat {seat}{first}" if seat is not None else "Viewer" if len(seats) == 1 else "A later rival"
+        )
+        echo(f"{label}: {url}?key={key}", err=True)
+    echo(f"Spectators: {url} (Ctrl-C stops the server)", err=True)
+    _open(f"{url}?ticket={ticket_for(next(iter(seats)))}", view)
+
+
+def _keep(record: Record, commands: list[str], directory: Path | None) -> str:
+    """Save an unfinished match, and say what became of it."""
+    stopped = f"Stopped in turn {record.result.turns}."
+    if directory is None:
+        return f"{stopped} The game so far is not kept, because of --no-replay."
+    save_encoded(record.result, encode(record), {}, directory)
+    path, turn = str(record.result.replay), str(record.result.turns + 1)
+    again = shlex.join(["arena", "run", *commands, "--from", path, "--turn", turn, "--view"])
+    return printable(f"{stopped} The game so far is in {path}. To go on with it:\n  {again}", keep="\n")

@@ -23,7 +23,8 @@ from arena.errors import ArenaError, UsageError
 from arena.games.scene import Scene
 
 T = TypeVar("T")
-FaultKind = Literal["launch", "crash", "timeout", "protocol", "illegal", "memory"]
+# `ejected` is only for an imported replay that does not give the cause.
+FaultKind = Literal["launch", "crash", "timeout", "protocol", "illegal", "memory", "ejected"]
 
 
 class Fault(Struct, frozen=True):
@@ -190,6 +191,8 @@ class Game(Struct, frozen=True, kw_only=True):
     # For a game in which it can be a secret that a seat was asked. From a scene and the replies given in it,
     # says whether the game would have stopped there whatever the seats hold.
     public_stop: str | Callable[[Scene, Sequence[Any]], bool] = ""
+    # The version of the record format from which every stop is public, if there is one.
+    stops_public_since: int | None = None
     # By format name: from a `Record` to a file's bytes.
     exporters: Mapping[str, str | Callable[[Any], bytes]] = {}
     # By file suffix: from a file's bytes, already decompressed, to a `Record`.

@@ -20,6 +20,11 @@ def require_same_rules(record: Record) -> None:
         )
 
 
+def is_finished(record: Record) -> bool:
+    """False for a match that was stopped before its end. Its ranks are all 0."""
+    return any(player.rank for player in record.result.players)
+
+
 def verify(record: Record) -> str | None:
     """Play a record again, and say where it first differs from the rules; None if it does not."""
     require_same_rules(record)
@@ -30,6 +35,8 @@ def verify(record: Record) -> str | None:
     for step in record.steps:
         if difference := _step_difference(match, step):
             return f"on turn {step.turn}: {difference}"
+    if not is_finished(record):
+        return None
     if match.to_move():
         return f"on turn {match.turn()}: the record ends, but the game goes on"
     return _result_difference(match, record)

@@ -1,6 +1,7 @@
 """What the viewer's page is sent."""
 
 import os
+from typing import Literal
 
 from msgspec import Struct
 
@@ -40,33 +41,42 @@ class WinCount(Struct, frozen=True):
 class Series(Struct):
     """A run of matches, at the one that has `number`, from 1. `more` says that another follows.
 
-    `after` has the counts with this match in them, once it is over.
+    `total` is 0 for a run without end. Once this match is over, `after` has the counts with it in them and,
+    if it was the last, `summary` has them in a sentence.
     """
 
     bot: str
     number: int
+    total: int
     more: bool
     before: list[WinCount]
     after: list[WinCount] = []
+    summary: str = ""
+
+
+Role = Literal["host", "person", "spectator"]
 
 
 class Feed(Struct, omit_defaults=True):
-    """The answer to a page's `GET feed`.
-
-    The record's steps are those from `start` on. While there is a `cursor`, the page asks for more with
-    `GET feed?after=CURSOR`. `seat` is the viewer's own, and `asked` says that it is their move. A page
-    plays by itself a match that is `live`, or one with `autoplay`. `title` names the match, and `back`
-    leads to the list that it is in.
-    """
+    """The answer to a page's `GET feed`. While it has a `cursor`, the page asks for `feed?after=CURSOR`."""
 
     record: Record
-    start: int = 0
+    # If this continues the page's last feed: how many steps come before its own. It then has no scene.
+    start: int | None = None
     live: bool = False
-    autoplay: bool = False
     cursor: str = ""
-    seat: int | None = None
-    asked: bool = False
-    series: Series | None = None
-    flogs: list[Flog] = []
+    # What the match is called, and the way to the list that it is in.
     title: str = ""
     back: Link | None = None
+    flogs: list[Flog] = []
+
+    # The rest is for `arena run --view`, whose pages play by themselves.
+    role: Role | None = None
+    # A person's own seat, and whether it is their move.
+    seat: int | None = None
+    asked: bool = False
+    # The seat of the person whose move it is, where that is no secret.
+    waiting_for: int | None = None
+    series: Series | None = None
+    # Why the run has ended early.
+    stopped: str = ""

@@ -23,6 +23,7 @@ from arena.viewer.feed import Series
 from arena.viewer.series import SeriesMatch, SeriesScore
 
 _KEY_BYTES = 16
+_FAREWELL_SECONDS = 2
 
 
 class Started(Struct, tag=True):
@@ -36,6 +37,7 @@ class Started(Struct, tag=True):
     people: dict[str, int | None]
     host: str | None
     series: Series | None
+    title: str
 
 
 class Stepped(Struct, tag=True):
@@ -61,7 +63,13 @@ class Verdict(Struct, tag=True):
     objection: str | None
 
 
-Message = Started | Stepped | Finished | Asked | Verdict
+class Stopped(Struct, tag=True):
+    """The run has been cut short. The server tells the pages, and ends."""
+
+    reason: str
+
+
+Message = Started | Stepped | Finished | Asked | Verdict | Stopped
 
 WATCHED = b"watched"
 """The server's answer to `Finished` in a series that goes on, once a page has shown the end."""
@@ -75,8 +83,9 @@ def ticket_for(key: str) -> str:
 class Person(ExternalPlayer):
     """Somebody who plays from a page. The secret `key` is in that page's address."""
 
-    def __init__(self, view: "LiveView") -> None:
+    def __init__(self, view: "LiveView", command: str) -> None:
         self._view = view
+        self.command = command
         self.key = secrets.token_urlsafe(_KEY_BYTES)
 
     def reply(self, match: Match, seat: int) -> bytes:
@@ -86,15 +95,18 @@ class Person(ExternalPlayer):
 class LiveView(Observer):
     """Shows the matches that it is told of, from a server process that lasts until this is closed.
 
-    `announce` is called once, when the first match has begun.
+    `announce` is called once, when the first match has begun, with each person's key and seat. Where nobody
+    plays, it gets the key of the page that shows everything.
     """
 
-    def __init__(self, listener: socket.socket, announce: Callable[[], None]) -> None:
+    def __init__(self, listener: socket.socket, announce: Callable[[dict[str, int | None]], None]) -> None:
         self._people: list[Person] = []
         self._host = secrets.token_urlsafe(_KEY_BYTES)
-        self._announce: Callable[[], None] | None = announce
+        self._announce: Callable[[dict[str, int | None]], None] | None = announce
         self._planned = SeriesMatch([])
         self._score = SeriesScore()
+        self._playing: Record | None = None
+        self.summary = ""
         self._server, theirs = Pipe()
         with theirs, listener:
             descriptors = (theirs.fileno(), listener.fileno())
@@ -110,38 +122,57 @@ class LiveView(Observer):
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._playing or self._planned.more:
+            self._send(
+                Stopped(f"The arena was stopped{' before the end of this match' if self._playing else ''}.")
+            )
+            with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+                self._process.wait(_FAREWELL_SECONDS)
         self._process.kill()
         self._process.wait()
         self._server.close()
 
     def seated(self, game: Game, bots: Sequence[BotLike]) -> list[BotLike]:
         """The bots, with a person at the browser in place of each interactive built-in."""
-        seated = [Person(self) if BotSpec.of(bot).is_person(game) else bot for bot in bots]
+        seated = [
+            Person(self, BotSpec.of(bot).command) if BotSpec.of(bot).is_person(game) else bot for bot in bots
+        ]
         self._people = [bot for bot in seated if isinstance(bot, Person)]
         return seated
 
-    def page_keys(self) -> list[str]:
-        """Each person's; where nobody plays, that of the page that shows everything."""
-        return [person.key for person in self._people] or [self._host]
+    def commands(self) -> list[str]:
+        """The bots of the latest match by seat, as they were typed."""
+        return [(bot if isinstance(bot, Person) else BotSpec.of(bot)).command for bot in self._planned.bots]
 
     def expect(self, planned: SeriesMatch) -> None:
-        """Say which match is observed next."""
+        """Say which match is played next."""
         self._planned = planned
 
     def started(self, match: Match, record: Record) -> None:
         bots = self._planned.bots
         people = {person.key: bots.index(person) if person in bots else None for person in self._people}
         series = self._score.open(self._planned, record.result)
-        self._send(Started(record, people, None if people else self._host, series))
+        title = f"Match {series.number}" if series else ""
+        self._playing = record
+        self._send(Started(record, people, None if people else self._host, series, title))
         if self._announce:
-            self._announce()
+            self._announce(people or {self._host: None})
             self._announce = None
 
     def stepped(self, match: Match, step: Step) -> None:
         self._send(Stepped(step))
 
     def finished(self, match: Match, record: Record) -> None:
-        self._send(Finished(replace(record, steps=[]), self._score.close(self._planned, record.result)))
+        series = self._score.close(self._planned, record.result)
+        self._playing, self.summary = None, series.summary if series else ""
+        self._send(Finished(replace(record, steps=[]), series))
+
+    def unfinished(self) -> Record | None:
+        """The match that is being played, as far as it has come. Its ranks are 0, since it has no result."""
+        if not (record := self._playing) or not record.steps:
+            return None
+        players = [replace(player, rank=0) for player in record.result.players]
+        return replace(record, result=replace(record.result, turns=record.steps[-1].turn, players=players))
 
     def ask(self, match: Match, seat: int) -> bytes:
         self._send(Asked(seat))

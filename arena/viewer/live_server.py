@@ -20,16 +20,27 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.games.record import Record, Step
-from arena.viewer.feed import Feed
-from arena.viewer.live import WATCHED, Asked, Finished, Message, Started, Stepped, Verdict, ticket_for
+from arena.viewer.feed import Feed, Role
+from arena.viewer.live import (
+    WATCHED,
+    Asked,
+    Finished,
+    Message,
+    Started,
+    Stepped,
+    Stopped,
+    Verdict,
+    ticket_for,
+)
 from arena.viewer.page import viewer_page
-from arena.viewer.redaction import redacted
+from arena.viewer.redaction import public_stop, redacted
 from arena.viewer.step_log import LONGEST_WAIT, StepLog, read_feed
 from arena.web.guard import guarded
 from arena.web.responses import json_response, number_in, page_response
 from arena.web.server import serve
 
 MAX_REPLY_BYTES = 16 << 10
+_FAREWELL_SECONDS = 0.3  # for the pages to hear that the run has stopped
 _SPECTATOR = ""
 _SPENT = (
     "This address works once, and has been used. Open the one that arena printed. If you have not had this "
@@ -44,15 +55,14 @@ class Viewpoint:
     Each has a step log of its own, so that not even a cursor counts what is hidden. Use it from one thread.
     """
 
-    def __init__(self, *, sees_all: bool = False) -> None:
+    def __init__(self, role: Role) -> None:
+        self.role = role
         self.seat: int | None = None
-        self.asked = False
-        self._sees_all = sees_all
         self._changed = trio.Event()
 
     def begin(self, record: Record, seat: int | None) -> None:
         self.seat = seat
-        self._own = None if self._sees_all else [] if seat is None else [seat]
+        self._own = None if self.role == "host" else [] if seat is None else [seat]
         self._ending: Record | None = None
         self._lines = BytesIO()
         self._log = StepLog(self._append, record, self._own)
@@ -60,8 +70,8 @@ class Viewpoint:
     def add(self, step: Step) -> None:
         self._log.add(step)
 
-    def ask(self) -> None:
-        self.asked = True
+    def notify(self) -> None:
+        """Answer the pages that wait, since something other than the steps has changed."""
         self._log.flush()
 
     def finish(self, record: Record) -> None:
@@ -87,7 +97,7 @@ class Viewpoint:
     def feed(self, after: str = "") -> Feed:
         feed = read_feed(self._lines, after)
         assert feed is not None
-        feed.seat, feed.asked, feed.live = self.seat, self.asked, self._ending is None
+        feed.role, feed.seat, feed.live = self.role, self.seat, self._ending is None
         if self._ending:
             feed.record = replace(self._ending, scene=feed.record.scene, steps=feed.record.steps)
         return feed
@@ -98,10 +108,13 @@ class LiveServer:
 
     def __init__(self, referee: Connection, first: Started) -> None:
         self._referee = referee
-        keys = [first.host] if first.host else list(first.people)
-        self._viewpoints = {key: Viewpoint(sees_all=key == first.host) for key in (_SPECTATOR, *keys)}
-        self._tickets = {ticket_for(key): key for key in keys}
+        roles: dict[str, Role] = {first.host: "host"} if first.host else dict.fromkeys(first.people, "person")
+        self._viewpoints = {key: Viewpoint(role) for key, role in roles.items()}
+        self._viewpoints[_SPECTATOR] = Viewpoint("spectator")
+        self._tickets = {ticket_for(key): key for key in roles}
         self._has_people = bool(first.people)
+        self._asked: int | None = None
+        self._stopped = ""
         self._is_judging = False
         self._awaits_watching = False
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
@@ -110,8 +123,10 @@ class LiveServer:
     def take(self, message: Message) -> None:
         viewpoints = self._viewpoints.values()
         match message:
-            case Started(record, people, _, series):
-                self._series, self._game = series, record.result.game
+            case Started(record, people, _, series, title):
+                self._series, self._title, self._game = series, title, record.result.game
+                self._asking_is_public = public_stop(record) is None
+                self._asked = None
                 for key, viewpoint in self._viewpoints.items():
                     viewpoint.begin(record, people.get(key))
             case Stepped(step):
@@ -122,12 +137,21 @@ class LiveServer:
                 for viewpoint in viewpoints:
                     viewpoint.finish(record)
             case Asked(seat):
-                self._asked = next(viewpoint for viewpoint in viewpoints if viewpoint.seat == seat)
-                self._asked.ask()
+                self._asked = seat
+                for viewpoint in viewpoints:
+                    if self._asking_is_public or viewpoint.seat == seat:
+                        viewpoint.notify()
             case Verdict(objection):
-                self._asked.asked = objection is not None
+                self._asked = None if objection is None else self._asked
                 self._is_judging = False
                 self._send_verdict.send_nowait(objection)
+            case Stopped(reason):
+                self._stopped, self._asked = reason, None
+                for viewpoint in viewpoints:
+                    viewpoint.notify()
+
+    def _is_asked(self, viewpoint: Viewpoint) -> bool:
+        return self._asked is not None and viewpoint.seat == self._asked
 
     def routes(self) -> list[Route]:
         return [
@@ -147,14 +171,18 @@ class LiveServer:
         if (ticket := request.query_params.get("ticket")) is not None:
             if ticket not in self._tickets:
                 raise HTTPException(403, _SPENT)
-            return RedirectResponse(f"/?key={self._tickets.pop(ticket)}")
+            return RedirectResponse(f"./?key={self._tickets.pop(ticket)}")
         self._viewpoint(request)
         return page_response(viewer_page(self._game))
 
     async def _feed(self, request: Request) -> Response:
-        feed = await self._viewpoint(request).next_feed(request.query_params.get("after", ""))
-        feed.autoplay, feed.series = True, self._series
-        if not (feed.live or (feed.series and feed.series.more)):
+        viewpoint = self._viewpoint(request)
+        feed = await viewpoint.next_feed(request.query_params.get("after", ""))
+        feed.title, feed.series, feed.asked = self._title, self._series, self._is_asked(viewpoint)
+        feed.waiting_for = self._asked if self._asking_is_public else None
+        if self._stopped:
+            feed.stopped, feed.live, feed.cursor = self._stopped, False, ""
+        elif not (feed.live or (feed.series and feed.series.more)):
             feed.cursor = ""
         return json_response(feed)
 
@@ -164,7 +192,7 @@ class LiveServer:
             text += chunk
             if len(text) > MAX_REPLY_BYTES:
                 return json_response(f"A reply is at most {MAX_REPLY_BYTES >> 10} KiB.")
-        if not viewpoint.asked:
+        if not self._is_asked(viewpoint):
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
         if self._is_judging or number_in(request, "position") != len(viewpoint.feed().record.steps):
@@ -175,7 +203,7 @@ class LiveServer:
         return json_response(await self._verdicts.receive())
 
     async def _watched(self, request: Request) -> Response:
-        if self._viewpoint(request) is self._viewpoints[_SPECTATOR] and self._has_people:
+        if self._viewpoint(request).role == "spectator" and self._has_people:
             return json_response(None)  # the people at the table set the pace
         if self._awaits_watching and self._series and self._series.number == number_in(request, "number"):
             self._awaits_watching = False
@@ -195,8 +223,10 @@ async def _run(referee: Connection, listener: socket.socket) -> None:
             assert isinstance(first, Started)
             server = LiveServer(referee, first)
             nursery.start_soon(serve, guarded(Starlette(routes=server.routes())), listener)
-            while True:
-                server.take(await receive())
+            message: Message = first
+            while not isinstance(message, Stopped):
+                server.take(message := await receive())
+            await trio.sleep(_FAREWELL_SECONDS)
         nursery.cancel_scope.cancel()
 
 

@@ -25,7 +25,8 @@ class Redactor:
 
     def __init__(self, record: Record, own: Collection[int] = ()) -> None:
         self._own = own
-        self._is_public = public_stop(record.result.game)
+        self._is_public = public_stop(record)
+        self._hides_times = _has_secret_choices(record)
         self._scene: Scene = msgspec.json.decode(record.scene) if self._is_public else {}
         self._shown = _cut(own, self._scene)
         self._ready: list[Step] = []
@@ -34,9 +35,7 @@ class Redactor:
     def see(self, step: Step) -> list[Step]:
         """What can be shown now that this step has been played."""
         if self._is_public is None:
-            return [
-                Step(step.turn, _replies_for(self._own, step.replies), _scene_for(self._own, step.changes))
-            ]
+            return [Step(step.turn, self._replies(step), _scene_for(self._own, step.changes))]
         is_own = any(reply.seat in self._own for reply in step.replies)
         if is_own or self._is_public(self._scene, step.replies):
             self._merge_held()
@@ -50,17 +49,18 @@ class Redactor:
         ready, self._ready = self._ready, []
         return ready
 
+    def _replies(self, step: Step) -> list[Reply]:
+        return [
+            replace(reply, ms=0) if self._hides_times and reply.seat not in self._own else reply
+            for reply in _replies_for(self._own, step.replies)
+        ]
+
     def _merge_held(self) -> None:
         if not self._held:
             return
         steps, scenes = zip(*self._held, strict=True)
         before, self._shown, self._held = self._shown, _joined(scenes), []
-        replies = [
-            reply if reply.seat in self._own else replace(reply, ms=0)
-            for step in steps
-            for reply in _replies_for(self._own, step.replies)
-            if reply.seat in self._own or reply.fault
-        ]
+        replies = [r for step in steps for r in self._replies(step) if r.seat in self._own or r.fault]
         # Worked out afresh and sorted, the patch keeps no trace of the steps that it stands for.
         changes = msgspec.json.encode(difference(before, self._shown), order="sorted")
         self._ready.append(Step(steps[0].turn, replies, Raw(changes)))
@@ -86,8 +86,13 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
     else:
         seed, scene, redactor = HIDDEN_SEED, _scene_for(own, record.scene), Redactor(record, own)
         steps = [shown for step in record.steps for shown in redactor.see(step)] + redactor.flush()
-        if public_stop(record.result.game):
-            players = [player if player.seat in own else replace(player, time_ms=None) for player in players]
+        if _has_secret_choices(record):
+            players = [
+                each
+                if each.seat in own
+                else replace(each, time_ms=None, cpu_seconds=None, peak_memory_mb=None)
+                for each in players
+            ]
     return replace(
         record,
         result=replace(record.result, seed=seed, replay=None, players=players),
@@ -98,9 +103,18 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
     )
 
 
-def public_stop(game: str) -> PublicStop | None:
-    code = find_game(game).public_stop if game in game_names() else None
-    return load(code) if code else None
+def _has_secret_choices(record: Record) -> bool:
+    """Whether it can be a secret that a seat had a choice, which the time that it took would give away."""
+    return record.result.game in game_names() and bool(find_game(record.result.game).public_stop)
+
+
+def public_stop(record: Record) -> PublicStop | None:
+    """The game's test of a stop, or None if everybody may know of every stop in this match."""
+    if not _has_secret_choices(record):
+        return None
+    game = find_game(record.result.game)
+    since = game.stops_public_since
+    return None if since is not None and record.version >= since else load(game.public_stop)
 
 
 def _without_text(fault: Fault | None) -> Fault | None:

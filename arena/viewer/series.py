@@ -19,6 +19,7 @@ class SeriesMatch(Struct):
     """A match to play. `number` is 0 for one that stands alone, and a `seed` of None is to be drawn.
 
     In a series, the first bot that was given has `seat`, against the opponents numbered `table`.
+    `total` is the length of the series, or 0 if it has no end.
     """
 
     bots: list[BotLike]
@@ -26,7 +27,11 @@ class SeriesMatch(Struct):
     number: int = 0
     seat: int = 0
     table: int = 0
-    more: bool = False
+    total: int = 0
+
+    @property
+    def more(self) -> bool:
+        return self.number != self.total
 
 
 def plan_matches(
@@ -43,7 +48,7 @@ def plan_matches(
         own_seed = (
             seed if seed is None or number == 1 else derive_seed(seed, f"match {number}", game.seed_bits)
         )
-        yield SeriesMatch(rotated, own_seed, number, seat, table, endless or number < len(seatings))
+        yield SeriesMatch(rotated, own_seed, number, seat, table, 0 if endless else len(seatings))
 
 
 def _challenges(game: Game, bots: Sequence[BotLike]) -> list[list[BotLike]]:
@@ -71,7 +76,11 @@ class SeriesScore:
         opponents = ", ".join(player.name for player in result.players if player.seat != planned.seat)
         self._counts.setdefault(planned.table, WinCount(opponents))
         return Series(
-            result.players[planned.seat].name, planned.number, planned.more, [*self._counts.values()]
+            result.players[planned.seat].name,
+            planned.number,
+            planned.total,
+            planned.more,
+            [*self._counts.values()],
         )
 
     def close(self, planned: SeriesMatch, result: Result) -> Series | None:
@@ -82,4 +91,12 @@ class SeriesScore:
         outcome = "lost" if planned.seat not in winners else "drawn" if len(winners) > 1 else "won"
         count = self._counts[planned.table]
         self._counts[planned.table] = replace(count, **{outcome: getattr(count, outcome) + 1})
-        return replace(series, after=[*self._counts.values()])
+        after = [*self._counts.values()]
+        return replace(series, after=after, summary="" if planned.more else _summary(series.bot, after))
+
+
+def _summary(bot: str, counts: list[WinCount]) -> str:
+    won, drawn, lost = (
+        sum(column) for column in zip(*((c.won, c.drawn, c.lost) for c in counts), strict=True)
+    )
+    return f"The challenge is over: {bot} won {won}, drew {drawn} and lost {lost}."

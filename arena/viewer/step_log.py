@@ -6,6 +6,7 @@ may see, since a cursor counts its bytes.
 
 A page keeps the cursor, and the server keeps nothing about a page. So one that lost its connection only asks
 again. The name is random: a cursor from any other log, such as an earlier try at the same match, starts over.
+A cursor with `-again` on its end names the same place, but differs from the latest, so no server waits on it.
 """
 
 import re
@@ -22,7 +23,7 @@ from arena.viewer.redaction import Redactor, redacted
 
 # Seconds that a request waits for news: shorter than the time after which proxies give up on an answer.
 LONGEST_WAIT = 25
-_CURSOR = re.compile(r"(\w+)-([0-9]{1,12})-([0-9]{1,12})")
+_CURSOR = re.compile(r"(\w+)-([0-9]{1,12})-([0-9]{1,12})(-again)?")
 
 
 class StepLog:
@@ -59,7 +60,8 @@ def read_feed(log: BinaryIO, after: str) -> Feed | None:
     name, head = log.readline().strip().decode(), log.readline()
     if not head.endswith(b"\n"):
         return None
-    start, offset = _place(log, name, after) or (0, len(name) + 1 + len(head))
+    place = _place(log, name, after)
+    start, offset = place or (0, len(name) + 1 + len(head))
     log.seek(offset)
     *lines, unfinished = log.read().split(b"\n")
     try:
@@ -67,10 +69,10 @@ def read_feed(log: BinaryIO, after: str) -> Feed | None:
         record.steps = [msgspec.json.decode(line, type=Step) for line in lines if line]
     except msgspec.DecodeError:  # the log was begun again under this read
         return None
-    if start:
+    if place:
         record.scene = msgspec.Raw(b"{}")  # the page has it
     cursor = f"{name}-{start + len(record.steps)}-{log.tell() - len(unfinished)}"
-    return Feed(record, start, live=True, cursor=cursor)
+    return Feed(record, start if place else None, live=True, cursor=cursor)
 
 
 def _place(log: BinaryIO, name: str, cursor: str) -> tuple[int, int] | None:

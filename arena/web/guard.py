@@ -46,5 +46,8 @@ def guarded(app: ASGIApp, hosts: Sequence[str] = LOOPBACK_NAMES) -> ASGIApp:
 
 
 def _is_foreign(headers: Headers) -> bool:
+    # Only a browser can set this. It still holds behind a proxy, which may have changed the Host.
+    if headers.get("sec-fetch-site") == "same-origin":
+        return False
     origin, host = headers.get("origin"), headers.get("host")
     return origin is not None and origin not in (f"http://{host}", f"https://{host}")

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import arena
-from bench.browsing import CHROMIUM, chromium
-from tests.viewer.helpers import MARKUP, PATIENCE_MS
+from bench.browsing import BROWSERS, launched
+from tests.viewer.helpers import MARKUP, watched_page
 
 # Plays Halite without moving. All that it says is markup, and on turn 30 it says it in place of a reply.
 RUDE_BOT = f"""
@@ -40,29 +40,26 @@ def records(tmp_path_factory):
     return {game: arena.run(bots, game, options=o, **settings).replay for game, (bots, o) in tables.items()}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("Chromium is not on PATH")
-    with chromium() as browser:
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    if BROWSERS[request.param] is None:
+        pytest.skip(f"{request.param} is not on PATH")
+    with launched(request.param) as browser:
         yield browser
 
 
 @pytest.fixture
 def page(browser):
-    """A page that fails its test on a console error, a dialog, or a request that leaves this machine."""
-    problems = []
-
-    def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
-            problems.append(request.url)
-
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error.stack))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        page.on("request", note_request)
+    with watched_page(browser) as page:
         yield page
-        assert problems == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Opens the exported page of whatever `arena.view` takes."""
+
+    def show(source, link="", **options):
+        arena.view(source, open=False, **options).save(tmp_path / "view.html")
+        page.goto((tmp_path / "view.html").as_uri() + link)
+
+    return show

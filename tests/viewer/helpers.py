@@ -1,15 +1,21 @@
 import http.client
 import json
+import os
+from contextlib import contextmanager
 from itertools import accumulate
 from urllib.parse import urlsplit
 
 import msgspec
+import pytest
 from playwright.sync_api import expect
 
 from arena.games.scene import patched
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("ARENA_TEST_PATIENCE_MS", 120_000))
 MARKUP = '</script><img src=x onerror="pwn()">'
+
+# For tests whose input or interception Playwright can do only in Chromium.
+only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -40,7 +46,7 @@ def follow(url, until):
     while not until(feed):
         known = feed["record"]
         feed = fetch_json(url, f"feed?after={feed['cursor']}")
-        if feed.get("start"):
+        if "start" in feed:
             feed["record"] |= {"scene": known["scene"], "steps": known["steps"] + feed["record"]["steps"]}
     return feed
 
@@ -50,6 +56,30 @@ def scenes_of(record):
     return list(accumulate(patches, patched, initial=msgspec.json.decode(record.scene)))
 
 
+@contextmanager
+def watched_page(browser, *, may_fail_to_load=False):
+    """A page that fails its test on a console error, a dialog, or a request that leaves this machine."""
+    problems = []
+
+    def note_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+            problems.append(request.url)
+
+    def note_message(message):
+        if message.type == "error" and not (may_fail_to_load and "Failed to load" in message.text):
+            problems.append(message.text)
+
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("console", note_message)
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.on("dialog", lambda dialog: problems.append(dialog.message))
+        page.on("request", note_request)
+        yield page
+        assert problems == []
+
+
 def expect_position(page, position):
     expect(page.locator("body")).to_have_attribute("data-position", str(position))
 
@@ -57,6 +87,12 @@ def expect_position(page, position):
 def scrub(page, position):
     page.get_by_label("Position", exact=True).fill(str(position))
     expect_position(page, position)
+
+
+def click_middle_cell(page):
+    """Cell (16, 16) of 32 by 32 has its corner in the middle of the canvas."""
+    box = page.locator("canvas").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2 + 4)
 
 
 def open_tab(page, name):

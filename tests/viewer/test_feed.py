@@ -28,11 +28,13 @@ def without_events(scene, seat):
 
 
 @pytest.mark.parametrize("seat", [0, 2, None])
-def test_a_redacted_record_shows_what_the_seat_saw(records, seat):
-    record = arena.load(records["catan"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_redacted_record_shows_what_the_seat_saw(records, seat, version):
+    record = replace(arena.load(records["catan"]), version=version)
     cut = redacted(record, [] if seat is None else [seat])
     whole, part = [seen_by(seat, scene) for scene in scenes_of(record)], scenes_of(cut)
-    assert len(whole) / 3 < len(part) < len(whole)
+    assert len(whole) / 4 < len(part) < len(whole) if version == 1 else len(part) == len(whole)
+    assert not any(reply.ms for step in cut.steps for reply in step.replies if reply.seat != seat)
     assert events_in(part, seat) == events_in(whole, seat)
     remaining = (without_events(scene, seat) for scene in whole)
     assert all(without_events(scene, seat) in remaining for scene in part)
@@ -62,13 +64,15 @@ def test_a_viewpoint_sends_each_step_once_and_starts_over_with_the_next_match(re
     record = arena.load(records["graphwar"])
 
     async def watch():
-        viewpoint = Viewpoint(sees_all=True)
+        viewpoint = Viewpoint("host")
         viewpoint.begin(record, None)
         for step in record.steps[:2]:
             viewpoint.add(step)
         first = await viewpoint.next_feed("")
-        assert (first.live, first.start, len(first.record.steps)) == (True, 0, 2)
+        assert (first.live, first.start, len(first.record.steps)) == (True, None, 2)
         assert (await viewpoint.next_feed(first.cursor)).record.steps == []
+        with trio.fail_after(1):
+            assert (await viewpoint.next_feed(f"{first.cursor}-again")).start == 2
         viewpoint.add(record.steps[2])
         for _ in range(2):  # the first answer was lost on its way
             second = await viewpoint.next_feed(first.cursor)
@@ -92,7 +96,7 @@ def test_a_log_can_be_read_at_any_point_of_its_writing(records):
     steps, cursor, text = [], "", whole.getvalue()
     for size in [*range(0, len(text), 97), len(text)]:
         if feed := read_feed(BytesIO(text[:size]), cursor):
-            assert feed.start == len(steps)
+            assert feed.start == (len(steps) if cursor else None)
             steps, cursor = steps + feed.record.steps, feed.cursor
     assert steps == record.steps
     name = cursor.split("-")[0]

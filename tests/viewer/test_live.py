@@ -2,12 +2,15 @@
 
 import json
 import re
+import shlex
+import signal
 
 import msgspec
 import psutil
 import pytest
 
 import arena
+from arena.cli import view
 from arena.viewer.live import ticket_for
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json, follow
@@ -41,7 +44,7 @@ def test_the_feed_is_the_match_that_is_saved(tmp_path):
 
 def test_a_person_is_sent_only_their_own_view(tmp_path):
     with serving("run", "--game", "catan", "@W", "@human", "@H", "--view", cwd=tmp_path) as (url, process):
-        second = re.search(r"http\S+", process.stdout.readline())[0]
+        second = re.search(r"Seat 2: (http\S+)", process.announcement)[1]
         feed = follow(url, is_asked)
         record = feed["record"]
         scenes = [record["scene"], *(step["changes"] for step in record["steps"])]
@@ -70,7 +73,7 @@ def test_the_plain_address_is_a_spectators(tmp_path, second):
 def test_the_browser_is_started_with_a_ticket_that_works_once(tmp_path):
     with serving("run", "--game", "graphwar", "@human", "@dot", "--view", cwd=tmp_path) as (url, _):
         plain, key = url.split("?key=")
-        assert fetch(plain, f"?ticket={ticket_for(key)}").headers["Location"] == f"/?key={key}"
+        assert fetch(plain, f"?ticket={ticket_for(key)}").headers["Location"] == f"./?key={key}"
         assert fetch(plain, f"?ticket={ticket_for(key)}").status == 403
         assert fetch(url).status == 200
 
@@ -90,6 +93,32 @@ def test_a_bad_reply_can_be_tried_again_and_a_late_one_is_dropped(tmp_path):
         assert reply(url, feed, "x") == "The game has moved on."
         process.terminate()
         assert process.wait() == 130
+
+
+def test_ctrl_c_keeps_the_game_so_far_and_says_how_to_go_on(tmp_path, cli):
+    arguments = "run --game graphwar @human @random --seed 2 --view"
+    with serving(*arguments.split(), cwd=tmp_path) as (url, process):
+        assert reply(url, follow(url, is_asked), "0.1x") is None
+        played = follow(url, lambda feed: is_asked(feed) and feed["record"]["steps"])["record"]["steps"]
+        process.send_signal(signal.SIGINT)
+        said = process.stdout.read()
+        assert process.wait() == 130
+    assert "Stopped in turn 2. The game so far is in replays/" in said
+    assert "verified" in cli("verify", *tmp_path.glob("replays/*")).stdout
+    with serving(*shlex.split(said.splitlines()[-1])[1:], cwd=tmp_path) as (url, _):
+        assert follow(url, is_asked)["record"]["steps"] == played
+
+
+def test_only_the_first_persons_page_is_opened(monkeypatch, capsys):
+    opened = []
+    monkeypatch.setattr("arena.viewer.standalone.open_browser", opened.append)
+    view._announce("http://127.0.0.1:1/", {"a": 1, "b": 3}, view.ViewOptions(view=True))
+    assert opened == [f"http://127.0.0.1:1/?ticket={ticket_for('a')}"]
+    assert [line.split(":")[0] for line in capsys.readouterr().err.splitlines()] == [
+        "Seat 1",
+        "Seat 3",
+        "Spectators",
+    ]
 
 
 def test_a_series_goes_on_when_a_match_has_been_watched(tmp_path):

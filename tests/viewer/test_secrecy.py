@@ -85,7 +85,7 @@ def play_alike(twins, chance):
 
 async def bytes_sent(twin, steps):
     """Each answer to a page that asks again after everything that happens on the server."""
-    viewpoint, sent = Viewpoint(), []
+    viewpoint, sent = Viewpoint("person"), []
 
     async def poll():
         after = json.loads(sent[-1])["cursor"] if sent else ""
@@ -96,7 +96,7 @@ async def bytes_sent(twin, steps):
     for step in twin.steps[:steps]:
         await poll()
         if step.replies[0].seat == twin.seat:
-            viewpoint.ask()
+            viewpoint.notify()
             await poll()
         viewpoint.add(step)
     await poll()

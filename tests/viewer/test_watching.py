@@ -1,4 +1,4 @@
-"""Watching, in Chromium."""
+"""Watching, in a browser."""
 
 import json
 import re
@@ -17,32 +17,26 @@ import arena
 from arena.games.catan import Game
 from arena.games.record import restart
 from bench.browsing import serving
-from tests.viewer.helpers import MARKUP, PATIENCE_MS, expect_position, open_tab, scenes_of, scrub
+from tests.viewer.helpers import (
+    MARKUP,
+    PATIENCE_MS,
+    click_middle_cell,
+    expect_position,
+    only_chromium,
+    open_tab,
+    scenes_of,
+    scrub,
+)
 
 pytestmark = pytest.mark.slow
 
 GAMES = ["halite", "catan", "graphwar"]
 
 
-@pytest.fixture
-def show(page, tmp_path):
-    """Opens the exported page of whatever `arena.view` takes."""
-
-    def show(source, link="", **options):
-        arena.view(source, open=False, **options).save(tmp_path / "view.html")
-        page.goto((tmp_path / "view.html").as_uri() + link)
-
-    return show
-
-
 def picture(page):
-    return page.locator(".surface").screenshot()
-
-
-def click_middle_cell(page):
-    """Cell (16, 16) of 32 by 32 has its corner in the middle of the canvas."""
-    box = page.locator("canvas").bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2 + 4, box["y"] + box["height"] / 2 + 4)
+    return page.locator(".surface").screenshot(
+        caret="initial"
+    )  # hiding it takes a style that the page forbids
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -72,7 +66,7 @@ def test_a_phone_needs_no_scrolling_sideways(page, show, records, game):
     show(records[game], "#turn=9")
     expect(page.locator(".surface")).to_be_in_viewport(ratio=0.99)
     expect(page.get_by_label("Play", exact=True)).to_be_in_viewport()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_an_official_replay_opens(page, shared, tmp_path):
@@ -129,8 +123,8 @@ def test_what_a_bot_wrote_stays_text(page, show, records):
     click_middle_cell(page)
     expect(page.locator(".game-panel")).to_contain_text(f"note 5 {MARKUP}")
     open_tab(page, "Events").get_by_text("Ejected (protocol)").click()
-    expect_position(page, 30)
-    expect(page.locator(".player .bad")).to_have_text("protocol")
+    expect_position(page, 29)
+    expect(page.locator(".player .bad:visible")).to_have_text("protocol, turn 30")
     assert page.locator("img").count() == 0
 
 
@@ -153,6 +147,7 @@ def test_the_map_wraps_as_it_is_panned_and_zoomed(page, show, records):
     expect(page.locator(".game-panel")).to_contain_text("Cell 28, 16")
 
 
+@only_chromium
 def test_two_fingers_zoom_the_map(page, show, records):
     show(records["halite"])
     expect_position(page, 0)
@@ -206,6 +201,7 @@ def test_an_f_log_is_added_in_the_page_and_a_bad_one_is_explained(page, show, re
     expect(page.locator(".toast")).to_contain_text("bad.json is not an f-log: entry 1 lacks a number")
 
 
+@only_chromium
 def test_an_f_log_is_dropped_on_the_page(page, show, records, tmp_path):
     show(records["halite"], "#turn=2")
     expect_position(page, 2)

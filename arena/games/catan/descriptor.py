@@ -54,6 +54,7 @@ GAME = Game(
     starters="arena.kits:starter_bots/catan",
     player="arena.games.catan:Player",
     public_stop="arena.games.catan.display.stops:is_public",
+    stops_public_since=2,
     dataset="arena.learn.catan.dataset:CatanRows",
     environment="arena.learn.catan.env:CatanEnv",
     vector_environment="arena.learn.catan.vector:CatanVectorEnv",

@@ -225,7 +225,7 @@ def _replies(state: State, frame: _Frame, following: _Frame) -> list[Reply]:
             replies.append(Reply(seat.number, _spelled(frame.moves.get(seat.number, [])), 0.0))
         else:
             seat.ejected = True
-            fault = Fault("crash", state.turn + 1, "ejected; the replay does not say why")
+            fault = Fault("ejected", state.turn + 1, "the replay does not say why")
             replies.append(Reply(seat.number, None, 0.0, fault))
     return replies
 

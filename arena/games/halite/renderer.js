@@ -2,7 +2,7 @@
 
 import { Surface } from "arena/canvas.js";
 import { badge, figure, h, iconButton, show, stat } from "arena/dom.js";
-import { noteRow } from "arena/replies.js";
+import { noteRows } from "arena/replies.js";
 import { Camera, bindGestures } from "game/camera.js";
 import { Painter } from "game/painter.js";
 
@@ -39,16 +39,16 @@ function shipRow([id, [seat, , , cargo, inspired]], replies) {
 function inspection({ scene, notes, replies }, cell) {
   const index = cell[1] * scene.width + cell[0];
   const [ship, structure] = [shipOn(scene, cell), scene.structures[index]];
-  const here = ({ at }) => at?.[0] === cell[0] && at[1] === cell[1];
+  // The map wraps, and so does a place that lies off it.
+  const wrapped = (value, size) => ((Math.round(value) % size) + size) % size;
+  const here = ({ at }) =>
+    at?.length === 2 && wrapped(at[0], scene.width) === cell[0] && wrapped(at[1], scene.height) === cell[1];
   return [
     h(".row", h("b.grow", `Cell ${cell.join(", ")}`), `${figure(scene.cells[index])} halite`),
     structure && h(".row", badge(structure.seat), structure.kind === "shipyard" ? "Shipyard" : "Dropoff"),
     ship && shipRow(ship, replies),
     scene.events.filter(here).map((event) => h(".muted", event.text)),
-    notes
-      .filter(here)
-      .slice(0, 50)
-      .map((note) => noteRow({ ...note, at: [] })),
+    noteRows(notes.filter(here).map((note) => ({ ...note, at: [] }))),
   ];
 }
 
@@ -91,7 +91,7 @@ function cameraControls(camera, redraw) {
 
 export function create(stage, shell, first) {
   const surface = new Surface(stage, shell, "The map");
-  const camera = new Camera(first);
+  const camera = (shell.kept.camera ??= new Camera(first));
   const painter = new Painter(surface, camera);
   const { tools, keys } = cameraControls(camera, shell.redraw);
   let [view, hovered, picked] = [null, null, null];

@@ -43,7 +43,7 @@ export const badge = (seat) => h("span.badge", { style: seatStyle(seat), title: 
 /** A bot's colour if it is one, and otherwise the fallback. */
 export const safeColor = (color, fallback) => (color && CSS.supports("color", color) ? color : fallback);
 
-const NUMBERS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+const NUMBERS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2, signDisplay: "negative" });
 export const figure = (value) => NUMBERS.format(value);
 
 /** "3 ships", with the number in bold. */
@@ -54,15 +54,4 @@ export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export function showFailure(message) {
   show(document.body, h(".card.failure", { role: "alert" }, h("h2", "This cannot be shown"), message));
-}
-
-export class Refusal extends Error {}
-
-/** The answer's JSON. A refusal has the server's own words. */
-export async function request(url, options) {
-  const answer = await fetch(url, options).catch(() => {
-    throw new Refusal("The arena has stopped, or cannot be reached.");
-  });
-  if (!answer.ok) throw new Refusal((await answer.text()) || answer.statusText);
-  return answer.json();
 }

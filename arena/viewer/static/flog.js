@@ -1,6 +1,6 @@
 // Fluorine f-logs, `[{t, x, y, msg, color}, ...]`, as notes. `t` is the turn in which the bot wrote it.
 
-import { figure, h } from "arena/dom.js";
+import { figure, h, show } from "arena/dom.js";
 
 const MOST_BYTES = 128 << 20;
 
@@ -36,24 +36,33 @@ const asNote = ({ x, y, msg, color }) => ({
 });
 
 export function createFlogs({ changed, complain, signal }) {
-  const logs = [];
+  const logs = new Map();
+  let edition = 0;
   const list = h("div");
   const picker = h("input", {
     type: "file",
     multiple: true,
     hidden: true,
-    onchange: () => addFiles(picker.files),
+    onchange: () => {
+      addFiles(picker.files);
+      picker.value = ""; // or choosing the same file again would be no change
+    },
   });
 
-  function add({ name, text }) {
+  function change() {
+    edition++;
+    changed();
+  }
+
+  /** A log takes the place of an earlier one with its `key`. */
+  function add({ name, text }, key = name) {
     try {
       const entries = parse(text);
-      const box = h("input", { type: "checkbox", checked: true, onchange: changed });
-      logs.push({ box, turns: Map.groupBy(entries, (entry) => Number(entry.t)) });
-      list.append(
-        h("label.row", box, h("span.grow.cut", name), h("span.muted", `${figure(entries.length)} entries`)),
-      );
-      changed();
+      const box = h("input", { type: "checkbox", checked: true, onchange: change });
+      const row = h("label.row", box, h("span.grow.cut", name), h("span.muted", `${figure(entries.length)} entries`));
+      logs.set(key, { box, row, turns: Map.groupBy(entries, (entry) => Number(entry.t)) });
+      show(list, [...logs.values()].map((log) => log.row));
+      change();
     } catch (error) {
       complain(`${name} is not an f-log: ${error.message}`);
     }
@@ -73,10 +82,12 @@ export function createFlogs({ changed, complain, signal }) {
 
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
   addEventListener("drop", drop, { signal });
-  const notes = (turn) => logs.flatMap((log) => (log.box.checked && log.turns.get(turn)) || []).map(asNote);
+  const notes = (turn) => [...logs.values()].flatMap((log) => (log.box.checked && log.turns.get(turn)) || []).map(asNote);
   return {
     element: h(".flogs", list, h("button", { onclick: () => picker.click() }, "Add an f-log…"), picker),
-    add,
+    // Two bots' logs from two folders may have one name.
+    add: (flog) => add(flog, logs.has(flog.name) ? flog : flog.name),
     notes,
+    edition: () => edition,
   };
 }

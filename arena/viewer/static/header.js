@@ -14,29 +14,27 @@ function eyePicker(names, look) {
     h("option", { value: "public" }, "As a spectator"),
     seats,
   ];
-  const onchange = ({ target }) => {
-    look(target.selectedIndex < 2 ? target.value : Number(target.value));
-    target.blur();
-  };
+  const onchange = ({ target }) => look(target.selectedIndex < 2 ? target.value : Number(target.value));
   return h("select.eye", { "aria-label": "Point of view", onchange }, choices);
 }
 
 /** `look` is left out where there is only one point of view. */
-export function createHeader({ game, seed, players }, { look, copyLink, help }) {
+export function createHeader({ record, title, back }, { look, copyLink, help }) {
+  const { game, seed, players } = record.result;
   const status = h("span.pill.status", { role: "status" });
+  const names = players.map((player) => player.name);
+  const picker = look && eyePicker(names, look);
+  const about = [title && game, seed >= 0 && `seed ${seed}`].filter(Boolean).join(" · ");
   const element = h(
     "header.topbar",
-    h("h1.game", game),
+    back && h("a.back", { href: back.href, title: `Back to ${back.text}` }, "‹", h("span.cut", back.text)),
+    title ? h("h1.cut", { title }, title) : h("h1.game", game),
     status,
-    h("span.muted.grow.cut", seed >= 0 && h("span.seed", `Seed ${seed}`)),
-    look &&
-      eyePicker(
-        players.map((player) => player.name),
-        look,
-      ),
+    h("span.muted.grow.cut", h("span.seed", about)),
+    picker,
     hasAddress && iconButton("Copy a link to this turn", LINK, copyLink),
     themeButton(),
-    iconButton("Keyboard shortcuts", HELP, help),
+    h("span.help-button", iconButton("Keyboard shortcuts", HELP, help)),
   );
-  return { element, say: (text) => status.textContent === text || status.replaceChildren(text) };
+  return { element, status, look: (eye) => picker && look((picker.value = eye)) };
 }

@@ -4,13 +4,13 @@ import { clamp, h } from "arena/dom.js";
 import { SPEEDS } from "arena/playback.js";
 import { toggleTheme } from "arena/theme.js";
 
-function shortcuts(playback, highlights, help) {
+function shortcuts(playback, { highlights, visit }, help) {
   const { timeline } = playback;
   const turn = () => timeline.outline[playback.position].turn;
   const step = (count) => playback.jump(playback.position + count);
   const shift = (by) =>
     playback.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(playback.speed) + by, 0, SPEEDS.length - 1)]);
-  const visit = (entry) => entry && playback.jump(entry.position);
+  const go = (entry) => entry && visit(entry);
   return [
     { keys: "Space", does: "Play or pause", on: { " ": () => playback.toggle() } },
     { keys: "← →", does: "Step", on: { ArrowLeft: () => step(-1), ArrowRight: () => step(1) } },
@@ -24,15 +24,15 @@ function shortcuts(playback, highlights, help) {
     },
     {
       keys: "Home End",
-      does: "First or last position",
-      on: { Home: () => step(-Infinity), End: () => step(Infinity) },
+      does: "First position; last, or live",
+      on: { Home: () => step(-Infinity), End: () => playback.toEnd() },
     },
     {
       keys: "p n",
       does: "Previous or next event",
       on: {
-        p: () => visit(highlights.findLast((entry) => entry.position < playback.position)),
-        n: () => visit(highlights.find((entry) => entry.position > playback.position)),
+        p: () => go(highlights.findLast((entry) => entry.position < playback.position)),
+        n: () => go(highlights.find((entry) => entry.position > playback.position)),
       },
     },
     { keys: "↓ ↑", does: "Slower or faster", on: { ArrowDown: () => shift(-1), ArrowUp: () => shift(1) } },
@@ -41,16 +41,17 @@ function shortcuts(playback, highlights, help) {
   ];
 }
 
-function belongsToControl({ target, key }) {
-  if (target.closest("dialog, textarea, select, input:not([type=range], [type=checkbox])")) return true;
-  // After a click on a button, Space should still pause; after Tab, it should press the button.
-  return key === " " && target.matches("[role=button], [type=checkbox], summary, button[data-tabbed]");
+// After a click on a button or a menu, Space should still pause; after Tab, the control has its keys.
+function belongsToControl({ target, key }, tabbed) {
+  if (target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) return true;
+  if (target.matches("select")) return tabbed;
+  return key === " " && (target.matches("[role=button]") || (tabbed && target.matches("button, summary, input[type=checkbox]")));
 }
 
 /** Listen until `signal` aborts. The result is the sheet, a dialog. */
-export function bindKeys(playback, highlights, gameKeys, signal) {
+export function bindKeys(playback, events, gameKeys, signal) {
   const sheet = h("dialog.card", { "aria-label": "Keyboard shortcuts", onclick: () => sheet.close() });
-  const table = [...shortcuts(playback, highlights, () => sheet.showModal()), ...gameKeys];
+  const table = [...shortcuts(playback, events, () => sheet.showModal()), ...gameKeys];
   const rows = table.map(({ keys, does }) =>
     h(
       "tr",
@@ -67,15 +68,17 @@ export function bindKeys(playback, highlights, gameKeys, signal) {
   sheet.append(h("h2", "Keyboard shortcuts"), h("table", h("tbody", rows)));
   const actions = new Map(table.flatMap(({ on }) => Object.entries(on)));
 
+  let tabbed = false;
+
   function press(event) {
+    tabbed ||= event.key === "Tab";
     const action = actions.get(event.key);
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, tabbed)) return;
     event.preventDefault();
     action();
   }
 
-  const noteFocus = ({ target }) => target.toggleAttribute?.("data-tabbed", target.matches(":focus-visible"));
-  addEventListener("focusin", noteFocus, { signal });
+  addEventListener("pointerdown", () => (tabbed = false), { signal });
   addEventListener("keydown", press, { signal });
   return sheet;
 }

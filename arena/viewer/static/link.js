@@ -1,16 +1,22 @@
 // The address names the position: `#turn=120`, or `#step=371` in the middle of a turn.
+// `#turn=120&seat=1` names that seat's reply in the turn.
 
-/** The position that the address asks for, or null. */
-export function linkedPosition(timeline) {
-  const [, unit, number] = /^#(turn|step)=(\d+)$/.exec(location.hash) ?? [];
+/** What the address asks for, or null: a `position`, or a `seat` and the `step` of its reply. */
+export function linkedPlace(timeline) {
+  const [, unit, digits, seat] = /^#(turn|step)=(\d+)(?:&seat=(\d+))?$/.exec(location.hash) ?? [];
   if (!unit) return null;
-  return unit === "turn" ? timeline.endOf(Number(number)) : Number(number);
+  const number = Number(digits);
+  if (unit === "step") return { position: Math.min(number, timeline.last) };
+  const step = seat === undefined ? null : timeline.stepOf(Number(seat), number);
+  return step === null ? { position: timeline.endOf(number) } : { seat: Number(seat), step };
 }
 
+/** The address of a position, or with null that of the page alone. */
 export function linkTo(timeline, position) {
-  const { turn } = timeline.outline[position];
   const url = new URL(location.href);
-  url.hash = timeline.endOf(turn) === position ? `turn=${turn}` : `step=${position}`;
+  const turn = timeline.outline[position]?.turn;
+  if (position === null) url.hash = "";
+  else url.hash = timeline.endOf(turn) === position ? `turn=${turn}` : `step=${position}`;
   return url.href;
 }
 

@@ -1,9 +1,15 @@
 // The list of matches in a folder or a database. See arena/viewer/record_server.py.
 
-import { badge, figure, h, request, show, showFailure } from "arena/dom.js";
+import { badge, figure, h, show, showFailure } from "arena/dom.js";
 import { themeButton } from "arena/theme.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+async function request(url) {
+  const answer = await fetch(url);
+  if (!answer.ok) throw new Error(await answer.text());
+  return answer.json();
+}
 
 function entrant({ seat, name, rank, score, fault }) {
   const parts = [badge(seat), h(rank === 1 ? "b" : "bdi", name), h("span.muted", figure(score))];

@@ -1,49 +1,46 @@
-// The scoreboard, and the tally of a series.
+// The scoreboard.
 
 import { badge, figure, h, seatStyle, show } from "arena/dom.js";
 import { faultText } from "arena/events.js";
 
-function standing(players, player) {
-  if (player.rank !== 1) return h("span.pill", `#${player.rank}`);
-  return h("span.pill.good", players.filter((other) => other.rank === 1).length > 1 ? "Draw" : "Winner");
+// With more seats than this, each gets a single line, and the rest only when it is pointed at.
+const ROOMY_SEATS = 6;
+
+function standing({ rank }, { winners }, isShort) {
+  if (rank !== 1 || isShort) return h(rank === 1 ? "span.pill.good" : "span.pill", `#${rank}`);
+  return h("span.pill.good", winners.length > 1 ? "Draw" : "Winner");
 }
 
-/** `detail(seat, view)` is the game's own line about a seat. Ranks are shown only once `view.over`. */
-export function showPlayers(element, { players, faults, ownSeat, detail }, view) {
-  const rows = players.map((player) => {
-    const { seat, name, command } = player;
-    const fault = faults.find((entry) => entry.seat === seat && entry.position <= view.position)?.fault;
-    const score = view.over ? player.score : view.scene.scores?.[seat];
-    const line = h(
-      ".line",
-      badge(seat),
-      h("b.cut", { title: command }, name),
-      seat === ownSeat && h("span.pill", "you"),
-      h("span.grow"),
-      fault && h("span.pill.bad", { title: faultText(fault) }, fault.kind),
-      view.over && standing(players, player),
-      score != null && h("span.score", figure(score)),
-    );
-    return h(".player", { style: seatStyle(seat) }, line, detail?.(seat, view));
+/** `detail(seat, view)` is the game's own line about a seat. A click on a fault calls `visit` with it. */
+export function createPlayers(seats, { ownSeat, detail, visit }) {
+  const element = h(seats > ROOMY_SEATS ? "section.card.players.crowded" : "section.card.players");
+  // These last, since a button that is replaced while it is pressed gets no click.
+  const rows = Array.from({ length: seats }, (_, seat) => {
+    const row = { name: h("b.cut"), outcome: h("span.outcome"), detail: h(".about") };
+    row.fault = h("button.pill.bad", { hidden: true, onclick: () => visit(row.entry) });
+    const you = seat === ownSeat && h("span.pill", "you");
+    const line = h(".line", badge(seat), row.name, you, h("span.grow"), row.fault, row.outcome);
+    element.append(h(".player", { style: seatStyle(seat) }, line, row.detail));
+    return row;
   });
-  show(element, rows);
-}
 
-export function seriesCard({ bot, number, before, after }, over) {
-  const tallies = over ? after : before;
-  const cells = (tag, values) => values.map((value) => h(`${tag}.number`, value));
-  return h(
-    "section.card.series",
-    h("h3.cut", `Match ${number} · ${bot}`),
-    h(
-      "table",
-      h("thead", h("tr", h("th", "Against"), cells("th", ["Won", "Drawn", "Lost"]))),
-      h(
-        "tbody",
-        tallies.map(({ opponents, won, drawn, lost }) =>
-          h("tr", h("td", opponents), cells("td", [won, drawn, lost])),
-        ),
-      ),
-    ),
-  );
+  function update(players, faults, view) {
+    for (const player of players) {
+      const row = rows[player.seat];
+      const entry = faults.find((each) => each.seat === player.seat);
+      const score = view.over ? player.score : view.scene.scores?.[player.seat];
+      Object.assign(row.name, { textContent: player.name, title: player.command || player.name });
+      row.fault.hidden = !entry;
+      if (entry && entry !== row.entry) {
+        row.fault.textContent = `${entry.fault.kind}, ${entry.step ? `turn ${entry.turn}` : "at start-up"}`;
+        row.fault.title = faultText(entry.fault);
+      }
+      row.entry = entry;
+      row.fault.classList.toggle("later", entry?.position > view.position);
+      show(row.outcome, view.over && standing(player, view, seats > ROOMY_SEATS), score != null && h("span.score", figure(score)));
+      show(row.detail, detail?.(player.seat, view));
+    }
+  }
+
+  return { element, update };
 }

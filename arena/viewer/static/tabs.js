@@ -6,6 +6,7 @@ export function createTabs(panels, first, changed) {
   let open = first;
   const choose = (name) => {
     open = name;
+    panels[name].open?.();
     changed();
   };
   const tabs = Object.entries(panels).map(([name, panel]) => {
@@ -33,5 +34,7 @@ export function createTabs(panels, first, changed) {
       tabs.map((tab) => tab.panel.element),
     ),
     update,
+    choose,
+    current: () => open,
   };
 }

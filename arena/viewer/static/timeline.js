@@ -80,6 +80,17 @@ export class Timeline {
     );
   }
 
+  /** The step of a seat's reply in a turn, or null. Of several, that of its fault, or else its slowest. */
+  stepOf(seat, turn) {
+    if (turn === 0) return 0;
+    let [best, weight] = [null, -1];
+    this.steps.forEach((step, index) => {
+      const reply = step.turn === turn && step.replies.find((each) => each.seat === seat);
+      if (reply && (reply.fault || reply.ms > weight)) [best, weight] = [index + 1, reply.fault ? Infinity : reply.ms];
+    });
+    return best;
+  }
+
   #patches(from, to) {
     return this.steps.slice(from, to).map((step) => step.changes);
   }

@@ -11,7 +11,9 @@ export function createTransport(playback) {
   const play = iconButton("Play", PLAY, () => playback.toggle());
   play.classList.add("primary");
   const slider = h("input", { type: "range", min: 0, "aria-label": "Position" });
-  slider.addEventListener("input", () => playback.seek(slider.valueAsNumber));
+  slider.addEventListener("input", () =>
+    slider.valueAsNumber === timeline.last ? playback.toEnd() : playback.seek(slider.valueAsNumber),
+  );
   const speed = h(
     "select",
     { "aria-label": "Speed" },
@@ -26,7 +28,7 @@ export function createTransport(playback) {
     iconButton("Step back", "M15 6l-7 6 7 6", () => playback.jump(playback.position - 1)),
     play,
     iconButton("Step forward", "M9 6l7 6-7 6", () => playback.jump(playback.position + 1)),
-    iconButton("Last position", "M18 5v14M6 6l7 6-7 6", () => playback.jump(timeline.last)),
+    iconButton("Last position", "M18 5v14M6 6l7 6-7 6", () => playback.toEnd()),
     h(".scrubber", marks, slider),
     turn,
     speed,

@@ -1,29 +1,34 @@
-// The viewer's entry: shows each feed, and starts afresh with each new match: the next of a series, or a replayed one.
+// The match page's entry: shows each feed, and starts afresh with each that does not continue the last.
 
-import { Refusal, showFailure } from "arena/dom.js";
+import { h, show, showFailure } from "arena/dom.js";
 import { Shell, showDamage } from "arena/shell.js";
-import { feeds } from "arena/source.js";
+import { Refusal, feeds, sendWatched } from "arena/source.js";
 
 let shell = null;
 
+function trouble(message) {
+  if (shell) shell.setTrouble(message);
+  else if (message) show(document.body, h(".card.failure", { role: "status" }, `${message} Trying again…`));
+}
+
 function take(feed) {
-  const continues = shell?.timeline.last === (feed.start ?? 0);
-  if (continues && shell.feed.series?.number === feed.series?.number) return shell.take(feed);
-  const speed = shell?.playback.speed ?? 1;
-  const old = shell;
-  old?.close();
-  if (shell) history.replaceState(null, "", location.pathname + location.search);
-  shell = new Shell(feed);
-  shell.playback.speed = speed;
-  if (!old || feed.series) return;
-  shell.playback.seek(shell.timeline.endOf(old.timeline.outline[old.playback.position].turn));
-  shell.playback.playing = old.playback.playing;
+  if (feed.start !== undefined) return shell.take(feed);
+  // Another run has taken the port, and this page has the wrong renderer for it.
+  if (shell && shell.feed.record.result.game !== feed.record.result.game) return location.reload();
+  shell?.close();
+  shell = new Shell(feed, shell);
 }
 
 try {
-  for await (const feed of feeds()) take(feed);
+  for await (const feed of feeds(trouble)) {
+    take(feed);
+    if (feed.live || !feed.cursor) continue;
+    // Between two matches of a series, each page keeps the last position until it is done with it.
+    await shell.series.done;
+    await sendWatched(feed.series.number, trouble);
+  }
 } catch (error) {
   if (!(error instanceof Refusal)) showDamage(error);
-  else if (shell) shell.tell(error.message, 86400);
+  else if (shell) shell.stop(error.message);
   else showFailure(error.message);
 }

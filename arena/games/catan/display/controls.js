@@ -16,6 +16,7 @@ const LABELS = {
   CANCEL: "Cancel",
 };
 const PRIMARY = ["ROLL", "END_TURN", "ACCEPT", "CONFIRM"];
+const BANK_CARDS = 19;
 const MENUS = { BANK_TRADE: "Bank trade", MONOPOLY: "Monopoly", YEAR_OF_PLENTY: "Year of plenty" };
 
 export const developmentCards = (cards) =>
@@ -33,9 +34,11 @@ export class Controls {
     this.element = h(".prompt", { hidden: shell.seat == null }, this.sheet, this.bar);
   }
 
-  update({ scene, asked, position }) {
+  update(view) {
+    const { scene, asked, position } = view;
     const own = scene.private?.[this.shell.seat];
-    const key = `${position} ${asked}`;
+    const idle = this.#idleText(view);
+    const key = `${position} ${asked} ${idle}`;
     // Leave an open menu alone when only something else on the page has changed.
     if (!own || this.shown === key) return;
     this.shown = key;
@@ -46,9 +49,15 @@ export class Controls {
     show(
       this.bar,
       h(".row.hand", hand(own.hand), developmentCards(own.cards)),
-      h(".ask", prompt?.text ?? h("span.muted", "winner" in scene ? "The game is over." : "Waiting…")),
+      h(".ask", prompt?.text ?? h("span.muted", idle)),
       h(".row.moves", prompt && this.#buttons(prompt, own.hand)),
     );
+  }
+
+  #idleText({ over, waitingFor, isLive }) {
+    if (over) return "The game is over.";
+    if (waitingFor === undefined || waitingFor === this.shell.seat) return isLive ? "Waiting…" : "";
+    return `Waiting for ${this.shell.names[waitingFor]} (seat ${waitingFor})…`;
   }
 
   #face(move) {
@@ -127,7 +136,7 @@ export class Controls {
       const change = (by) => () => {
         sides[side][index] = Math.max(
           0,
-          Math.min(side === "give" ? cards[resource] : Infinity, sides[side][index] + by),
+          Math.min(side === "give" ? cards[resource] : BANK_CARDS, sides[side][index] + by),
         );
         show(shown, chip(resource, sides[side][index]));
       };
@@ -143,10 +152,9 @@ export class Controls {
       return h(".stepper", button("+", "more", 1), shown, button("−", "less", -1));
     };
     send.addEventListener("click", async () => {
-      show(
-        objection,
-        await this.shell.reply(["OFFER", ...sides.give, ...sides.get].join(" "), { quietly: true }),
-      );
+      const refusal = await this.shell.reply(["OFFER", ...sides.give, ...sides.get].join(" "), { quietly: true });
+      // The referee quotes the line that it was sent, which this person has never seen.
+      show(objection, refusal?.replace(/^.* is not legal: (.*)/, "This cannot be offered: $1."));
     });
     const row = (side) =>
       h(

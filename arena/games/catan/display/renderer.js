@@ -28,10 +28,25 @@ function detail(seat, { scene }) {
   ];
 }
 
-function turnLine({ winner, current, dice }, names) {
-  const seat = winner ?? current;
-  const state = winner == null ? "to play" : "wins";
-  return [badge(seat), h("b.cut", names[seat]), h("span.muted", state), h("span.grow"), dice.map(die)];
+// A step may run on through forced moves into later turns, and lists its secrets apart from what they explain.
+export function arrangeEvents(events, secrets, { turn, lastTurn, seats }) {
+  const waiting = [...secrets];
+  const cause = (secret) => (secret.text.startsWith("drew") ? /^bought a dev/ : / and robbed /);
+  const told = events.flatMap((event) => {
+    const index = waiting.findIndex((secret) => secret.seat === event.seat && cause(secret).test(event.text));
+    const dated = [event, ...(index < 0 ? [] : waiting.splice(index, 1))].map((each) => ({ ...each, turn }));
+    const isSetupRoad = turn <= 2 * seats && event.text.startsWith("built a road");
+    if (event.text === "ended the turn" || isSetupRoad) turn = Math.min(turn + 1, lastTurn);
+    return dated;
+  });
+  return [...told, ...waiting];
+}
+
+function turnLine({ scene: { current, dice }, winners, waitingFor }, names) {
+  const named = (seat, state) => [badge(seat), h("b.cut", names[seat]), h("span.muted", state)];
+  const outcome = () => (winners.length === 1 ? named(winners[0], "wins") : [winners.map(badge), h("b", "A draw")]);
+  const playing = () => named(current, (waitingFor ?? current) === current ? "to play" : "has the turn");
+  return [winners.length ? outcome() : playing(), h("span.grow"), dice.map(die)];
 }
 
 const offerLine = (offer) => [
@@ -47,7 +62,7 @@ export function create(stage, shell, first) {
 
   function update(view) {
     const { scene } = view;
-    show(turn, turnLine(scene, shell.names));
+    show(turn, turnLine(view, shell.names));
     show(offer, scene.offer && offerLine(scene.offer));
     show(
       shell.panel,
