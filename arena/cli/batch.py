@@ -21,7 +21,7 @@ from arena.games.record import Result, Timing
 if TYPE_CHECKING:
     from arena.stats.intervals import Estimate
     from arena.tournament.batch import Extractor
-    from arena.tournament.summary import Summary
+    from arena.tournament.summary import SlowTurn, Summary
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,17 @@ def fault_tally(faults: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {kind}" for kind, count in sorted(faults.items())) or "none"
 
 
+def print_slowest_turns(by_bot: Mapping[str, "SlowTurn | None"]) -> None:
+    rows = [
+        (bot, f"{slow.ms:.2f}", slow.match, slow.seed, slow.seat, slow.turn or "", slow.replay or "")
+        for bot, slow in by_bot.items()
+        if slow and slow.ms >= 1
+    ]
+    if rows:
+        print("\nSlowest turns")
+        print_table(("Bot", "ms", "Match", "Seed", "Seat", "Turn", "Record"), rows, right=range(1, 6))
+
+
 def _timing(timing: Timing) -> str:
     return f"{f'{timing.mean:.3f}' if timing.mean >= 0.001 else '<0.001'} (max {timing.max:.2f})"
 
@@ -137,10 +148,13 @@ def _print_summary(summary: "Summary", game: str) -> None:
     header = ("Bot", "Wins", "Draws", "Win rate", "Mean rank", "Mean score", "ms a turn", "Faults")
     print_table(header, rows, right=range(1, 7))
     if metrics := [
-        (bot.name, name, f"{mean:.6g}") for bot in summary.bots for name, mean in bot.metrics.items()
+        (bot.name, name, f"{mean:.6g}", f"{bot.last_metrics[name]:.6g}")
+        for bot in summary.bots
+        for name, mean in bot.metrics.items()
     ]:
         print()
-        print_table(("Bot", "Metric", "Mean"), metrics, right=(2,))
+        print_table(("Bot", "Metric", "Mean", "At the end"), metrics, right=(2, 3))
+    print_slowest_turns({bot.name: bot.slowest_turn for bot in summary.bots})
     print(
         "\nIntervals are 95%, with the seed as the sample."
         if summary.seeds > 1

@@ -1,18 +1,23 @@
 """`arena compare`."""
 
+import sys
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from arena.cli.batch import fault_tally, interval
+from arena.cli.batch import fault_tally, interval, print_slowest_turns
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
-from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
+from arena.cli.reports import print_losses, print_metrics
+from arena.cli.stored import JsonReport, Measure, StoredOptions, TableOptions, report_stream, stored_run
+from arena.errors import UsageError
 from arena.stats.sprt import Sprt
 from arena.text import printable
+from arena.tournament.bot_file import read_bots
 from arena.tournament.comparison import DEFAULT_SPRT, MAX_GAMES, Comparison, compare
 from arena.tournament.export import check_suffix, export
 
@@ -40,10 +45,16 @@ def command(
     new: Annotated[str, Argument(metavar="NEW", help=BOT_HELP)],
     old: Annotated[str, Argument(metavar="OLD", help="The bot to beat.")],
     test: SprtOptions,
+    tables: TableOptions,
     match: MatchOptions,
     stored: StoredOptions,
+    more: Annotated[list[str] | None, Argument(metavar="", hidden=True)] = None,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="BOT...", help="Play each against these, not the other. A FILE.toml lists several."),
+    ] = None,
+    by: Measure = "wins",
     games: Annotated[int, Option(metavar="N", help="The most matches to play.")] = MAX_GAMES,
-    seats: Annotated[int, Option(metavar="N", help="4 plays two against two.")] = 2,
     play_on: Annotated[
         bool, Option("--play-on", help="Go on though the bots make the same moves, or games repeat.")
     ] = False,
@@ -55,15 +66,14 @@ def command(
     """
     if report:
         check_suffix(report, [".json"])
-    sprt, progress = test.sprt(), Progress()
+    sprt, progress, field = test.sprt(), Progress(), read_bots(_field(against or [], more or []))
 
     def show(llr: float) -> None:
         progress.note = f"at most; LLR {llr:.2f} (stops at {sprt.lower:.2f} or {sprt.upper:.2f})"
 
     with stored_run("compare", match, stored, progress) as keywords:
-        comparison = compare(
-            new, old, seats=seats, games=games, sprt=sprt, play_on=play_on, on_llr=show, **keywords
-        )
+        keywords |= tables.keywords(field.option_sets) | {"by": by, "games": games, "play_on": play_on}
+        comparison = compare(new, old, against=field.bots, sprt=sprt, on_llr=show, **keywords)
     with report_stream(match):
         _print_comparison(comparison)
     if report:
@@ -71,13 +81,48 @@ def command(
     raise typer.Exit(comparison.exit_status)
 
 
+def _field(against: list[str], more: list[str]) -> list[str]:
+    """A flag takes one value, so the rest of `--against A B C` arrives as further arguments."""
+    following = list(dropwhile(lambda word: not word.startswith("--against"), sys.argv))[1:]
+    words = list(takewhile(lambda word: not word.startswith("-"), following))
+    if more and (len(against) != 1 or words not in (more, against + more)):
+        raise UsageError("give two bots, and then any others: NEW OLD --against BOT BOT...")
+    return against + more
+
+
 def _print_comparison(found: Comparison) -> None:
+    sides = found.new, found.old
+    print(printable(f"{found.question} Seed {found.seed}. Intervals are 95%."), end="\n\n")
+    for label, fact in _facts(found).items():
+        print(f"{label:<16}{fact}")
+    print_metrics({side.name: side.metrics for side in sides})
+    print_slowest_turns({side.name: side.slowest_turn for side in sides})
+    print_losses({found.new.name: found.worst_losses})
+    colour = {"better": "green", "not better": "red"}.get(found.verdict, "yellow")
+    typer.secho("\n" + printable(found.explanation), fg=colour, bold=True)
+    if found.verdict == "undecided" and 2 * found.repeats < found.matches:
+        print(printable(f"To go on, run it again with --db {found.db} and a larger --games."))
+
+
+def _facts(found: Comparison) -> dict[str, str]:
     sprt, strength = found.sprt, found.strength
-    facts = {
-        "Games": f"{found.wins} won, {found.draws} drawn, {found.losses} lost ({strength.score:.1%})",
-        "Pairs": f"{', '.join(map(str, found.pairs))} with 0, 1/2, 1, 3/2, 2 points",
-        "Elo": interval(strength.elo, ".1f"),
-        "Normalised Elo": interval(strength.normalised_elo, ".1f"),
+    if found.against:
+        facts = {
+            "Pairs": f"NEW placed better in {found.wins}, level in {found.draws}, worse in {found.losses}"
+        }
+    else:
+        facts = {
+            "Games": f"{found.wins} won, {found.draws} drawn, {found.losses} lost ({strength.score:.1%})",
+            "Pairs": f"{', '.join(map(str, found.pairs))} with 0, 1/2, 1, 3/2, 2 points",
+            "Elo": interval(strength.elo, ".1f"),
+        }
+    if found.against and found.by == "wins":
+        facts["Gain"] = f"{interval(found.margin, '.1%')} of the opponents beaten"
+    else:
+        style = ",.0f" if abs(found.margin.high or found.margin.value) >= 100 else ".2f"
+        facts["Score margin"] = f"{interval(found.margin, style)} a game"
+    facts |= {
+        "Normalised Elo": f"{interval(strength.normalised_elo, '.1f')}, by {found.by}",
         "Superiority": f"{strength.superiority:.1%} likely",
         "LLR": f"{found.llr:.2f} (stops at {sprt.lower:.2f} or {sprt.upper:.2f}; "
         f"{sprt.model} Elo {sprt.elo0:g} against {sprt.elo1:g})",
@@ -85,16 +130,7 @@ def _print_comparison(found: Comparison) -> None:
         "Faults of OLD": fault_tally(found.old.faults),
     }
     if found.repeats:
-        facts["Repeats"] = repeats_note(found.wins + found.draws + found.losses, found.repeats)
+        facts["Repeats"] = repeats_note(found.matches, found.repeats)
     if found.unscored_pairs:
         facts["Unscored pairs"] = str(found.unscored_pairs)
-    print(
-        printable(f"{found.new.name} against {found.old.name}, seed {found.seed}. Intervals are 95%."),
-        end="\n\n",
-    )
-    for label, fact in facts.items():
-        print(f"{label:<16}{fact}")
-    colour = {"better": "green", "not better": "red"}.get(found.verdict, "yellow")
-    typer.secho("\n" + printable(found.explanation), fg=colour, bold=True)
-    if found.verdict == "undecided" and found.repeats < sum(found.pairs):
-        print(printable(f"To go on, run it again with --db {found.db} and a larger --games."))
+    return facts

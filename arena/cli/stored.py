@@ -1,8 +1,8 @@
-"""What `tournament`, `compare` and `tune` share: the database, and the way back into it."""
+"""What `tournament`, `league`, `compare` and `tune` share: the database, and the way back into it."""
 
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from arena.cli.batch import WorkOptions, keywords, match_lines
-from arena.cli.options import MatchOptions
+from arena.cli.options import MatchOptions, key_values
 from arena.cli.output import remark
 from arena.cli.progress import Progress
 from arena.errors import UsageError
@@ -27,6 +27,21 @@ class StoredOptions(WorkOptions):
     ] = None
 
 
+@dataclass(frozen=True)
+class TableOptions:
+    seats: Annotated[str, Option(metavar="N,...", help="Bots at a table; 2,4 mixes two sizes.")] = "2"
+    cycle: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=VALUE,...", help="An option set; the tables go through the sets. Repeatable."),
+    ] = None
+
+    def keywords(self, listed_sets: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
+        """As the library takes them. `--cycle` replaces the option sets of a file of bots."""
+        sets = [key_values(list(filter(str.strip, each.split(","))), "--cycle") for each in self.cycle or ()]
+        return {"seats": self.seats, "option_sets": sets or listed_sets}
+
+
+Measure = Annotated[str, Option("--by", metavar="NAME", help="What counts: wins, or the margin in score.")]
 JsonReport = Annotated[Path | None, Option("--export", metavar="FILE.json", help="Write the report as JSON.")]
 
 

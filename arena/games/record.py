@@ -13,10 +13,22 @@ FORMAT_VERSION = 2
 
 
 class Timing(Struct, frozen=True, gc=False):
-    """A seat's time for a reply, in milliseconds."""
+    """A seat's time for a reply, in milliseconds, and the turn that took the longest."""
 
     mean: float
     max: float
+    slowest_turn: int | None = None
+
+
+class Metric(Struct, frozen=True):
+    """A number that a bot reported during a match. `curve` has some turns, each with the value then.
+
+    Release 0.1.0 stored only the mean.
+    """
+
+    mean: float
+    last: float | None = None
+    curve: list[tuple[int, float]] = []
 
 
 class PlayerResult(Struct):
@@ -36,6 +48,7 @@ class PlayerResult(Struct):
     log: str | None = None
     cpu_seconds: float | None = None
     peak_memory_mb: float | None = None
+    metrics: dict[str, Metric] = {}
 
 
 class Result(Struct):

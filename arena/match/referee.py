@@ -29,7 +29,7 @@ _MAX_KNOWN_BOTS = 1024
 
 
 class Played(Struct):
-    """A finished match. `metrics` (means by name) and `logs` (of faults) are by seat.
+    """A finished match. `logs` has one for each seat with a fault.
 
     `disturbed` is empty, or gives evidence from outside the bots that the machine caused a timeout: play the
     match again. `match` is the finished game. `fingerprint` is None where the moves were not seen.
@@ -37,7 +37,6 @@ class Played(Struct):
 
     result: Result
     record: Record | None = None
-    metrics: dict[int, dict[str, float]] = {}
     logs: dict[int, str] = {}
     disturbed: str = ""
     match: Match | None = None
@@ -189,7 +188,6 @@ class Referee:
         return Played(
             result,
             record,
-            {seat.number: means for seat in seats if (means := seat.stderr_log.metric_means())},
             {seat.number: seat.log() for seat in seats if seat.fault},
             max(seat.disturbed for seat in seats),
             match,

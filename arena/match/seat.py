@@ -35,7 +35,8 @@ class Seat:
         self._tap = tap
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
         self.allowance = self._turn_timeout + clock.time_bank
-        self._replies = self._long_reply_bytes = 0
+        self._replies = self._long_reply_bytes = self._turn = 0
+        self._slowest_turn: int | None = None
         self._total = self._longest = 0.0
         self._last_text: str | None = None
 
@@ -64,9 +65,10 @@ class Seat:
         """Take the answer to a frame."""
         line, seconds = answer.line, answer.seconds
         self._replies += 1
+        self._turn = turn
         self._total += seconds
         if seconds > self._longest:
-            self._longest = seconds
+            self._longest, self._slowest_turn = seconds, turn
         if seconds > self._turn_timeout:
             self.allowance -= seconds - self._turn_timeout
         if isinstance(line, Failure):
@@ -86,16 +88,18 @@ class Seat:
     def _reply(self, text: str | None, seconds: float, fault: Fault | None) -> Reply:
         reply = Reply(self.number, text, int(seconds * 1e6) / 1000, fault)
         if self.stderr_log.fresh:
-            self.stderr_log.attach(reply)
+            self.stderr_log.attach(reply, self._turn)
         return reply
 
     def result(self, standing: Standing) -> PlayerResult:
-        timing = Timing(round(self._total / max(self._replies, 1) * 1000, 3), round(self._longest * 1000, 3))
+        mean = self._total / max(self._replies, 1)
+        timing = Timing(round(mean * 1000, 3), round(self._longest * 1000, 3), self._slowest_turn)
         result = PlayerResult(
             self.number, self.name, self.bot.command, standing.rank, standing.score, self.fault, timing
         )
         if self.child:
             result.cpu_seconds, result.peak_memory_mb = self.child.cpu_seconds, self.child.peak_memory_mb
+            result.metrics = self.stderr_log.metrics()
         return result
 
     def log(self) -> str:

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import msgspec
 
-from arena.games.record import Note, Reply
+from arena.games.record import Metric, Note, Reply
 
 EDGE_BYTES = 16 << 10
 TEXT_BYTES_A_TURN, TEXT_BYTES_A_MATCH = 2 << 10, 256 << 10
 ANNOTATION_BYTES_A_TURN, ANNOTATION_BYTES_A_MATCH = 64 << 10, 2 << 20
 MAX_METRICS = 32
+MAX_POINTS_A_CURVE, MAX_POINTS = 100, 800
 _MAX_ANNOTATION_LINE = 4 << 10
 _PREFIX = b"@arena "
 _ANNOTATION_LINE = re.compile(rb"^@arena (\{.*)\n", re.MULTILINE)
@@ -37,6 +38,7 @@ class StderrLog:
         self._length = 0
         self._text_left, self._annotations_left = TEXT_BYTES_A_MATCH, ANNOTATION_BYTES_A_MATCH
         self._sums: dict[str, tuple[float, int]] = {}
+        self._curves: dict[str, dict[int, float]] = {}
         self._start_turn()
 
     def _start_turn(self) -> None:
@@ -84,16 +86,25 @@ class StderrLog:
             self._sums[metric] = total + value, count + 1
             self._metrics[metric] = value
 
-    def attach(self, reply: Reply) -> None:
+    def attach(self, reply: Reply, turn: int) -> None:
         """Give a reply what came since the last one."""
         reply.stderr = self._text.decode(errors="replace")
         reply.notes, reply.metrics = self._notes, self._metrics
+        for name, value in self._metrics.items():
+            self._curves.setdefault(name, {})[turn] = value
         self._text_left -= len(self._text)
         self.fresh = False
         self._start_turn()
 
-    def metric_means(self) -> dict[str, float]:
-        return {metric: total / count for metric, (total, count) in self._sums.items()}
+    def metrics(self) -> dict[str, Metric]:
+        """A long curve is thinned evenly, and keeps its last point."""
+        found = {}
+        for name, (total, count) in self._sums.items():
+            points = list(self._curves.get(name, {}).items())
+            last = self._metrics[name] if name in self._metrics else points[-1][1]
+            step = 1 + max(0, len(points) - 1) // min(MAX_POINTS_A_CURVE, MAX_POINTS // len(self._sums))
+            found[name] = Metric(total / count, last, points[::-step][::-1])
+        return found
 
     def text(self) -> str:
         """All of the text, or its head and tail."""

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -56,6 +57,15 @@ class RunSettings:
             raise UsageError(
                 "a cluster's workers set how many matches run at once: leave out --jobs and --pin"
             )
+
+    def configs(
+        self, sizes: Sequence[int], option_sets: Sequence[Mapping[str, Any]] = ()
+    ) -> list[MatchConfig]:
+        """The conditions that the run's tables go through in turn, checked for tables of these sizes."""
+        configs = [self.config.with_options(each) for each in option_sets] or [self.config]
+        for config, seats in product(configs, sizes):
+            config.start(seats, 0)
+        return configs
 
     def files(self, used: int = 0, forget: Callable[[int], None] = lambda number: None) -> RunFiles | None:
         directory = self.replay_directory

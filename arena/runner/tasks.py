@@ -66,7 +66,7 @@ class Task(Struct):
 
 
 class Outcome(Struct):
-    """How a request ended. `metrics` and `logs` are by seat, and `products` by producer.
+    """How a request ended. `logs` are by seat, and `products` by producer.
 
     Where `unscored` gives a reason, `result.players` is empty. `error` is set too if the reason is one that
     another attempt would not mend, such as a bot's folder that is gone.
@@ -75,7 +75,6 @@ class Outcome(Struct):
     number: int
     result: Result
     attempts: int = 1
-    metrics: dict[int, dict[str, float]] = {}
     logs: dict[int, str] = {}
     record: bytes | None = None
     products: Sequence[Any] = ()
@@ -151,7 +150,7 @@ def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:
     # A person's game is not taken from them and begun again.
     if played.disturbed and not any(bot.is_person(request.config.game) for bot in request.bots):
         return unscored(request, played.disturbed)
-    outcome = Outcome(request.number, played.result, request.attempt, played.metrics, played.logs)
+    outcome = Outcome(request.number, played.result, request.attempt, played.logs)
     outcome.fingerprint = played.fingerprint
     if wanted.send_records and played.record is not None:
         from arena.match.records import encode

@@ -1,13 +1,12 @@
-"""OpenSkill ratings, and the ladder that picks tables by them.
+"""OpenSkill ratings, which are updated match by match.
 
 The update is Weng and Lin's Plackett-Luce rule with OpenSkill's constants and no drift, since a
 bot's version never changes. The `openskill` package, which the tests hold it against, is too slow to
 go through a large store for every leaderboard.
 """
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from math import exp, sqrt
 
 from arena.stats.intervals import Z95, Estimate
@@ -28,6 +27,10 @@ class Skills:
     def estimate(self, entrant: int) -> Estimate:
         mu, margin = self.mu[entrant], Z95 * sqrt(self.variance[entrant])
         return Estimate(mu, mu - margin, mu + margin)
+
+    def scale(self, first: int, second: int) -> float:
+        """The gap in `mu` at which the stronger of two is e times as likely to finish ahead."""
+        return sqrt(2 * BETA_SQUARED + self.variance[first] + self.variance[second])
 
     def rate(self, lineup: Sequence[int], ranks: Sequence[int]) -> None:
         """Take in one match: the entrants and their ranks, by seat."""
@@ -56,25 +59,3 @@ class Skills:
             mu[entrant] += pull * (share - power * first)
             kept = 1 - pull * scale * scale * sqrt(before) * power * (first - power * second)
             variance[entrant] = before * (kept if kept > KAPPA else KAPPA)
-
-
-def pick_table(
-    skills: Skills, candidates: Sequence[int], seats: int, rng: random.Random, pending: Iterable[int] = ()
-) -> list[int]:
-    """The table that should teach the most: the least certain entrant and its likeliest equals.
-
-    `pending` has an entrant once for each of its tables that is not rated yet, so that one newcomer
-    does not take every seat. There must be at least `seats` candidates.
-    """
-    waiting = Counter(pending)
-    doubt = {each: skills.variance[each] / (1 + waiting[each] / 4) for each in candidates}
-    anchor = max(candidates, key=lambda each: doubt[each] * rng.uniform(0.8, 1.0))
-
-    def information(rival: int) -> float:
-        scale = sqrt(2 * BETA_SQUARED + skills.variance[anchor] + skills.variance[rival])
-        chance = 1 / (1 + exp((skills.mu[rival] - skills.mu[anchor]) / scale))
-        # The noise keeps two close bots from playing only each other, cut off from the rest.
-        return chance * (1 - chance) * (doubt[anchor] + doubt[rival]) * rng.expovariate(1)
-
-    rivals = sorted((each for each in candidates if each != anchor), key=information, reverse=True)
-    return [anchor, *rivals[: seats - 1]]

@@ -7,18 +7,21 @@ of outcomes under its two hypotheses, as in Michel Van den Bergh's notes on norm
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Literal
 
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.stats.intervals import Z95, Estimate
+from arena.stats.intervals import Z95, Estimate, student_t95
 
 Model = Literal["normalised", "logistic"]
 
 NORMALISED_SCALE = 800 / math.log(10)
 EMPTY_CELL = 0.001
 MAX_BOUND = 200
+# The margin of a pair that a fault decided, in root mean squares of the other margins.
+FORFEIT = 3
 
 
 class Strength(Struct, frozen=True):
@@ -40,11 +43,8 @@ def strength(counts: Sequence[float]) -> Strength:
         return Strength(0.5, None, None, 0.5)
     mean, deviation = _moments([count / samples for count in counts])
     if deviation < 1e-9:
-        # With every sample alike there is no spread to go by: the sign test is what is left.
-        chance = 0.5 ** (samples + 1)
-        superiority = 0.5 if mean == 0.5 else 1 - chance if mean > 0.5 else chance
         elo = _elo(mean)
-        return Strength(mean, None if elo is None else Estimate(elo), None, superiority)
+        return Strength(mean, None if elo is None else Estimate(elo), None, _sign_test(mean - 0.5, samples))
     error = deviation / math.sqrt(samples)
     scores = (mean, mean - Z95 * error, mean + Z95 * error)
     per_game = deviation * math.sqrt(_games_a_sample(counts))
@@ -52,7 +52,7 @@ def strength(counts: Sequence[float]) -> Strength:
         mean,
         Estimate(_elo(mean) or 0.0, _elo(scores[1]), _elo(scores[2])),
         Estimate(*((score - 0.5) / per_game * NORMALISED_SCALE for score in scores)),
-        (1 + math.erf((mean - 0.5) / error / math.sqrt(2))) / 2,
+        NormalDist().cdf((mean - 0.5) / error),
     )
 
 
@@ -94,6 +94,65 @@ class Sprt(Struct, frozen=True):
         fit = _fit_normalised if self.model == "normalised" else _fit_logistic
         null, alternative = fit(seen, self.elo0), fit(seen, self.elo1)
         return sum(n * math.log(p1 / p0) for n, p0, p1 in zip(cells, null, alternative, strict=True))
+
+    def llr_of_margins(self, margins: "Margins") -> float:
+        """`llr` for pairs whose outcome is any number, in the normalised model.
+
+        Each hypothesis is the likeliest normal distribution with its ratio of mean to deviation. One margin
+        can then move the test only so far, however large it is.
+        """
+        mean, square = margins.moments()
+        lean = mean / math.sqrt(square) if square else 0.0
+
+        def log_likelihood(elo: float) -> float:
+            ratio = elo / NORMALISED_SCALE * math.sqrt(2)
+            precision = (ratio * lean + math.sqrt((ratio * lean) ** 2 + 4)) / 2
+            return math.log(precision) + ratio * lean * precision / 2 - ratio**2 / 2
+
+        return margins.count * (log_likelihood(self.elo1) - log_likelihood(self.elo0))
+
+
+class Margins:
+    """Running sums of the margins by which one bot did better than another, a pair of games each."""
+
+    def __init__(self) -> None:
+        self.count = self._forfeits = self._net_forfeits = 0
+        self._total = self._squares = 0.0
+
+    def add(self, margin: float) -> None:
+        self.count += 1
+        self._total += margin
+        self._squares += margin * margin
+
+    def add_forfeit(self, won: bool) -> None:
+        """A pair that a fault decided. Its scores mean nothing, so it counts as a heavy win or defeat."""
+        self.count += 1
+        self._forfeits += 1
+        self._net_forfeits += 1 if won else -1
+
+    def moments(self) -> tuple[float, float]:
+        """The mean and the mean square."""
+        heavy = FORFEIT * math.sqrt(self._squares / (self.count - self._forfeits)) if self._squares else 1.0
+        total, squares = self._total + self._net_forfeits * heavy, self._squares + self._forfeits * heavy**2
+        return total / max(1, self.count), squares / max(1, self.count)
+
+    def summary(self, weight: float = 1) -> tuple[Estimate, Estimate | None, float]:
+        """The mean margin, normalised Elo and the likelihood of superiority. `weight` is `Repeats.weight`."""
+        (mean, square), samples = self.moments(), self.count * weight
+        deviation = math.sqrt(max(0.0, square - mean * mean))
+        if samples < 2 or deviation <= 1e-6 * abs(mean):
+            return Estimate(mean), None, _sign_test(mean, samples)
+        error = deviation / math.sqrt(samples - 1)
+        reach = student_t95(round(samples) - 1) * error
+        ends = mean, mean - reach, mean + reach
+        normalised = Estimate(*(end / deviation / math.sqrt(2) * NORMALISED_SCALE for end in ends))
+        return Estimate(*ends), normalised, NormalDist().cdf(mean / error)
+
+
+def _sign_test(lead: float, samples: float) -> float:
+    """The likelihood of superiority where every sample is alike, and so there is no spread to go by."""
+    chance: float = 0.5 ** (samples + 1)
+    return 0.5 if lead == 0 else 1 - chance if lead > 0 else chance
 
 
 def _games_a_sample(counts: Sequence[float]) -> int:

@@ -4,43 +4,44 @@ import json
 import os
 import sqlite3
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from arena.errors import ArenaError, UsageError
 from arena.games.interface import Fault
-from arena.games.record import PlayerResult, Result, Timing
+from arena.games.record import Metric, PlayerResult, Result, Timing
 from arena.store.lock import only_run
+from arena.store.selection import ALL, EVERY_MATCH, Selection
 
 APPLICATION_ID = int.from_bytes(b"Arna")
 FORMAT_VERSION = 2
-ALL = range(2**63 - 1)
-"""Every match number."""
 
 # The fields of a `PlayerResult` that are columns of `seats` as they are.
 _PLAIN_FIELDS = ("seat", "name", "rank", "score", "cpu_seconds", "peak_memory_mb")
 
 
 class BotVersion(Struct, frozen=True):
-    """One version of one bot."""
+    """One version of one bot. A league keeps in `launch` how to start it, and may have `retired` it."""
 
     id: int
     name: str
     command: str
     identity: dict[str, str]
+    retired: bool = False
+    launch: dict[str, Any] | None = None
 
 
 class Entry(Struct):
-    """A stored match. `lineup` has the entrants' ids by seat, and `metrics` their metrics.
+    """A stored match. `lineup` has the entrants' ids by seat.
 
     Where `unscored` gives a reason, `result.players` is empty. `size` is that of the record and logs.
-    Matches that went the same way have the same `fingerprint`.
+    Matches that went the same way have the same `fingerprint`. `position` names the record and turn that it
+    started from, if any.
     """
 
     number: int
@@ -49,23 +50,23 @@ class Entry(Struct):
     result: Result
     unscored: str | None = None
     attempts: int = 1
-    metrics: Sequence[dict[str, float]] = ()
     size: int = 0
     finished: float = 0.0
     fingerprint: int | None = None
+    position: str | None = None
 
 
 class Store:
     """A connection to a database of results, for one thread at a time. Any number may read during a run.
 
     With `write`, the file is created if need be, and a second run is refused. A file of an older format is
-    upgraded by a writer, and left as it is by a reader.
+    upgraded by a writer, and left as it is by a reader. One that is not `exclusive` writes beside a run.
     """
 
-    def __init__(self, path: str | os.PathLike[str], *, write: bool = False) -> None:
+    def __init__(self, path: str | os.PathLike[str], *, write: bool = False, exclusive: bool = True) -> None:
         self.path = Path(path)
         with ExitStack() as stack:
-            if write:
+            if write and exclusive:
                 stack.enter_context(only_run(self.path))
             elif not self.path.is_file():
                 raise UsageError(f"there is no database {self.path}")
@@ -150,16 +151,29 @@ class Store:
             connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
 
     def entrants(self) -> list[BotVersion]:
-        rows = self._rows("SELECT id, name, command, identity FROM entrants ORDER BY id")
-        return [BotVersion(id, name, command, json.loads(identity)) for id, name, command, identity in rows]
+        rows = self._rows("SELECT id, name, command, identity, retired, launch FROM entrants ORDER BY id")
+        return [
+            BotVersion(id, name, command, json.loads(identity), bool(retired), launch and json.loads(launch))
+            for id, name, command, identity, retired, launch in rows
+        ]
 
-    def add_entrant(self, name: str, command: str, identity: dict[str, str]) -> int:
+    def add_entrant(
+        self, name: str, command: str, identity: dict[str, str], launch: dict[str, Any] | None = None
+    ) -> int:
         """Returns the id. Ids count from 0, in the order of entry."""
         with self.transaction():
             id: int = self._value("SELECT coalesce(max(id) + 1, 0) FROM entrants")
-            hashes = json.dumps(identity)
-            self._insert("entrants", id=id, name=name, command=command, identity=hashes, added=time.time())
+            texts = {"identity": json.dumps(identity), "launch": launch and json.dumps(launch)}
+            self._insert("entrants", id=id, name=name, command=command, added=time.time(), **texts)
         return id
+
+    def set_retired(self, id: int, retired: bool) -> None:
+        with self.transaction() as connection:
+            connection.execute("UPDATE entrants SET retired = ? WHERE id = ?", (retired, id))
+
+    def outside_changes(self) -> int:
+        """A number that changes whenever another connection has written."""
+        return int(self._value("PRAGMA data_version"))
 
     def option_sets(self) -> dict[int, dict[str, Any]]:
         return {id: json.loads(text) for id, text in self._rows("SELECT id, options FROM option_sets")}
@@ -190,21 +204,34 @@ class Store:
                 record=self._stored(result.replay),
                 bytes=entry.size,
                 fingerprint=entry.fingerprint,
+                position=entry.position,
             )
             for player in result.players:
                 self._add_seat(entry, player)
 
     def _add_seat(self, entry: Entry, player: PlayerResult) -> None:
         timing, fault = player.time_ms, player.fault
-        metrics = entry.metrics[player.seat] if entry.metrics else None
+        means, lasts, curves = (
+            json.dumps({name: getattr(metric, part) for name, metric in player.metrics.items()})
+            if player.metrics
+            else None
+            for part in ("mean", "last", "curve")
+        )
+        if curves:
+            self._insert("curves", match=entry.number, seat=player.seat, curves=curves)
         self._insert(
             "seats",
             match=entry.number,
             entrant=entry.lineup[player.seat],
             log=self._stored(player.log),
-            metrics=json.dumps(metrics) if metrics else None,
+            metrics=means,
+            last_metrics=lasts,
             **{name: getattr(player, name) for name in _PLAIN_FIELDS},
-            **({"mean_ms": timing.mean, "max_ms": timing.max} if timing else {}),
+            **(
+                {"mean_ms": timing.mean, "max_ms": timing.max, "slowest_turn": timing.slowest_turn}
+                if timing
+                else {}
+            ),
             **(
                 {"fault": fault.kind, "fault_turn": fault.turn, "fault_detail": fault.detail} if fault else {}
             ),
@@ -222,77 +249,95 @@ class Store:
             connection.execute("UPDATE matches SET record = NULL, bytes = 0 WHERE number = ?", (number,))
             connection.execute("UPDATE seats SET log = NULL WHERE match = ?", (number,))
 
-    def count(self) -> int:
-        return int(self._rows("SELECT count(*) FROM matches")[0][0])
+    def match_rows(self, columns: str, selection: Selection, rest: str = "") -> list[Any]:
+        """Query the selected rows of `matches`. `rest` is SQL that follows the condition."""
+        with self.transaction(write=False) as connection:
+            condition, values = selection.of_matches(connection)
+            return self._rows(f"SELECT {columns} FROM matches WHERE {condition} {rest}", *values)
 
-    def unscored(self, numbers: range = ALL) -> int:
-        query = "SELECT count(unscored) FROM matches WHERE number >= ? AND number < ?"
-        return int(self._rows(query, numbers.start, numbers.stop)[0][0])
+    def seat_rows(self, columns: str, selection: Selection, rest: str = "") -> list[Any]:
+        """As `match_rows`, for the selected rows of `seats`."""
+        with self.transaction(write=False) as connection:
+            condition, values = selection.of_seats(connection)
+            return self._rows(f"SELECT {columns} FROM seats WHERE {condition} {rest}", *values)
 
-    def columns(self, table: str, key: str, others: Sequence[str], numbers: range) -> list[str]:
-        """Whole-number columns, each as one string with commas: several times faster than a tuple a row."""
-        joined = ", ".join(f"coalesce(group_concat({name}), '')" for name in (key, *others))
-        query = f"SELECT {joined} FROM {table} WHERE {key} >= ? AND {key} < ?"
-        return list(self._rows(query, numbers.start, numbers.stop)[0])
+    def count(self, selection: Selection = EVERY_MATCH) -> int:
+        return int(self.match_rows("count(*)", selection)[0][0])
 
     def bytes_kept(self) -> int:
         return int(self._rows("SELECT total(bytes) FROM matches")[0][0])
 
-    def faults(self, numbers: range = ALL) -> dict[int, Counter[str]]:
-        """By entrant, how often each kind of fault came."""
-        tally: dict[int, Counter[str]] = defaultdict(Counter)
-        query = (
-            "SELECT entrant, fault, count(*) FROM seats INDEXED BY faults "
-            "WHERE fault IS NOT NULL AND match >= ? AND match < ? GROUP BY 1, 2"
-        )
-        for entrant, kind, count in self._rows(query, numbers.start, numbers.stop):
-            tally[entrant][kind] = count
-        return tally
-
     def entry(self, number: int) -> Entry | None:
-        return next(iter(self._entries("WHERE number = ?", number)), None)
+        if not 0 <= number < ALL.stop:
+            return None
+        return next(iter(self.entries(selection=Selection(range(number, number + 1)))), None)
 
-    def entries(self, *, after: int | None = None, limit: int = 100, newest: bool = False) -> list[Entry]:
+    def existing_entry(self, number: int) -> Entry:
+        return self.entries(selection=Selection(range(number, number + 1)))[0]
+
+    def entries(
+        self,
+        *,
+        after: int | None = None,
+        limit: int = 100,
+        newest: bool = False,
+        selection: Selection = EVERY_MATCH,
+    ) -> list[Entry]:
         """A page of matches by number, or with `newest` backwards. `after` is the last number seen."""
-        beyond, direction, start = ("<", "DESC", ALL.stop) if newest else (">", "ASC", -1)
-        start = start if after is None else after
-        return self._entries(f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT ?", start, limit)
+        start, stop = selection.numbers.start, selection.numbers.stop
+        if after is not None:
+            numbers = range(start, min(stop, after)) if newest else range(max(start, after + 1), stop)
+            selection = structs.replace(selection, numbers=numbers)
+        order = f"ORDER BY number {'DESC' if newest else 'ASC'} LIMIT {limit:d}"
+        columns = "*, (SELECT options FROM option_sets WHERE id = option_set) AS options"
+        with self.transaction(write=False):
+            return list(map(self._entry, self.match_rows(columns, selection, order)))
+
+    def walk(self, selection: Selection = EVERY_MATCH) -> Iterator[Entry]:
+        """All the selected matches, by number."""
+        after = None
+        while page := self.entries(after=after, limit=1000, selection=selection):
+            yield from page
+            after = page[-1].number
 
     def __iter__(self) -> Iterator[Entry]:
-        page = self.entries(limit=1000)
-        while page:
-            yield from page
-            page = self.entries(after=page[-1].number, limit=1000)
-
-    def _entries(self, condition: str, *values: object) -> list[Entry]:
-        query = f"SELECT * FROM matches JOIN option_sets ON option_set = id {condition}"
-        with self.transaction(write=False):
-            return [self._entry(row) for row in self._rows(query, *values)]
+        return self.walk()
 
     def _entry(self, row: sqlite3.Row) -> Entry:
         query = (
-            "SELECT seats.*, command FROM seats JOIN entrants ON entrant = id WHERE match = ? ORDER BY seat"
+            "SELECT seats.*, command, curves FROM seats JOIN entrants ON entrant = id "
+            "LEFT JOIN curves USING (match, seat) WHERE match = ? ORDER BY seat"
         )
-        seats = self._rows(query, row["number"])
-        players = list(map(self._player, seats))
+        players = list(map(self._player, self._rows(query, row["number"])))
         return Entry(
             row["number"],
             tuple(json.loads(row["lineup"])),
             json.loads(row["options"]),
             Result(row["game"], row["seed"], row["turns"], self._restored(row["record"]), players),
-            metrics=[json.loads(seat["metrics"] or "{}") for seat in seats],
             size=row["bytes"],
-            **{name: row[name] for name in ("unscored", "attempts", "finished", "fingerprint")},
+            **{name: row[name] for name in ("unscored", "attempts", "finished", "fingerprint", "position")},
         )
 
     def _player(self, row: sqlite3.Row) -> PlayerResult:
         return PlayerResult(
             command=row["command"],
             fault=row["fault"] and Fault(row["fault"], row["fault_turn"], row["fault_detail"]),
-            time_ms=None if row["mean_ms"] is None else Timing(row["mean_ms"], row["max_ms"]),
+            time_ms=None
+            if row["mean_ms"] is None
+            else Timing(row["mean_ms"], row["max_ms"], row["slowest_turn"]),
+            metrics=_metrics(row) if row["metrics"] else {},
             log=self._restored(row["log"]),
             **{name: row[name] for name in _PLAIN_FIELDS},
         )
+
+
+def _metrics(row: sqlite3.Row) -> dict[str, Metric]:
+    """Format 1 kept only the means."""
+    lasts, curves = (json.loads(row[column] or "{}") for column in ("last_metrics", "curves"))
+    return {
+        name: Metric(mean, lasts.get(name), [(turn, value) for turn, value in curves.get(name, ())])
+        for name, mean in json.loads(row["metrics"]).items()
+    }
 
 
 def is_database(path: Path) -> bool:

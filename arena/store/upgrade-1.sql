@@ -20,3 +20,5 @@ CREATE TABLE curves (
 );
 
 CREATE INDEX fingerprints ON matches (fingerprint) WHERE fingerprint IS NOT NULL;
+
+INSERT INTO settings SELECT 'by', '"wins"' FROM settings WHERE key = 'command' AND value IN ('"compare"', '"tune"');

@@ -3,6 +3,7 @@
 import os
 import shlex
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,18 @@ class _Document(msgspec.Struct, forbid_unknown_fields=True):
 class BotFile(msgspec.Struct):
     bots: list[BotSpec]
     option_sets: list[dict[str, Any]]
+
+
+def read_bots(arguments: Sequence[str]) -> BotFile:
+    """BOT arguments, any of which may be a file of bots."""
+    found = BotFile([], [])
+    for argument in arguments:
+        # `./bot settings.toml` is a command.
+        is_file = argument.lower().endswith(".toml") and (" " not in argument or os.path.isfile(argument))
+        listed = read_bot_file(argument) if is_file else BotFile([BotSpec(argument)], [])
+        found.bots += listed.bots
+        found.option_sets += listed.option_sets
+    return found
 
 
 def read_bot_file(path: str | os.PathLike[str]) -> BotFile:

@@ -1,36 +1,35 @@
 """Is the new bot better than the old one? Pairs of games on one seed, until a sequential test is sure."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+import random
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from arena.errors import UsageError
-from arena.match.bots import BotLike, labels
+from arena.games.seeds import derive_seed
+from arena.match.bots import BotLike, specs_of
 from arena.match.config import MatchConfig
 from arena.runner.settings import RunSettings
-from arena.stats.repeats import Repeats
-from arena.stats.sprt import Sprt, Strength, strength
-from arena.store.database import Entry
+from arena.stats.intervals import Estimate
+from arena.stats.sprt import Sprt, Strength
+from arena.store.database import Entry, Store
+from arena.store.selection import Selection
+from arena.tournament.bot_report import Loss, MetricMeans, loss_in, metric_means, slowest_turns
+from arena.tournament.evidence import NEW, OLD, Evidence, Measure, Verdict, measure_named
 from arena.tournament.run import Database, OnResult, Plan, Run, open_run
+from arena.tournament.seating import Seats, table_sizes
+from arena.tournament.summary import SlowTurn
 
-Verdict = Literal["better", "not better", "identical", "undecided", "withheld"]
-
-NEW, OLD = 0, 1
-MIN_PAIRS = 10
-# After this many pairs that all had the same moves, or that in a row brought no new game, more will not help.
-PATIENCE_PAIRS = 25
 MAX_GAMES = 2000
 DEFAULT_SPRT = Sprt()
-EXIT_STATUSES: dict[Verdict, int] = {
-    "better": 0,
-    "not better": 3,
-    "identical": 3,
-    "undecided": 4,
-    "withheld": 4,
-}
+EXIT_STATUSES = {"better": 0, "not better": 3, "identical": 3, "undecided": 4, "withheld": 4}
+# How often the report so far is stored, for whoever is watching the database.
+REPORT_SECONDS = 0.5
 
 
 class Side(Struct):
@@ -38,19 +37,28 @@ class Side(Struct):
 
     name: str
     faults: dict[str, int]
+    slowest_turn: SlowTurn | None = None
+    metrics: dict[str, MetricMeans] = {}
 
 
 class Comparison(Struct):
     """The report of `compare`, from the new bot's side.
 
-    `pairs` counts those of 0, 1/2, 1, 3/2 and 2 points, and `repeats` the matches that were the same game as
-    an earlier one.
+    wins, draws, losses:  its games; against a field, the pairs in which it placed better, level or worse.
+    pairs:                head to head, how many gave it 0, 1/2, 1, 3/2 and 2 points.
+    repeats:              the matches that were the same game as an earlier one.
+    margin:               its mean lead in score; by wins against a field, its gain in the share of it beaten.
+    llr_history:          the test's ratio after so many matches.
     """
 
     verdict: Verdict
+    question: str
     explanation: str
+    by: Measure
     new: Side
     old: Side
+    against: list[str]
+    matches: int
     wins: int
     draws: int
     losses: int
@@ -58,7 +66,10 @@ class Comparison(Struct):
     repeats: int
     unscored_pairs: int
     strength: Strength
+    margin: Estimate
+    worst_losses: list[Loss]
     llr: float
+    llr_history: list[tuple[int, float]]
     sprt: Sprt
     seed: int
     db: str
@@ -68,113 +79,15 @@ class Comparison(Struct):
         return EXIT_STATUSES[self.verdict]
 
 
-class Evidence:
-    """What the pairs so far show. With `play_on`, neither equal moves nor repeats end the test."""
-
-    def __init__(self, sprt: Sprt, play_on: bool = False) -> None:
-        self.sprt = sprt
-        self.repeats = Repeats()
-        self._play_on = play_on
-        self._same_moves = True
-        self._courses: set[object] = set()
-        self._pairs_since_news = 0
-        self.games = [0] * 3
-        self.pairs = [0] * 5
-        self.faultless_pairs = [0] * 5
-        self.unscored_pairs = 0
-        self.faults: tuple[Counter[str], Counter[str]] = Counter(), Counter()
-        self.llr = 0.0
-
-    def add(self, pair: list[Entry]) -> None:
-        if any(entry.unscored for entry in pair):
-            self.unscored_pairs += 1
-            return
-        half_points, faultless = 0, True
-        for entry in pair:
-            lead = 0
-            for side, player in zip(entry.lineup, entry.result.players, strict=True):
-                lead += player.rank if side == OLD else -player.rank
-                if player.fault:
-                    self.faults[side][player.fault.kind] += 1
-                    faultless = False
-            outcome = 1 + (lead > 0) - (lead < 0)
-            self.games[outcome] += 1
-            half_points += outcome
-        self.pairs[half_points] += 1
-        self.faultless_pairs[half_points] += faultless
-        repeated = [self.repeats.add(entry.lineup, entry.fingerprint) for entry in pair]
-        self._pairs_since_news = self._pairs_since_news + 1 if all(repeated) else 0
-        self._same_moves = self._same_moves and self._went_alike(*pair)
-        self.llr = self.sprt.llr(self.weighted(self.pairs))
-
-    def _went_alike(self, game: Entry, mirror: Entry) -> bool:
-        first, second = ((e.result.turns, *(p.score for p in e.result.players)) for e in (game, mirror))
-        seen = game.fingerprint is not None and mirror.fingerprint is not None
-        self._courses.add(game.result.seed if seen else first)
-        return first == second and (not seen or game.fingerprint == mirror.fingerprint)
-
-    @property
-    def identical(self) -> bool:
-        """Whether both made the same moves throughout. Where these were not seen, varied scores show it."""
-        return self._same_moves and len(self._courses) >= MIN_PAIRS
-
-    def weighted(self, pairs: list[int]) -> list[float]:
-        return [count * self.repeats.weight for count in pairs]
-
-    def is_over(self) -> bool:
-        stuck = self._pairs_since_news >= PATIENCE_PAIRS and not self._play_on
-        return stuck or self.verdict() != "undecided"
-
-    def verdict(self) -> Verdict:
-        # Whoever asks whether NEW is no worse may well expect the same moves.
-        if self.identical and sum(self.pairs) >= PATIENCE_PAIRS and self.sprt.elo1 > 0 and not self._play_on:
-            return "identical"
-        if self._pairs_since_news >= PATIENCE_PAIRS and not any(self.faultless_pairs):
-            return "withheld"
-        if sum(self.weighted(self.pairs)) < MIN_PAIRS - 1e-9 or self.sprt.lower < self.llr < self.sprt.upper:
-            return "undecided"
-        # Faults decide it where the pairs without one do not get even halfway.
-        bound = self.sprt.upper if self.llr > 0 else self.sprt.lower
-        if self.sprt.llr(self.weighted(self.faultless_pairs)) / bound < 0.5:
-            return "withheld"
-        return "better" if self.llr > 0 else "not better"
-
-    def explain(self, new: str, old: str) -> str:
-        alike = f"{new} and {old} made the same moves in all {sum(self.pairs)} pairs."
-        if self.verdict() == "identical":
-            return f"{alike} Is {new} rebuilt? If its change seldom matters, add --play-on."
-        return self._explain_verdict(new, old) + (f" {alike}" if self.identical else "")
-
-    def _explain_verdict(self, new: str, old: str) -> str:
-        games, verdict = sum(self.games), self.verdict()
-        if verdict == "withheld":
-            culprits = " and ".join(
-                name for name, faults in zip((new, old), self.faults, strict=True) if faults
-            )
-            return f"No verdict: faults decide this result. Mend those of {culprits}, and compare again."
-        if verdict == "undecided" and self.repeats.weight <= 0.5:
-            return (
-                f"Undecided: the {games} matches held only {games - self.repeats.count} distinct games, "
-                "and a repeat is no evidence. Give the bots or the game some chance."
-            )
-        if verdict == "undecided":
-            amount = "far too few" if sum(self.pairs) < MIN_PAIRS else "too few"
-            return f"Undecided: {games} games are {amount} to tell whether {new} is better than {old}."
-        superiority = strength(self.weighted(self.pairs)).superiority
-        if verdict == "better":
-            return f"{new} is {'better' if self.sprt.elo0 >= 0 else 'no worse'} than {old}."
-        if superiority < 0.025:
-            return f"{new} is not better than {old}: it is worse."
-        scale = "normalised Elo" if self.sprt.model == "normalised" else "Elo"
-        return f"{new} is not better than {old}: any gain is under {self.sprt.elo1:g} {scale}."
-
-
 def compare(
     new: BotLike,
     old: BotLike,
     game: str | None = None,
     *,
-    seats: int = 2,
+    against: Sequence[BotLike] = (),
+    by: str = "wins",
+    seats: Seats = 2,
+    option_sets: Sequence[Mapping[str, Any]] = (),
     games: int = MAX_GAMES,
     sprt: Sprt = DEFAULT_SPRT,
     play_on: bool = False,
@@ -183,63 +96,142 @@ def compare(
     on_llr: Callable[[float], None] = lambda llr: None,
     **keywords: Any,
 ) -> Comparison:
-    """Play up to `games` matches, or resume the comparison in `db`. Each bot takes half of the seats.
+    """Play up to `games` matches, or resume the comparison in `db`. `by` is "wins" or "score".
 
+    Each bot takes half of the seats, or in turn one seat among the bots that it plays `against`.
     `on_result` gets every match that counts, in order, those from before a resume too, and `on_llr` the
     test's ratio after each pair. The other keywords are those of `RunSettings`, and game options.
     """
-    if seats < 2 or seats % 2:
-        raise UsageError(f"each bot takes half of the seats, so their number must be even, not {seats}")
+    field, sizes = specs_of(against), table_sizes(seats)
+    if not field and (odd := [size for size in sizes if size % 2]):
+        raise UsageError(f"each bot takes half of the seats, so their number must be even, not {odd[0]}")
     if games < 2:
         raise UsageError("games are played in pairs, so there must be at least 2")
-    settings, evidence = RunSettings.of(game, keywords, [new, old]), Evidence(sprt, play_on)
-    terms = {name: getattr(sprt, name) for name in sprt.__struct_fields__}
+    bots, evidence = [new, old, *field], Evidence(sprt, measure_named(by), bool(field), play_on)
+    settings = RunSettings.of(game, keywords, bots)
     plan = Plan(
         kind="compare",
-        bots=[new, old],
-        seats=seats,
-        configs=[settings.config],
+        bots=bots,
+        seats=sizes,
+        configs=settings.configs(sizes, option_sets),
         most_matches=games - games % 2,
-        terms=terms,
+        terms=msgspec.structs.asdict(sprt) | {"by": evidence.by},
         lengths={"games": games},
     )
     with open_run(plan, settings, db) as run:
-        for pair in _pairs(run, seats, settings.config, games // 2):
-            evidence.add(pair)
-            on_llr(evidence.llr)
-            if on_result:
-                for entry in pair:
-                    on_result(entry)
-            if evidence.is_over():
-                break
-    names = labels([new, old])
-    losses, draws, wins = evidence.games
-    return Comparison(
-        verdict=evidence.verdict(),
-        explanation=evidence.explain(*names),
-        new=Side(names[NEW], dict(evidence.faults[NEW])),
-        old=Side(names[OLD], dict(evidence.faults[OLD])),
-        wins=wins,
-        draws=draws,
-        losses=losses,
-        pairs=evidence.pairs,
-        repeats=evidence.repeats.count,
-        unscored_pairs=evidence.unscored_pairs,
-        strength=strength(evidence.weighted(evidence.pairs)),
-        llr=evidence.llr,
-        sprt=sprt,
-        seed=run.seed,
-        db=str(run.store.path),
-    )
+        stored_at = 0.0
+        try:
+            for pair in _pairs(run, len(field), sizes, plan.configs, games // 2):
+                evidence.add(pair)
+                on_llr(evidence.llr)
+                if on_result:
+                    for entry in pair:
+                        on_result(entry)
+                if evidence.is_over():
+                    break
+                if time.monotonic() > stored_at + REPORT_SECONDS:
+                    _store_report(run.store, evidence)
+                    stored_at = time.monotonic()
+        except KeyboardInterrupt:
+            _store_report(run.store, evidence)
+            raise
+        _store_report(run.store, evidence)
+        return stored_comparison(run.store)
 
 
-def _pairs(run: Run, seats: int, config: MatchConfig, most: int) -> Iterator[list[Entry]]:
-    """A seating and its mirror image. The seatings come round in turn."""
-    partners = list(combinations(range(1, seats), seats // 2 - 1))
+def _pairs(
+    run: Run, opponents: int, sizes: Sequence[int], configs: Sequence[MatchConfig], most: int
+) -> Iterator[list[Entry]]:
+    """A seating, and the same with NEW and OLD exchanged. Table sizes and option sets come round in turn."""
     asked: deque[range] = deque()
     for _ in range(most):
         while run.samples < most and 2 * len(asked) < run.window:
-            own = (0, *partners[run.samples % len(partners)])
-            lineup = tuple(NEW if seat in own else OLD for seat in range(seats))
-            asked.append(run.play([lineup, tuple(OLD - side for side in lineup)], config))
+            turn, size = divmod(run.samples, len(sizes))
+            turn, config = divmod(turn, len(configs))
+            if opponents:
+                rng = random.Random(derive_seed(run.seed, f"field {run.samples}"))
+                lineup = _among_field(rng, opponents, sizes[size])
+            else:
+                lineup = _half_each(turn, sizes[size])
+            mirror = tuple({NEW: OLD, OLD: NEW}.get(id, id) for id in lineup)
+            asked.append(run.play([lineup, mirror], configs[config]))
         yield run.results(asked.popleft())
+
+
+def _half_each(turn: int, seats: int) -> tuple[int, ...]:
+    partners = list(combinations(range(1, seats), seats // 2 - 1))
+    own = (0, *partners[turn % len(partners)])
+    return tuple(NEW if seat in own else OLD for seat in range(seats))
+
+
+def _among_field(rng: random.Random, opponents: int, seats: int) -> tuple[int, ...]:
+    """The field's ids follow OLD's. One of them sits twice only where there are too few."""
+    order = rng.sample(range(OLD + 1, OLD + 1 + opponents), opponents)
+    return tuple(rng.sample([NEW, *(order[seat % opponents] for seat in range(seats - 1))], seats))
+
+
+def _store_report(store: Store, evidence: Evidence) -> None:
+    store.put_settings(report=msgspec.to_builtins(_report(store, evidence)))
+
+
+def _report(store: Store, evidence: Evidence) -> Comparison:
+    """Without what takes reading every match again."""
+    names = {version.id: version.name for version in store.entrants()}
+    new, old, *field = names.values()
+    (losses, draws, wins), (strength, margin) = evidence.outcomes, evidence.figures()
+    return Comparison(
+        verdict=evidence.verdict(),
+        question=evidence.question(new, old, field),
+        explanation=evidence.explain(new, old),
+        by=evidence.by,
+        new=Side(new, dict(evidence.faults[NEW])),
+        old=Side(old, dict(evidence.faults[OLD])),
+        against=field,
+        matches=2 * evidence.pairs,
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        pairs=evidence.points,
+        repeats=evidence.repeats.count,
+        unscored_pairs=evidence.unscored_pairs,
+        strength=strength,
+        margin=margin,
+        worst_losses=[loss_in(store, number, seat, names) for _, number, seat in evidence.worst_losses],
+        llr=evidence.llr,
+        llr_history=list({**dict(evidence.history), 2 * evidence.pairs: evidence.llr}.items()),
+        sprt=evidence.sprt,
+        seed=store.settings()["seed"],
+        db=str(store.path),
+    )
+
+
+def stored_comparison(store: Store) -> Comparison:
+    """The report on the comparison in a database, which may still be running."""
+    settings = store.settings()
+    if "report" in settings:
+        found = msgspec.convert(settings["report"], Comparison)
+    else:
+        found = _report(store, _retrace(store, settings))
+    # Paths are relative to where the database was opened.
+    names = {version.id: version.name for version in store.entrants()}
+    found.worst_losses = [loss_in(store, loss.match, loss.seat, names) for loss in found.worst_losses]
+    found.db = str(store.path)
+    for id, side in ((NEW, found.new), (OLD, found.old)):
+        counted = Selection(range(found.matches + 2 * found.unscored_pairs), bot=id)
+        side.slowest_turn = next(iter(slowest_turns(store, counted, 1)), None)
+        side.metrics = metric_means(store, counted)
+    return found
+
+
+def _retrace(store: Store, settings: dict[str, Any]) -> Evidence:
+    """For a database of format 1, and for one whose first pair is not over."""
+    sprt = Sprt(*(settings[name] for name in Sprt.__struct_fields__))
+    evidence, entries = (
+        Evidence(sprt, settings.get("by", "wins"), settings["number of bots"] > 2),
+        iter(store),
+    )
+    for number, pair in enumerate(zip(entries, entries, strict=False)):
+        if pair[1].number != 2 * number + 1 or evidence.is_over():
+            break
+        evidence.add(list(pair))
+    return evidence

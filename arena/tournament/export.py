@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.store.database import Store
+from arena.store.selection import Selection
 
 if TYPE_CHECKING:
     from arena.tournament.leaderboard import Leaderboard
@@ -41,21 +42,38 @@ def inert(text: str) -> str:
 def leaderboard_rows(board: "Leaderboard") -> Iterator[Sequence[object]]:
     estimates = [f"{name}{end}" for name in ("elo", "openskill") for end in ("", "_low", "_high")]
     totals = ["matches", "wins", "draws", "mean_rank", "mean_score"]
-    yield ["place", "name", "command", *estimates, *totals, "faults"]
+    metrics = sorted({name for rating in board.ratings for name in rating.metrics})
+    yield ["place", "name", "command", *estimates, *totals, "faults", "repeats", *_metric_header(metrics)]
     for place, rating in enumerate(board.ratings, 1):
         figures = [
             round(x, 3) for part in (rating.elo, rating.openskill, rating.total) for x in astuple(part)
         ]
-        yield [place, rating.name, rating.command, *figures, sum(rating.faults.values())]
+        figures += [sum(rating.faults.values()), rating.repeats, *_metric_cells(metrics, rating.metrics)]
+        yield [place, rating.name, rating.command, *figures]
 
 
-def match_rows(store: Store) -> Iterator[Sequence[object]]:
+def match_rows(store: Store, selection: Selection) -> Iterator[Sequence[object]]:
     """A row a seat. The figures of a match that went unscored are empty."""
-    about_match = ["match", "seed", "options", "turns", "replay", "unscored"]
-    yield [*about_match, "seat", "bot", "rank", "score", "fault", "mean_ms", "max_ms"]
+    query = "SELECT DISTINCT key FROM seats, json_each(metrics) ORDER BY key"
+    metrics = [name for (name,) in store.connection.execute(query)]
+    header = [
+        "match",
+        "seed",
+        "options",
+        "turns",
+        "replay",
+        "unscored",
+        "seat",
+        "bot",
+        "rank",
+        "score",
+        "fault",
+    ]
+    header += ["mean_ms", "max_ms", "slowest_turn", "cpu_seconds", "peak_memory_mb", *_metric_header(metrics)]
+    yield header
     names = {entrant.id: entrant.name for entrant in store.entrants()}
     label = store.option_label()
-    for entry in store:
+    for entry in store.walk(selection):
         result = entry.result
         common = [
             entry.number,
@@ -66,12 +84,21 @@ def match_rows(store: Store) -> Iterator[Sequence[object]]:
             entry.unscored,
         ]
         for seat, id in enumerate(entry.lineup):
-            figures: list[object] = [None] * 5
+            row = [*common, seat, names[id]]
             if result.players:
                 player = result.players[seat]
-                times = astuple(player.time_ms) if player.time_ms else (None, None)
-                figures = [player.rank, player.score, player.fault and player.fault.kind, *times]
-            yield [*common, seat, names[id], *figures]
+                row += [player.rank, player.score, player.fault and player.fault.kind]
+                row += astuple(player.time_ms) if player.time_ms else [None] * 3
+                row += [player.cpu_seconds, player.peak_memory_mb, *_metric_cells(metrics, player.metrics)]
+            yield row + [None] * (len(header) - len(row))
+
+
+def _metric_header(names: list[str]) -> list[str]:
+    return [f"{name}.{part}" for name in names for part in ("mean", "last")]
+
+
+def _metric_cells(names: list[str], metrics: Mapping[str, object]) -> list[float | None]:
+    return [getattr(metrics.get(name), part, None) for name in names for part in ("mean", "last")]
 
 
 def export(path: Path, value: object, rows: Rows = ()) -> None:
@@ -81,5 +108,6 @@ def export(path: Path, value: object, rows: Rows = ()) -> None:
     write_atomic(path, to_csv(rows) if is_csv else msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def export_matches(path: Path, store: Store) -> None:
-    export(path, list(store) if path.suffix.lower() == ".json" else None, match_rows(store))
+def export_matches(path: Path, store: Store, selection: Selection) -> None:
+    entries = list(store.walk(selection)) if path.suffix.lower() == ".json" else None
+    export(path, entries, match_rows(store, selection))

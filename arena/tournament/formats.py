@@ -3,22 +3,27 @@
 import math
 import random
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Protocol
 
+from arena.errors import UsageError
 from arena.games.record import Result
+from arena.games.registry import unknown
 from arena.games.seeds import derive_seed
 from arena.match.config import MatchConfig
-from arena.stats.openskill import Skills, pick_table
+from arena.stats.openskill import Skills
 from arena.stats.repeats import Repeats
 from arena.store.database import Entry
-from arena.tournament.seating import rotations
+from arena.tournament.ladder import pick_table
+from arena.tournament.seating import Seats, rotations, table_sizes
 
 # A ladder picks a table without the results of the last few. The number is fixed, so that the picks
 # do not depend on how many workers there are; it grows as single results come to matter less.
 LADDER_LAG = range(4, 257)
+MAX_BOTS = 1000
+MAX_TABLES_A_ROUND = 1_000_000
 
 Places = list[tuple[int, str]]
 """Entrants from first to last, each with its points or its last stage."""
@@ -36,17 +41,69 @@ class Schedule(Protocol):
 
 @dataclass(frozen=True)
 class Field:
-    """What a format has to arrange: entrants 0 to `size - 1`, at tables of `seats`, over `rounds`."""
+    """A tournament among entrants 0 to `size - 1`. Make one with `arrange`, which checks it.
 
+    The rounds go through the table sizes in `seats`, and the tables through the `configs`.
+    """
+
+    format: str
     size: int
-    seats: int
+    seats: tuple[int, ...]
     rounds: int
     configs: Sequence[MatchConfig]
 
-    def play(self, run: Schedule, table: Sequence[int], turn: int) -> range:
-        """The option sets come round with `turn`, and the order of the neighbours once a cycle."""
-        cycle, place = divmod(turn, len(self.configs))
+    @property
+    def matches(self) -> int:
+        tables, step = FORMATS[self.format].tables_a_round, len(self.seats)
+        return sum(
+            len(range(first, self.rounds, step)) * tables(self.size, seats) * seats
+            for first, seats in enumerate(self.seats)
+        )
+
+    def play(self, run: Schedule) -> Places:
+        return FORMATS[self.format].play(run, self)
+
+    def seats_in(self, round: int) -> int:
+        return self.seats[round % len(self.seats)]
+
+    def play_table(self, run: Schedule, table: Sequence[int], round: int, index: int = 0) -> range:
+        """The option sets come round for each table size, and the order of the neighbours once a cycle."""
+        cycle, place = divmod(round // len(self.seats) + index, len(self.configs))
         return run.play(rotations(table, cycle), self.configs[place])
+
+
+def arrange(
+    format: str,
+    size: int,
+    seats: Seats,
+    configs: Sequence[MatchConfig],
+    rounds: int | None = None,
+    games: int | None = None,
+) -> Field:
+    """Its length is `rounds`, the fewest rounds that hold `games` matches, or the format's default."""
+    format, sizes = format.strip().lower().replace("_", "-"), table_sizes(seats)
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if not max(sizes) <= size <= MAX_BOTS:
+        raise UsageError(
+            f"a tournament takes from a tableful to {MAX_BOTS} bots, not {size} at tables of {max(sizes)}"
+        )
+    if format == "knockout" and len(sizes) > 1:
+        raise UsageError("a knockout has tables of one size")
+    if (tables := max(FORMATS[format].tables_a_round(size, each) for each in sizes)) > MAX_TABLES_A_ROUND:
+        raise UsageError(f"one round would have {tables:,} tables: use the swiss or the ladder format")
+    if rounds is not None and games is not None:
+        raise UsageError("give the number of rounds or of games, not both")
+    field = Field(format, size, sizes, len(sizes), configs)
+    if games is not None:
+        rounds = (games - 1) // field.matches * len(sizes)
+        while replace(field, rounds=rounds).matches < games:
+            rounds += 1
+    elif rounds is None:
+        rounds = len(sizes) * FORMATS[format].default_rounds(size, max(sizes))
+    if rounds < 1:
+        raise UsageError("the number of rounds or games must be at least 1")
+    return replace(field, rounds=rounds)
 
 
 def share_beaten(result: Result, seat: int) -> float:
@@ -60,22 +117,24 @@ def _random(run: Schedule, purpose: str) -> random.Random:
     return random.Random(derive_seed(run.seed, purpose))
 
 
-def _repeat(run: Schedule, field: Field, tables: list[tuple[int, ...]]) -> Places:
+def _repeat(run: Schedule, field: Field, tables: Callable[[int], Iterable[tuple[int, ...]]]) -> Places:
     """Each round is shuffled, so that a run that is stopped early has favoured nobody."""
-    numbered = list(enumerate(tables))
+    by_size = {seats: list(enumerate(tables(seats))) for seats in field.seats}
     for number in range(field.rounds):
+        numbered = by_size[field.seats_in(number)]
         _random(run, f"round {number}").shuffle(numbered)
         for index, table in numbered:
-            field.play(run, table, number + index)
+            field.play_table(run, table, number, index)
     return []
 
 
 def round_robin(run: Schedule, field: Field) -> Places:
-    return _repeat(run, field, list(combinations(range(field.size), field.seats)))
+    return _repeat(run, field, lambda seats: combinations(range(field.size), seats))
 
 
 def gauntlet(run: Schedule, field: Field) -> Places:
-    return _repeat(run, field, [(0, *rest) for rest in combinations(range(1, field.size), field.seats - 1)])
+    others = range(1, field.size)
+    return _repeat(run, field, lambda seats: ((0, *rest) for rest in combinations(others, seats - 1)))
 
 
 def _totals(run: Schedule, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
@@ -96,14 +155,14 @@ def swiss(run: Schedule, field: Field) -> Places:
     order = list(range(field.size))
     _random(run, "draw").shuffle(order)
     for number in range(field.rounds):
-        last_first = order[::-1]
-        resting = sorted(last_first, key=byes.__getitem__)[: field.size % field.seats]
+        last_first, seats = order[::-1], field.seats_in(number)
+        resting = sorted(last_first, key=byes.__getitem__)[: field.size % seats]
         for entrant in resting:
             byes[entrant] += 1
-            points[entrant] += field.seats
+            points[entrant] += seats
         matches: list[int] = []
-        for table in _swiss_tables([each for each in order if each not in resting], field.seats, met):
-            matches += field.play(run, table, number)
+        for table in _swiss_tables([each for each in order if each not in resting], seats, met):
+            matches += field.play_table(run, table, number)
             for entrant in table:
                 met[entrant].update(other for other in table if other != entrant)
         for entrant, gained in _totals(run, matches)[0].items():
@@ -149,15 +208,12 @@ def knockout(run: Schedule, field: Field) -> Places:
     """Entrants are seeded as listed: the first get the byes, meet the last, and go on after a dead heat."""
     alive: list[int] = list(range(field.size))
     fallen: Places = []
-    for stage, (count, out) in enumerate(_stages(field.size, field.seats), 1):
-        playing = alive[len(alive) - count * field.seats :]
-        rows = [
-            playing[row * count : (row + 1) * count][:: -1 if row % 2 else 1] for row in range(field.seats)
-        ]
+    (seats,) = field.seats
+    for stage, (count, out) in enumerate(_stages(field.size, seats), 1):
+        playing = alive[len(alive) - count * seats :]
+        rows = [playing[row * count : (row + 1) * count][:: -1 if row % 2 else 1] for row in range(seats)]
         ranked = _play_ties(run, field, list(zip(*rows, strict=True)))
-        from_the_bottom = [
-            table[place] for place in reversed(range(field.seats)) for table in reversed(ranked)
-        ]
+        from_the_bottom = [table[place] for place in reversed(range(seats)) for table in reversed(ranked)]
         losers = from_the_bottom[:out]
         fallen = [(entrant, f"out in stage {stage}") for entrant in reversed(losers)] + fallen
         alive = [entrant for entrant in alive if entrant not in losers]
@@ -167,7 +223,9 @@ def knockout(run: Schedule, field: Field) -> Places:
 
 def _play_ties(run: Schedule, field: Field, tables: Sequence[Sequence[int]]) -> list[list[int]]:
     """Each table after `rounds` seeds, by points and then by total score."""
-    matches = [n for turn in range(field.rounds) for table in tables for n in field.play(run, table, turn)]
+    matches = [
+        n for turn in range(field.rounds) for table in tables for n in field.play_table(run, table, turn)
+    ]
     points, scores = _totals(run, matches)
     return [
         sorted(table, key=lambda each: (-round(points[each], 6), -scores[each], each)) for table in tables
@@ -184,8 +242,8 @@ def ladder(run: Schedule, field: Field) -> Places:
                 if not entry.unscored and not repeats.add(entry.lineup, entry.fingerprint):
                     skills.rate(entry.lineup, [player.rank for player in entry.result.players])
         pending = (entrant for table, _ in unrated for entrant in table)
-        table = pick_table(skills, range(field.size), field.seats, rng, pending)
-        unrated.append((table, field.play(run, table, number)))
+        table = pick_table(skills, range(field.size), field.seats_in(number), rng, pending)
+        unrated.append((table, field.play_table(run, table, number)))
     return []
 
 

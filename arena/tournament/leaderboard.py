@@ -1,7 +1,8 @@
 """Everything that is said about a pool of bots, derived from a store."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -10,8 +11,13 @@ from numpy.typing import NDArray
 from arena.stats.intervals import Estimate
 from arena.stats.openskill import Skills
 from arena.stats.plackett_luce import Floats, Ints, RankedMatches, fit_elo
-from arena.store.database import ALL, Store
+from arena.store.database import Store
 from arena.store.record_budget import WORST_LOSSES
+from arena.store.selection import EVERY_MATCH, Selection
+from arena.tournament.bot_report import Loss, MetricMeans, loss_in, metric_means
+from arena.tournament.summary import SlowTurn
+
+HISTORY_POINTS = 60
 
 
 class Totals(Struct):
@@ -32,27 +38,17 @@ class Meetings(Struct):
     behind: int
 
 
-class Loss(Struct):
-    """A match that a bot lost. `deficit` is how far the score lay under the best at the table."""
-
-    match: int
-    seed: int
-    rank: int
-    deficit: int
-    winner: str
-    fault: str | None
-    replay: str | None
-
-
 class Rating(Struct):
     """One bot's row. `against` is keyed by name, and `by_options` by text such as `width=32`.
 
-    `repeats` counts its matches that were the same game as an earlier one.
+    `repeats` counts its matches that were the same game as an earlier one. `history` has its OpenSkill rating
+    after so many of the leaderboard's matches.
     """
 
     id: int
     name: str
     command: str
+    retired: bool
     elo: Estimate
     openskill: Estimate
     total: Totals
@@ -60,14 +56,19 @@ class Rating(Struct):
     faults: dict[str, int]
     against: dict[str, Meetings]
     by_seat: dict[int, Totals]
+    by_table_size: dict[int, Totals]
     by_options: dict[str, Totals]
     worst_losses: list[Loss]
+    slowest_turn: SlowTurn | None
+    metrics: dict[str, MetricMeans]
+    history: list[tuple[int, Estimate]]
 
 
 class Leaderboard(Struct):
     """The standings of a stored run. `ratings` has every bot that has played, the best Elo first.
 
     `places` is the final order of a Swiss or a knockout, each name with its points or last stage.
+    `waiting` names the bots that are not retired and have played none of these matches.
     """
 
     matches: int
@@ -75,26 +76,36 @@ class Leaderboard(Struct):
     unscored: int
     ratings: list[Rating]
     places: list[tuple[str, str]]
+    waiting: list[str]
     db: str
 
 
 class _Seats:
     """A column for each field of every scored seat, in match order. Entrants become indices into `ids`."""
 
-    def __init__(self, store: Store, numbers: range) -> None:
-        match, seat, entrant, rank, score = _arrays(
-            store.columns("seats", "match", ["seat", "entrant", "rank", "score"], numbers)
+    def __init__(self, store: Store, selection: Selection) -> None:
+        # A match without a fingerprint gets one that no other has.
+        about_matches = ["number", "seed", "option_set", "coalesce(fingerprint, -1 - number)"]
+        number, seed, option_set, fingerprint = _columns(store.match_rows, about_matches, selection)
+        about_seats = [
+            "match",
+            "seat",
+            "entrant",
+            "rank",
+            "CAST(coalesce(max_ms, -1) * 1000 AS INT)",
+            "score",
+        ]
+        columns = _columns(store.seat_rows, about_seats, Selection(selection.numbers))
+        order = np.lexsort((columns[1], columns[0]))
+        order = order[np.isin(columns[0][order], number)]
+        self.match, self.seat, entrant, self.rank, self.slowest, self.score = (
+            each[order] for each in columns
         )
-        order = np.lexsort((seat, match))
-        self.match, self.seat, self.rank, self.score = match[order], seat[order], rank[order], score[order]
+        self.unscored = len(number) - int((self.seat == 0).sum())
         self.ids = np.flatnonzero(np.bincount(entrant))
-        self.entrant = np.searchsorted(self.ids, entrant[order])
+        self.entrant = np.searchsorted(self.ids, entrant)
         self.starts = np.flatnonzero(self.seat == 0)
-        self.sizes = np.diff(self.starts, append=len(match))
-        about_matches = ["seed", "option_set", "coalesce(fingerprint, -1 - number)"]
-        number, seed, option_set, fingerprint = _arrays(
-            store.columns("matches", "number", about_matches, numbers)
-        )
+        self.sizes = np.diff(self.starts, append=len(self.match))
         by_number = np.argsort(number, kind="stable")
         rows = by_number[np.searchsorted(number[by_number], self.match[self.starts])]
         self.seeds = seed[rows]
@@ -126,14 +137,17 @@ class _Seats:
                 self.entrant[cells], self.rank[cells], self.seeds[chosen], self.weights[chosen]
             )
 
-    def skills(self) -> Skills:
+    def skills(self) -> Iterator[tuple[int, Skills]]:
+        """The ratings at even steps up to the last match, each with the number of matches so far."""
         order = np.lexsort((self.rank, self.match))
         entrants, ranks = self.ids[self.entrant[order]].tolist(), self.rank[order].tolist()
-        skills = Skills()
-        starts, ends = self.starts[~self.repeated], (self.starts + self.sizes)[~self.repeated]
-        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-            skills.rate_placed(entrants[start:end], ranks[start:end])
-        return skills
+        skills, done = Skills(), 0
+        for steps in np.array_split(np.arange(len(self.starts)), min(HISTORY_POINTS, len(self.starts))):
+            new, done = steps[~self.repeated[steps]], done + len(steps)
+            starts = self.starts[new]
+            for start, end in zip(starts.tolist(), (starts + self.sizes[new]).tolist(), strict=True):
+                skills.rate_placed(entrants[start:end], ranks[start:end])
+            yield done, skills
 
     def totals(self, labels: Ints) -> list[dict[int, Totals]]:
         """By entrant, the results under each label that it met."""
@@ -148,20 +162,20 @@ class _Seats:
                 totals[cell // width][cell % width] = tally
         return totals
 
-    def worst_losses(self) -> list[list[tuple[int, int]]]:
-        """By entrant, the match and seat of its lowest ranks, the largest deficit first among equals."""
-        deficits = self.over_match(np.maximum, self.score) - self.score
-        lost = np.flatnonzero(~self.first)
-        lost = lost[np.argsort(self.entrant[lost], kind="stable")]
-        worst = []
-        for rows in np.split(lost, np.searchsorted(self.entrant[lost], np.arange(1, len(self.ids)))):
-            rows = rows[np.lexsort((-deficits[rows], -self.rank[rows]))[:WORST_LOSSES]]
-            worst.append(list(zip(self.match[rows].tolist(), self.seat[rows].tolist(), strict=True)))
-        return worst
+    def by_entrant(self) -> list[Ints]:
+        """The rows of each."""
+        rows = np.argsort(self.entrant.astype(np.min_scalar_type(len(self.ids))), kind="stable")
+        return np.split(rows, np.cumsum(np.bincount(self.entrant))[:-1])
+
+    def places(self, rows: Ints) -> list[tuple[int, int]]:
+        """The match and the seat of each of these rows."""
+        return list(zip(self.match[rows].tolist(), self.seat[rows].tolist(), strict=True))
 
 
-def _arrays(columns: list[str]) -> list[Ints]:
-    return [np.fromstring(text, np.int64, sep=",") for text in columns]
+def _columns(query: Callable[..., list[Any]], names: Sequence[str], selection: Selection) -> list[Any]:
+    """Each column comes as one string with commas, which is several times faster than a tuple a row."""
+    texts = query(", ".join(f"coalesce(group_concat({name}), '')" for name in names), selection)[0]
+    return [np.fromstring(text, np.float64 if "." in text else np.int64, sep=",") for text in texts]
 
 
 def _meetings(groups: list[RankedMatches], names: list[str]) -> list[dict[str, Meetings]]:
@@ -180,59 +194,78 @@ def _meetings(groups: list[RankedMatches], names: list[str]) -> list[dict[str, M
     ]
 
 
-def _loss(store: Store, number: int, seat: int, names: dict[int, str]) -> Loss:
-    entry = store.entry(number)
-    assert entry is not None
-    result, loser = entry.result, entry.result.players[seat]
-    winner = min(result.players, key=lambda player: player.rank)
-    deficit = max(player.score for player in result.players) - loser.score
-    fault = loser.fault.kind if loser.fault else None
-    return Loss(
-        number, result.seed, loser.rank, deficit, names[entry.lineup[winner.seat]], fault, result.replay
-    )
-
-
-def leaderboard(store: Store, numbers: range = ALL) -> Leaderboard:
-    """The standings after the matches with these numbers."""
+def leaderboard(
+    store: Store, selection: Selection = EVERY_MATCH, *, history: bool = False, metrics: bool = True
+) -> Leaderboard:
+    """The standings over the selected matches. A rating's `history` and `metrics` are empty unless wanted."""
     with store.transaction(write=False):
-        seats = _Seats(store, numbers)
-        ratings = list(_ratings(store, seats, store.faults(numbers))) if len(seats.ids) else []
+        seats = _Seats(store, selection)
+        ratings = list(_ratings(store, seats, history)) if len(seats.ids) else []
         ratings.sort(key=lambda rating: -round(rating.elo.value, 6))
-        places = [(name, note) for name, note in store.settings().get("places", [])]
-        repeats = int(seats.repeated.sum())
+        if metrics and store.seat_rows("1", Selection(selection.numbers), "AND metrics IS NOT NULL LIMIT 1"):
+            for rating in ratings:
+                played = seats.match[seats.entrant == seats.ids.searchsorted(rating.id)].tolist()
+                rating.metrics = metric_means(store, Selection(bot=rating.id, among=played))
+        rated = {rating.id for rating in ratings}
         return Leaderboard(
-            len(seats.starts), repeats, store.unscored(numbers), ratings, places, str(store.path)
+            matches=len(seats.starts),
+            repeats=int(seats.repeated.sum()),
+            unscored=seats.unscored,
+            ratings=ratings,
+            places=[(name, note) for name, note in store.settings().get("places", []) if selection.is_span],
+            waiting=[each.name for each in store.entrants() if each.id not in rated and not each.retired],
+            db=str(store.path),
         )
 
 
-def _ratings(store: Store, seats: _Seats, faults: dict[int, Counter[str]]) -> Iterator[Rating]:
-    entrants = {entrant.id: entrant for entrant in store.entrants()}
-    names = {id: entrant.name for id, entrant in entrants.items()}
-    ids, groups = seats.ids.tolist(), list(seats.tables())
-    skills, label = seats.skills(), store.option_label()
+def _ratings(store: Store, seats: _Seats, with_history: bool) -> Iterator[Rating]:
+    versions = {version.id: version for version in store.entrants()}
+    names = {id: version.name for id, version in versions.items()}
+    ids, groups, label = seats.ids.tolist(), list(seats.tables()), store.option_label()
     labels = {id: label(options) or "all" for id, options in store.option_sets().items()}
-    for id, elo, total, repeats, against, by_seat, by_options, worst in zip(
-        ids,
-        fit_elo(groups, len(ids)),
-        seats.totals(np.zeros_like(seats.seat)),
-        np.bincount(seats.entrant, np.repeat(seats.repeated, seats.sizes)).astype(int).tolist(),
-        _meetings(groups, [names[id] for id in ids]),
-        seats.totals(seats.seat),
-        seats.totals(seats.option_set),
-        seats.worst_losses(),
-        strict=True,
-    ):
+    history: dict[int, list[tuple[int, Estimate]]] = defaultdict(list)
+    for matches, skills in seats.skills():
+        for id in skills.mu if with_history else ():
+            history[id].append((matches, skills.estimate(id)))
+    faults = _faults(store, seats)
+    elos, meetings = fit_elo(groups, len(ids)), _meetings(groups, [names[id] for id in ids])
+    sizes, repeated = np.repeat(seats.sizes, seats.sizes), np.repeat(seats.repeated, seats.sizes)
+    total, by_seat, by_size, by_options = map(seats.totals, (0 * sizes, seats.seat, sizes, seats.option_set))
+    deficits = seats.over_match(np.maximum, seats.score) - seats.score
+    for index, (id, rows) in enumerate(zip(ids, seats.by_entrant(), strict=True)):
+        lost, timed = rows[~seats.first[rows]], rows[seats.slowest[rows] >= 0]
+        worst = lost[np.lexsort((-deficits[lost], -seats.rank[lost]))[:WORST_LOSSES]]
+        slowest = None
+        if len(timed):
+            ((number, seat),) = seats.places(timed[[seats.slowest[timed].argmax()]])
+            slowest = SlowTurn.of(number, store.existing_entry(number).result, seat)
         yield Rating(
             id=id,
             name=names[id],
-            command=entrants[id].command,
-            elo=elo,
+            command=versions[id].command,
+            retired=versions[id].retired,
+            elo=elos[index],
             openskill=skills.estimate(id),
-            total=total[0],
-            repeats=repeats,
-            faults=dict(faults.get(id, Counter())),
-            against=against,
-            by_seat=by_seat,
-            by_options=dict(sorted((labels[option_set], tally) for option_set, tally in by_options.items())),
-            worst_losses=[_loss(store, number, seat, names) for number, seat in worst],
+            total=total[index][0],
+            repeats=int(repeated[rows].sum()),
+            faults=dict(faults[id]),
+            against=meetings[index],
+            by_seat=by_seat[index],
+            by_table_size=by_size[index],
+            by_options=dict(sorted((labels[each], totals) for each, totals in by_options[index].items())),
+            worst_losses=[loss_in(store, number, seat, names) for number, seat in seats.places(worst)],
+            slowest_turn=slowest,
+            metrics={},
+            history=history[id],
         )
+
+
+def _faults(store: Store, seats: _Seats) -> dict[int, Counter[str]]:
+    """By entrant, how often each kind of fault came."""
+    query = "SELECT entrant, fault, group_concat(match) FROM seats WHERE fault IS NOT NULL GROUP BY 1, 2"
+    faults: dict[int, Counter[str]] = defaultdict(Counter)
+    for id, kind, text in store.connection.execute(query):
+        numbers = np.fromstring(text, np.int64, sep=",")
+        if count := int((seats.match.take(seats.match.searchsorted(numbers), mode="clip") == numbers).sum()):
+            faults[id][kind] = count
+    return faults

@@ -39,7 +39,7 @@ class Plan(msgspec.Struct, kw_only=True):
 
     kind: str
     bots: Sequence[BotLike]
-    seats: int
+    seats: Sequence[int]
     configs: Sequence[MatchConfig]
     most_matches: int
     terms: Mapping[str, Any] = {}
@@ -50,6 +50,14 @@ def new_database(kind: str) -> Path:
     return Path(f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.sqlite")
 
 
+def stored_settings(db: Database) -> dict[str, Any]:
+    """Those of the run that is to be resumed. A new run has none."""
+    if db is None or not (os.path.isfile(db) and os.path.getsize(db)):
+        return {}
+    with Store(db) as store:
+        return store.settings()
+
+
 @contextmanager
 def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
     """Start a run or resume it. The plan's bots are its first entrants."""
@@ -57,7 +65,9 @@ def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResul
     with settings.versions() as versions:
         fixed = versions.fix_all(bots, _stored_identities(path, bots, versions))
         with (
-            settings.open_runner(versions, [each.bot for each in fixed], plan.seats, plan.configs) as runner,
+            settings.open_runner(
+                versions, [each.bot for each in fixed], max(plan.seats), plan.configs
+            ) as runner,
             Store(path, write=True) as store,
         ):
             with store.transaction():
@@ -85,7 +95,8 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
     stored, rules, code = store.settings(), config.game, config.code
     seed: int = stored.get("seed", draw_seed()) if settings.seed is None else settings.seed
     terms = {"command": plan.kind, "game": rules.name, "rules version": rules.rules_version, "seed": seed}
-    terms |= {"number of bots": len(plan.bots), "seats": plan.seats, **plan.terms}
+    seats = plan.seats if len(plan.seats) > 1 else plan.seats[0]
+    terms |= {"number of bots": len(plan.bots), "seats": seats, **plan.terms}
     terms |= {"number of option sets": len(plan.configs)}
     for index, options in enumerate(each.options for each in plan.configs):
         place = f" of set {index + 1}" if index else ""
@@ -210,10 +221,8 @@ class Run:
         self._unscored_in_a_row = self._unscored_in_a_row + 1 if outcome.unscored else 0
         if self._unscored_in_a_row > MAX_UNSCORED_IN_A_ROW:
             raise ArenaError(f"no match can be scored any more: {outcome.unscored}. Try fewer --jobs")
-        metrics = [outcome.metrics.get(seat, {}) for seat in range(len(outcome.result.players))]
-        entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result)
-        entry.fingerprint = outcome.fingerprint
-        entry.unscored, entry.attempts, entry.metrics = outcome.unscored, outcome.attempts, metrics
+        entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result, outcome.unscored)
+        entry.attempts, entry.fingerprint = outcome.attempts, outcome.fingerprint
         try:
             entry.size = self._files.keep(outcome, lineup) if self._files else 0
         except ArenaError:

@@ -5,7 +5,19 @@ from functools import lru_cache
 from math import factorial
 from typing import TypeVar
 
+from arena.errors import UsageError
+
 T = TypeVar("T")
+
+Seats = int | str | Sequence[int]
+"""One table size or several: `2`, `"2,4"` or `[2, 4]`."""
+
+
+def table_sizes(seats: Seats) -> tuple[int, ...]:
+    parts = seats if isinstance(seats, list | tuple | range) else str(seats).replace(",", " ").split()
+    if not parts or not all(str(part).isdecimal() and 2 <= float(part) <= 1000 for part in parts):
+        raise UsageError(f"seats must be table sizes of 2 or more, such as 2 or 2,4, not {seats!r}")
+    return tuple(dict.fromkeys(map(int, parts)))
 
 
 @lru_cache(maxsize=1024)

@@ -6,14 +6,34 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from arena.games.record import PlayerResult, Timing
+from arena.games.record import PlayerResult, Result, Timing
 from arena.runner.tasks import Outcome
 from arena.stats.intervals import Estimate, SeedMean
 from arena.stats.repeats import Repeats
 
 
+class SlowTurn(Struct):
+    """A bot's slowest turn in one match. `turn` is None in a match that release 0.1.0 stored."""
+
+    match: int
+    seed: int
+    seat: int
+    turn: int | None
+    ms: float
+    replay: str | None
+
+    @staticmethod
+    def of(number: int, result: Result, seat: int) -> "SlowTurn":
+        timing = result.players[seat].time_ms
+        assert timing is not None
+        return SlowTurn(number, result.seed, seat, timing.slowest_turn, timing.max, result.replay)
+
+
 class BotSummary(Struct):
-    """How one bot did. A win is first place alone, and a draw a shared one. `metrics` are means."""
+    """How one bot did. A win is first place alone, and a draw a shared one.
+
+    `metrics` has each metric's mean over the matches, and `last_metrics` the mean of its last values.
+    """
 
     name: str
     wins: int
@@ -24,6 +44,8 @@ class BotSummary(Struct):
     time_ms: Timing | None
     faults: dict[str, int]
     metrics: dict[str, float]
+    last_metrics: dict[str, float]
+    slowest_turn: SlowTurn | None
 
 
 class Summary(Struct):
@@ -50,14 +72,15 @@ MAX_METRICS = 64
 class _BotSums:
     """The running sums of one bot. At the end of each seed, what they gained is one sample."""
 
-    __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "longest", "faults", "metrics")
+    __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "slowest", "faults", "metrics")
 
     def __init__(self) -> None:
         self.wins = self.ranks = self.scores = self.draws = self.timed = 0
         self.means = SeedMean(), SeedMean(), SeedMean()
-        self.ms = self.longest = 0.0
+        self.ms = 0.0
+        self.slowest: SlowTurn | None = None
         self.faults: Counter[str] = Counter()
-        self.metrics: dict[str, list[float]] = defaultdict(lambda: [0, 0.0])
+        self.metrics: dict[str, list[float]] = defaultdict(lambda: [0, 0.0, 0.0])
 
     def end_seed(self, matches: int) -> None:
         wins, ranks, scores = self.means
@@ -65,26 +88,28 @@ class _BotSums:
         ranks.add(self.ranks - ranks.total, matches)
         scores.add(self.scores - scores.total, matches)
 
-    def add_details(self, player: PlayerResult) -> None:
+    def add_details(self, number: int, result: Result, player: PlayerResult) -> None:
         if player.fault:
             self.faults[player.fault.kind] += 1
         if player.time_ms:
             self.timed += 1
             self.ms += player.time_ms.mean
-            self.longest = max(self.longest, player.time_ms.max)
-
-    def add_metrics(self, metrics: dict[str, float]) -> None:
-        for name, value in metrics.items():
+            if self.slowest is None or player.time_ms.max > self.slowest.ms:
+                self.slowest = SlowTurn.of(number, result, player.seat)
+        for name, metric in player.metrics.items():
             if name in self.metrics or len(self.metrics) < MAX_METRICS:
-                count, mean = self.metrics[name]
-                self.metrics[name] = [count + 1, mean + (value - mean) / (count + 1)]
+                count, means, lasts = self.metrics[name]
+                self.metrics[name] = [count + 1, means + metric.mean, lasts + (metric.last or 0)]
 
     def summary(self, name: str, seats: int, weight: float) -> BotSummary:
         wins, ranks, scores = self.means
-        timing = Timing(self.ms / self.timed, self.longest) if self.timed else None
-        metrics = {metric: mean for metric, (_, mean) in sorted(self.metrics.items())}
+        slowest, metrics = self.slowest, sorted(self.metrics.items())
+        timing = Timing(self.ms / self.timed, slowest.ms, slowest.turn) if slowest else None
+        means, lasts = ({metric: sums[part] / sums[0] for metric, sums in metrics} for part in (1, 2))
         estimates = wins.share(weight), ranks.mean(1, seats, weight), scores.mean(weight=weight)
-        return BotSummary(name, self.wins, self.draws, *estimates, timing, dict(self.faults), metrics)
+        return BotSummary(
+            name, self.wins, self.draws, *estimates, timing, dict(self.faults), means, lasts, slowest
+        )
 
 
 class Summariser:
@@ -119,15 +144,13 @@ class Summariser:
             totals.scores += player.score
             if player.rank == 1:
                 winners.append(totals)
-            if player.time_ms or player.fault:
-                totals.add_details(player)
+            if player.time_ms or player.fault or player.metrics:
+                totals.add_details(outcome.number, result, player)
         if len(winners) == 1:
             winners[0].wins += 1
         else:
             for totals in winners:
                 totals.draws += 1
-        for seat, metrics in outcome.metrics.items():
-            bots[lineup[seat]].add_metrics(metrics)
 
     def _end_seed(self) -> None:
         if self._on_seed:

@@ -94,7 +94,7 @@ def tune(
     plan = Plan(
         kind="tune",
         bots=[_candidate(template, middle, 0), *opponents],
-        seats=seats,
+        seats=[seats],
         configs=[settings.config],
         most_matches=((trials + min(trials, FINALISTS) * PLAY_OFF_FACTOR) * seeds + confirming_seeds) * seats,
         terms={

@@ -75,7 +75,7 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
     players = [
         replace(player, log=None)
         if player.seat in own
-        else replace(player, command="", log=None, fault=_without_text(player.fault))
+        else replace(player, command="", log=None, metrics={}, fault=_without_text(player.fault))
         for player in record.result.players
     ]
     if revealed:

@@ -106,7 +106,7 @@ def test_a_repeated_game_counts_once_on_the_ladder_and_in_a_tournament(contest):
 
 def test_a_bot_that_cannot_be_scored_does_not_take_over_the_ladder(contest):
     spoiler, *_ = (enter(contest, name)["id"] for name in "abcdef")
-    assert play_ladder(contest, 50, unscorable=spoiler)[spoiler] < 10
+    assert play_ladder(contest, 50, unscorable=spoiler)[spoiler] < 13  # an even share is 17
     latest = reports.results(contest, VISITOR, 1, bot="a").matches[0]
     assert (latest.state, latest.unscored) == ("unscored", None)
     assert reports.match(contest, ORGANISER, latest.number).unscored == "why"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import arena
 from arena.errors import UsageError
 from arena.files import write_atomic, write_new
-from arena.games.record import Note, Reply, resimulate, restart
+from arena.games.record import Metric, Note, Reply, resimulate, restart
 from arena.games.registry import find_game, parse_options
 from arena.games.scene import difference, patched
 from arena.match import records
@@ -38,7 +38,8 @@ def test_a_record_of_format_1_opens_whole(game):
     record = arena.load(path)
     assert record.result.game == game
     for player in stored["result"]["players"]:
-        player |= {"cpu_seconds": None, "peak_memory_mb": None}
+        player |= {"cpu_seconds": None, "peak_memory_mb": None, "metrics": {}}
+        player["time_ms"]["slowest_turn"] = None
     assert msgspec.json.decode(msgspec.json.encode(record)) == stored
 
 
@@ -158,9 +159,9 @@ def test_annotations_are_taken_out_of_stderr(size):
     remarks, reply = StderrLog(), Reply(0, "", 0)
     for start in range(0, len(STDERR), size):
         remarks.feed(STDERR[start : start + size])
-    remarks.attach(reply)
+    remarks.attach(reply, 7)
     assert reply.notes == [Note((1, 2), "here", "#f00")]
-    assert (reply.metrics, remarks.metric_means()) == ({"depth": 4}, {"depth": 3})
+    assert (reply.metrics, remarks.metrics()) == ({"depth": 4}, {"depth": Metric(3, 4, [(7, 4)])})
     assert reply.stderr == remarks.text() == 'hello\n@arena {"color": "url(x)"}\n@arena {broken\nbye'
 
 
@@ -169,8 +170,8 @@ def test_annotations_are_bounded():
     for turn in range(60):
         remarks.feed(b"".join(b'@arena {"metric": "m%d", "value": 1}\n' % n for n in range(turn, turn + 40)))
         remarks.feed((b'@arena {"text": "%s"}\n' % (b"x" * 1000)) * 100)
-        remarks.attach(reply := Reply(0, "", 0))
+        remarks.attach(reply := Reply(0, "", 0), 1)
         assert len(reply.notes) < 66 and all(len(note.text) == 200 for note in reply.notes)
         kept += len(reply.notes)
     assert 2000 < kept < 2100
-    assert len(remarks.metric_means()) == 32
+    assert len(remarks.metrics()) == 32

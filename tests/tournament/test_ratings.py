@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from openskill.models import PlackettLuce
 
-from arena.stats.openskill import Skills, pick_table
+from arena.stats.openskill import Skills
 from arena.stats.plackett_luce import ELO, RankedMatches, fit_elo
+from arena.tournament.ladder import pick_table
 
 
 def tables(matches, seeds=None, weight=1.0):

@@ -10,23 +10,23 @@ import pytest
 
 from arena.errors import UsageError
 from arena.games.interface import Fault
-from arena.games.record import PlayerResult, Result, Timing
+from arena.games.record import Metric, PlayerResult, Result, Timing
 from arena.store import lock
 from arena.store.database import Entry, Store, is_database
+from arena.store.selection import Selection
 from arena.tournament.leaderboard import leaderboard
 
 
 def entry(number, lineup=(0, 1), unscored=None):
+    metrics = {"depth": Metric(2.0, 3.0, [(1, 1.0), (2, 3.0)])}
     players = [
-        PlayerResult(0, "a", f"./{lineup[0]}", 1, 9, None, Timing(0.5, 2.0), None, 1.5, 20.0),
+        PlayerResult(0, "a", f"./{lineup[0]}", 1, 9.5, None, Timing(0.5, 2.0, 3), None, 1.5, 20.0, metrics),
         PlayerResult(1, "b", f"./{lineup[1]}", 2, 3, Fault("crash", 4, "exit 1"), None, "out/1.log"),
     ]
     if unscored:
-        return Entry(number, lineup, {}, Result("bids", number, 0, None, []), unscored, 3, [])
+        return Entry(number, lineup, {}, Result("bids", number, 0, None, []), unscored, 3)
     result = Result("bids", 2**53 - 1 - number, 7, f"out/{number}.arena", players)
-    return Entry(
-        number, lineup, {"coins": 5}, result, metrics=[{"depth": 2.0}, {}], size=10, fingerprint=-number
-    )
+    return Entry(number, lineup, {"coins": 5}, result, size=10, fingerprint=-number)
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_pages_and_spans_of_matches(store):
         store.add(entry(number, (0, 1) if number % 2 else (2, 0)))
     assert [each.number for each in store.entries(after=2, limit=3)] == [3, 4, 5]
     assert [each.number for each in store.entries(newest=True, after=9, limit=2)] == [8, 7]
-    span = leaderboard(store, range(3, 4))
+    span = leaderboard(store, Selection(range(3, 4)))
     assert [(rating.id, rating.faults) for rating in span.ratings] == [(0, {}), (1, {"crash": 1})]
 
 

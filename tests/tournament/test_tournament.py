@@ -85,6 +85,8 @@ def test_the_same_seed_gives_the_same_matches_for_any_jobs_and_across_a_resume(f
     resumed, again = play(bots, db="run.db", jobs=2, seed=None, **keywords)
     assert list(map(essence, again)) == list(map(essence, entries))
     assert [entry.finished for entry in again[:9]] == [entry.finished for entry in seen]
+    for rating in resumed.ratings + board.ratings:
+        rating.slowest_turn = None
     assert (resumed.ratings, resumed.places) == (board.ratings, board.places)
 
 

@@ -10,9 +10,9 @@ from arena.contest.models import LadderRow, RatingPoint, moment
 from arena.contest.play import match_queue
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
-from arena.stats.openskill import Skills, pick_table
+from arena.stats.openskill import Skills
 from arena.store.database import Entry
-from arena.tournament.seating import rotations
+from arena.tournament.ladder import next_table
 
 # A version's history has this many points for each doubling of its matches.
 POINTS_A_DOUBLING = 16
@@ -60,11 +60,9 @@ def queue_table(contest: Contest) -> bool:
     settings = contest.settings
     if not settings.ladder or contest.final or len(versions := contenders(contest)) < settings.seats:
         return False
-    # A bot whose matches cannot be scored stays the least certain, and must not take every table.
-    pending = [row["id"] for row in versions for _ in range(min(row["unscored_in_a_row"], 32) ** 2)]
-    pending += contest.db.column("SELECT value FROM queue, json_each(lineup) WHERE kind = 'ladder'")
-    table = pick_table(_skills(versions), [row["id"] for row in versions], settings.seats, _chance, pending)
-    lineups = rotations(table, _chance.getrandbits(32))
+    pending = contest.db.column("SELECT value FROM queue, json_each(lineup) WHERE kind = 'ladder'")
+    unscored = {row["id"]: row["unscored_in_a_row"] for row in versions}
+    lineups = next_table(_skills(versions), list(unscored), [settings.seats], _chance, pending, unscored)
     match_queue.enqueue(
         contest, "ladder", match_queue.reserve_numbers(contest, len(lineups)), lineups, settings.options
     )

@@ -17,7 +17,7 @@ _ABOVE_ALL = (2,)
 
 def keep(contest: Contest, outcome: Outcome) -> None:
     """One transaction takes the match off the queue, stores it and rates it. A cancelled one is dropped."""
-    db, number, players = contest.db, outcome.number, outcome.result.players
+    db, number = contest.db, outcome.number
     with db.transaction():
         row = db.row("DELETE FROM queue WHERE number = ? RETURNING *", number)
         if row is None:
@@ -25,8 +25,7 @@ def keep(contest: Contest, outcome: Outcome) -> None:
         contest.shared.health.note_match(number, outcome.unscored)
         lineup = tuple(json.loads(row["lineup"]))
         entry = Entry(number, lineup, json.loads(row["options"]), outcome.result, outcome.unscored)
-        entry.attempts, entry.metrics = outcome.attempts, [outcome.metrics.get(p.seat, {}) for p in players]
-        entry.fingerprint = outcome.fingerprint
+        entry.attempts, entry.fingerprint = outcome.attempts, outcome.fingerprint
         if outcome.record:
             _write_record(contest, entry, outcome.record, _priority(row["kind"], number))
         db.store.add(entry)

@@ -17,6 +17,7 @@ from arena.errors import UsageError
 from arena.games.seeds import draw_seed
 from arena.stats.intervals import Estimate
 from arena.store.database import Entry
+from arena.store.selection import Selection
 from arena.tournament.formats import FORMATS, Field, Places
 from arena.tournament.leaderboard import leaderboard
 
@@ -149,9 +150,10 @@ def advance(contest: Contest, id: int) -> None:
     """Call this whenever none of its matches is in the queue: it queues the next stage, or concludes."""
     row = find(contest, id)
     retrace = _Retrace(contest, row)
-    field = Field(len(json.loads(row["field"])), row["seats"], row["rounds"], [json.loads(row["options"])])
+    size = len(json.loads(row["field"]))
+    field = Field(row["format"], size, (row["seats"],), row["rounds"], [json.loads(row["options"])])
     try:
-        places = FORMATS[row["format"]].play(retrace, field)
+        places = field.play(retrace)
     except _NotPlayedYet:
         places = []
     state = "running" if retrace.asked > row["issued"] else "finished"
@@ -174,7 +176,7 @@ def update_standings(contest: Contest, id: int, places: Places) -> None:
     row = find(contest, id)
     field = json.loads(row["field"])
     versions, notes = bots.roster(contest, field), {field[index]: note for index, note in places}
-    ratings = leaderboard(contest.db.store, numbers(row)).ratings
+    ratings = leaderboard(contest.db.store, Selection(numbers(row)), metrics=False).ratings
     if notes:
         ratings.sort(key=lambda rating: list(notes).index(rating.id))
     standings = []
