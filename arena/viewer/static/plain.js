@@ -1,8 +1,10 @@
-// The renderer for a game that brings none: the scene as text, and a line to type a reply into.
+// The renderer for a game that brings none: its text board, or else the scene as data and a line to type into.
 
 import { h } from "arena/dom.js";
+import * as textBoard from "arena/text_board.js";
 
-export function create(stage, shell) {
+export function create(stage, shell, firstScene) {
+  if (typeof firstScene.board === "string") return textBoard.create(stage, shell);
   const text = h("pre.plain");
   const input = h("input.grow", { "aria-label": "Your reply" });
   const form = h("form.row.prompt", input, h("button.primary", "Send"));

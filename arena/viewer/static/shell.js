@@ -48,7 +48,7 @@ export class Shell {
     this.names = feed.record.result.players.map((player) => player.name);
     this.kept = same?.kept ?? {};
     this.timeline = new Timeline(feed.record);
-    this.hasSecrets = TRAITS.hasSecrets ?? "private" in feed.record.scene;
+    this.hasSecrets = TRAITS.hasSecrets ?? feed.record.scene.hidden ?? "private" in feed.record.scene;
     const hooks = { changed: () => this.#paint(), isLive: () => Boolean(this.feed.live) };
     this.playback = new Playback(this.timeline, TRAITS.stepsPerSecond, hooks);
     this.playback.speed = last?.playback.speed ?? 1;
