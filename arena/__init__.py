@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from arena.errors import UsageError as UsageError
     from arena.games.record import Record as Record
     from arena.games.record import Result as Result
+    from arena.games.small import State as State
     from arena.learn.datasets import Dataset as Dataset
     from arena.match.bots import BotSpec
     from arena.match.records import load as load
@@ -41,6 +42,7 @@ _HOMES = {
     "UsageError": "arena.errors",
     "Record": "arena.games.record",
     "Result": "arena.games.record",
+    "State": "arena.games.small",
     "Bot": "arena.match.bots",
     "load": "arena.match.records",
     "run": "arena.runner.single",

@@ -9,9 +9,12 @@ import typer
 
 from arena.cli.options import ProcessOptions
 from arena.cli.output import describe_fault, remark
+from arena.cli.records import GameFile
 from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.interface import Fault, Game
+from arena.games.record import game_of
+from arena.games.registry import open_game
 from arena.match.building import built
 from arena.match.config import MatchConfig
 from arena.match.records import load
@@ -32,6 +35,7 @@ def command(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write that input to a file, or - for stdout."),
     ] = None,
+    game: GameFile = None,
 ) -> None:
     """Feed a bot what a seat received, with no clock.
 
@@ -41,6 +45,8 @@ def command(
     """
     if not words and output is None:
         raise UsageError("give the bot's command after --, or --output FILE to write the seat's input")
+    if game:
+        open_game(game)
     loaded = load(record)
     transcript = transcript_of(loaded, seat)
     if str(output) == "-":
@@ -52,7 +58,7 @@ def command(
         remark(f"Wrote the input of seat {seat}. Run the bot alone with: BOT < {shlex.quote(str(output))}")
     if words:
         bot = words[0] if len(words) == 1 else shlex.join(words)
-        config = MatchConfig.of(loaded.result.game, **process.limit_keywords)
+        config = MatchConfig.of(game_of(loaded), **process.limit_keywords)
         raise typer.Exit(0 if _replies_match(config.game, bot, transcript, config.limits) else 1)
 
 

@@ -11,15 +11,17 @@ import typer
 
 from arena.cli.options import Json
 from arena.cli.output import print_json, print_table, remark
-from arena.errors import UsageError
+from arena.errors import UsageError, require_extra
 from arena.games.builtins import choose_builtin, is_builtin
 from arena.games.interface import Game, load
 from arena.games.registry import (
     DEFAULT_GAME,
+    OPENSPIEL,
     find_game,
     game_names,
     installed_games,
     load_failures,
+    open_game,
 )
 
 OneGame = Annotated[
@@ -34,7 +36,7 @@ def name_broken_games() -> None:
 
 def _chosen(name: str | None) -> Sequence[Game]:
     if name:
-        return [find_game(name)]
+        return [open_game(name)]
     name_broken_games()
     return installed_games()
 
@@ -49,8 +51,12 @@ def _options(game: Game) -> dict[str, Any]:
 def games(game: OneGame = None, json: Json = False) -> None:
     """List the games, with the options that --set takes.
 
+    `--game openspiel` lists OpenSpiel's games.
+
     Example: arena games --game catan
     """
+    if game and f"{game.strip().lower().rstrip(':')}:" == OPENSPIEL:
+        return _list_openspiel(json)
     for each in _chosen(game):
         seats = [each.seats[0], each.seats[-1]]
         if json:
@@ -70,6 +76,28 @@ def games(game: OneGame = None, json: Json = False) -> None:
         ]
         print_table(("Option", "Default", "Meaning"), rows)
         typer.echo()
+
+
+def _list_openspiel(json: bool) -> None:
+    require_extra("openspiel", "pyspiel")
+    from arena.games.small.openspiel import kinds
+
+    rows = []
+    for name, kind in sorted(kinds().items()):
+        row = {"game": OPENSPIEL + name, "summary": kind.long_name, "players": None, "refused": None}
+        try:
+            seats = find_game(OPENSPIEL + name).seats
+            row["players"] = [seats[0], seats[-1]]
+        except UsageError as error:
+            row["refused"] = str(error).partition("cannot be played: ")[2]
+        if json:
+            print_json(row)
+        players = " to ".join(map(str, dict.fromkeys(row["players"] or ())))
+        rows.append(
+            (row["game"], players, f"Refused: {row['refused']}" if row["refused"] else kind.long_name)
+        )
+    if not json:
+        print_table(("Game", "Players", "Summary"), rows)
 
 
 def bots(game: OneGame = None, json: Json = False) -> None:
@@ -101,17 +129,21 @@ def bot(
 
     Example: arena run "arena bot miner" @random
     """
-    rules = find_game(game or _announced_game(name))
+    rules = open_game(game) if game else _announced_game(name)
     chosen = choose_builtin(rules, name)
     if chosen.builtin.interactive or not rules.serve:
         raise UsageError(f"@{chosen.builtin.name} plays only inside `arena run`")
     load(rules.serve)(chosen.create(), chosen.name, sys.stdin.buffer, sys.stdout.buffer)
 
 
-def _announced_game(label: str) -> str:
+def _announced_game(label: str) -> Game:
     """The game that the waiting config line names, without taking the line."""
     if not any(is_builtin(game, label) for game in installed_games()):
         raise UsageError(f"there is no built-in @{label.removeprefix('@')}; `arena bots` lists them")
     assert isinstance(sys.stdin.buffer, io.BufferedReader)
-    named = re.match(rb'\{"game":"([^"]+)"', sys.stdin.buffer.peek(200))
-    return named[1].decode() if named else DEFAULT_GAME
+    named = re.match(rb'\{"game":"([^"]+)"(,"wire":"small")?', sys.stdin.buffer.peek(400))
+    if named and named[2] and named[1].decode() not in game_names():
+        from arena.games.small.descriptor import ANY_SMALL_GAME
+
+        return ANY_SMALL_GAME
+    return find_game(named[1].decode() if named else DEFAULT_GAME)

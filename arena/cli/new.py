@@ -1,5 +1,6 @@
 """`arena new`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ import typer
 
 from arena.cli.options import GameName, Json
 from arena.cli.output import print_json, remark
-from arena.games.registry import DEFAULT_GAME, find_game
+from arena.games.registry import DEFAULT_GAME, open_game
 from arena.kits.starter import find_language, missing_programs, play_command, write_starter
 from arena.match.manifest import read_manifest
 
@@ -26,9 +27,11 @@ def command(
 
     Example: arena new mybot --game catan --lang rust
     """
-    rules = find_game(game)
+    rules = open_game(game or DEFAULT_GAME)
     language = find_language(rules, lang)
-    write_starter(folder, rules, language)
+    write_starter(
+        folder, rules, language, os.path.expanduser(game.strip()) if game and rules.source else None
+    )
     if missing := missing_programs(language):
         remark(f"This bot needs {' and '.join(missing)} on PATH: install what is missing.")
     if json:

@@ -23,7 +23,8 @@ GameName = Annotated[
     Option(
         "--game",
         metavar="NAME",
-        help=f"See `arena games`.  [default: the bots' own, or {DEFAULT_GAME}]",
+        help="One of `arena games`, a game's Python file, or openspiel:NAME.  "
+        f"[default: the bots' own, or {DEFAULT_GAME}]",
         autocompletion=game_names,
     ),
 ]

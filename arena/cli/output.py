@@ -62,9 +62,16 @@ def print_result(result: Result, stderr: Mapping[int, Sequence[str]]) -> None:
     """Print a match's result as a table, and its faults. `stderr` has the lines of each seat with a fault."""
     typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")
     rows = [
-        (p.rank, p.seat, p.name, p.score, *(f"{ms:.2f}" for ms in (p.time_ms.mean, p.time_ms.max)), p.command)
+        (
+            p.rank,
+            p.seat,
+            p.name,
+            round(p.score, 4),
+            *(f"{ms:.2f}" for ms in (p.time_ms.mean, p.time_ms.max)),
+            p.command,
+        )
         if p.time_ms
-        else (p.rank, p.seat, p.name, p.score, "", "", p.command)
+        else (p.rank, p.seat, p.name, round(p.score, 4), "", "", p.command)
         for p in sorted(result.players, key=lambda player: player.rank)
     ]
     print_table(

@@ -12,7 +12,7 @@ from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic, write_new
 from arena.games import interface
 from arena.games.record import Record
-from arena.games.registry import find_game, unknown
+from arena.games.registry import find_game, is_at_hand, open_game, unknown
 from arena.match.records import load
 from arena.match.verify import is_finished
 from arena.match.verify import verify as find_difference
@@ -21,13 +21,19 @@ from arena.text import printable
 _DATASET_FORMATS = ("parquet", "csv")
 
 RecordPaths = Annotated[list[Path], typer.Argument(metavar="RECORD...", show_default=False)]
+GameFile = Annotated[
+    str | None,
+    typer.Option("--game", metavar="FILE", help="The game's Python file, if it is not an installed game."),
+]
 
 
-def verify(records: RecordPaths) -> None:
+def verify(records: RecordPaths, game: GameFile = None) -> None:
     """Play records again, and say where one differs. The exit status is then 1.
 
     Example: arena verify replays/*.arena
     """
+    if game:
+        open_game(game)
     differ = False
     for path in records:
         record = load(path)
@@ -40,13 +46,14 @@ def verify(records: RecordPaths) -> None:
 
 
 def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:
+    game = record.result.game
     formats = {
         "json": "msgspec.json:encode",
         "html": "arena.viewer:export_html",
-        **find_game(record.result.game).exporters,
+        **(find_game(game).exporters if is_at_hand(game) else {}),
     }
     if name not in formats:
-        raise unknown(f"format for a {record.result.game} record called", name, [*formats, *_DATASET_FORMATS])
+        raise unknown(f"format for a {game} record called", name, [*formats, *_DATASET_FORMATS])
     return interface.load(formats[name])
 
 
@@ -65,6 +72,7 @@ def export(
         Path | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file, a folder, or - for stdout."),
     ] = None,
+    game: GameFile = None,
 ) -> None:
     """Convert records. Without --output, each new file lies beside its record.
 
@@ -72,6 +80,8 @@ def export(
 
     Example: arena export replays/match.arena --format html
     """
+    if game:
+        open_game(game)
     name = (format_name or (output.suffix[1:] if output else "") or "json").lower()
     if rows != RowOptions() or name in _DATASET_FORMATS:
         if format_name and rows.output_format:

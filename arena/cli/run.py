@@ -17,7 +17,7 @@ from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
 from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
-from arena.games.record import Record
+from arena.games.record import Record, game_of
 from arena.games.seeds import draw_seed
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.building import all_built
@@ -91,7 +91,7 @@ def _play_single(
     dataset: "Dataset | None",
 ) -> None:
     resume = _position(bots, match, single, view)
-    recorded = {"game": resume[0].result.game, "options": resume[0].options} if resume else {}
+    recorded = {"game": game_of(resume[0]), "options": resume[0].options} if resume else {}
     config = MatchConfig.for_bots(bots, **{**match.config_keywords, **recorded}, code=code_path)
     if dataset:
         dataset.expect(config.game.name, len(bots), msgspec.to_builtins(config.options))
@@ -139,12 +139,12 @@ def _position(
         raise UsageError("--from plays one match: leave out --endless and --challenge")
     if match.seed is not None or match.option_values:
         raise UsageError("--from takes the seed and the game's options from the record: leave them out")
-    from arena.match.verify import is_finished, require_same_rules
+    from arena.match.verify import is_finished
 
     record = load(single.origin)
-    require_same_rules(record)
     if match.game is not None and match.config(bots).game.name != record.result.game:
         raise UsageError(f"the record is of {record.result.game}, not {match.game}: leave out --game")
+    game_of(record)
     if len(bots) != len(record.result.players):
         raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
     last_turn = record.steps[-1].turn if record.steps else 0

@@ -197,7 +197,7 @@ class Player(Struct):
     version: int
     entrant: str | None
     rank: int | None = None
-    score: int | None = None
+    score: int | float | None = None
     fault: SeatFault | None = None
     time_ms: Timing | None = None
 

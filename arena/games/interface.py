@@ -17,7 +17,7 @@ from pkgutil import resolve_name
 from typing import Any, BinaryIO, Literal, Protocol, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from arena.errors import ArenaError, UsageError
 from arena.games.scene import Scene
@@ -39,7 +39,7 @@ class Standing(Struct, frozen=True, gc=False):
     """How a seat finished. Rank 1 is best. Seats that drew share a rank."""
 
     rank: int
-    score: int
+    score: int | float
 
 
 class Clock(Struct, frozen=True):
@@ -206,6 +206,11 @@ class Game(Struct, frozen=True, kw_only=True):
     # For `arena evaluate`: from a MatchConfig, the --set options, a BOT, a count and a seed to a JSON object.
     evaluate: str | Callable[..., dict[str, Any]] = ""
 
+    # Set by Arena for a game that is made at run time. `origin` makes it again in another process, and
+    # `source` is the text of its file, if it has one.
+    origin: "Callable[[], Game] | None" = None
+    source: str = ""
+
     # Another way to write the fields above: `extensions={"dataset": ...}` sets `dataset`.
     extensions: Mapping[str, str] = {}
 
@@ -215,6 +220,12 @@ class Game(Struct, frozen=True, kw_only=True):
                 raise TypeError(f"a game has no capability {field!r}")
             force_setattr(self, field, code)
 
+    def __reduce__(self) -> Any:
+        if self.origin is None:
+            return Struct.__reduce__(self)
+        own = self.origin().builtins
+        return _made_again, (self.origin, [builtin for builtin in self.builtins if builtin not in own])
+
     def starter(self) -> Callable[[Setup], Match]:
         return load(self.start)
 
@@ -222,6 +233,12 @@ class Game(Struct, frozen=True, kw_only=True):
         """The built-in with this name or alias, in any letter case."""
         wanted = name.lower()
         return next((b for b in self.builtins if wanted in map(str.lower, (b.name, *b.aliases))), None)
+
+
+def _made_again(origin: Callable[[], Game], added: list[Builtin]) -> Game:
+    """An unpickled game. `added` are the built-ins from `--code`."""
+    game = origin()
+    return replace(game, builtins=(*added, *game.builtins))
 
 
 def load(code: str | T) -> T:

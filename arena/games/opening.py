@@ -14,10 +14,11 @@ def bot_seed(setup: Setup, seat: int) -> int:
     return derive_seed(setup.seed, f"bot {seat}")
 
 
-def framed_opening(game: str, setup: Setup, seat: int, lines: Sequence[str]) -> bytes:
-    """The config line, the seats, and the game's setup `lines` as a block."""
+def framed_opening(game: str, setup: Setup, seat: int, lines: Sequence[str], **more: str) -> bytes:
+    """The config line with any `more` keys, the seats, and the game's setup `lines` as a block."""
     config = {
         "game": game,
+        **more,
         "protocol": framing.VERSION,
         **msgspec.structs.asdict(setup.clock),
         "seed": bot_seed(setup, seat),

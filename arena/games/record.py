@@ -1,13 +1,14 @@
 """What is kept of a match, and how it is played again. `arena.match.records` reads and writes it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Fault, Match, Setup
-from arena.games.registry import find_game, parse_options
+from arena.games.interface import Clock, Fault, Game, Match, Setup
+from arena.games.registry import OPENSPIEL, find_game, is_at_hand, parse_options
+from arena.text import excerpt
 
 FORMAT_VERSION = 2
 
@@ -42,7 +43,7 @@ class PlayerResult(Struct):
     name: str
     command: str
     rank: int
-    score: int
+    score: int | float
     fault: Fault | None = None
     time_ms: Timing | None = None
     log: str | None = None
@@ -54,7 +55,8 @@ class PlayerResult(Struct):
 class Result(Struct):
     """What `--json` prints and `arena.run` returns."""
 
-    game: str
+    # A stored result is refused if this could be taken for a file to run.
+    game: Annotated[str, Meta(pattern=r"(?is)^(?!.*(/|\.py\s*$))")]
     seed: int
     turns: int
     replay: str | None
@@ -112,9 +114,31 @@ class Version1Setup(Setup, frozen=True):
     """The setup of a match from a version 1 record, whose game may have cut it into other steps."""
 
 
+def game_of(record: Record) -> Game:
+    """The game that plays a record again. A game's file is never looked for: the user has to give it."""
+    name = record.result.game
+    if not (is_at_hand(name) or name.startswith(OPENSPIEL)):
+        raise UsageError(
+            f"playing this record again takes the rules of {excerpt(name)}, which is not installed. "
+            "If it is a file, add --game FILE.py"
+        )
+    game = find_game(name, record.rules_version)
+    if record.rules_version == game.rules_version:
+        return game
+    if game.source:
+        raise UsageError(
+            f"the file of {name} has changed since the record was played: give the file as it was. "
+            "With a rules_version in its class, only a change of that number counts"
+        )
+    raise UsageError(
+        f"the record was played under version {record.rules_version} of the {name} rules, and this "
+        f"Arena has version {game.rules_version}: it can be viewed, but not played again"
+    )
+
+
 def restart(record: Record) -> Match:
     """The recorded match before anything has happened, when its openings are sent."""
-    game = find_game(record.result.game)
+    game = game_of(record)
     options = parse_options(game, record.options)
     setup = Version1Setup if record.version == 1 else Setup
     return game.starter()(setup(len(record.result.players), record.result.seed, options, record.clock))

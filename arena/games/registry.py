@@ -1,18 +1,25 @@
 """Finding games, their built-ins and their options by name."""
 
+import os
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from arena.errors import ArenaError, UsageError
+from arena.errors import ArenaError, UsageError, require_extra
+from arena.files import read_text
 from arena.games.interface import Game
+from arena_protocol import small
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 DEFAULT_GAME = "halite"
+OPENSPIEL = "openspiel:"
+
+# The games that are not installed, and that this process has opened: by name, and then by rules version.
+_opened: dict[str, dict[int, Game]] = {}
 
 
 @cache
@@ -31,19 +38,94 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     return UsageError(f"there is no {kind} {name!r}; choose from: {', '.join(known) or '(none)'}")
 
 
+def open_game(named: "str | os.PathLike[str] | Game | type") -> Game:
+    """The game that a user asks for: by name, as `openspiel:NAME`, as a Python file, or as a `State`'s class.
+
+    A file is run. So this is never for a name that was read from a record or a database: see `find_game`.
+    """
+    if isinstance(named, Game):
+        return named
+    if isinstance(named, type):
+        return _class_game(named)
+    text = os.fspath(named)
+    if not (isinstance(named, os.PathLike) or text.strip().lower().endswith(".py")):
+        return find_game(text)
+    from arena.games.small.file import require_repeatable
+
+    path = os.path.expanduser(text.strip())
+    game = _note_opened(_file_game(os.path.abspath(path), read_text(path).replace("\r\n", "\n")))
+    require_repeatable(game)
+    return game
+
+
+def find_game(name: str, rules_version: int | None = None) -> Game:
+    """A game that is installed, or that this process has opened. No name makes it run a file.
+
+    Of a file that was opened again after an edit, this gives that `rules_version`, or else the latest.
+    """
+    name = name if name in _entries() else name.strip().lower()
+    if name in _entries():
+        return _installed(name)
+    if name.startswith(OPENSPIEL):
+        return _openspiel_game(name.removeprefix(OPENSPIEL).strip())
+    if versions := _opened.get(name):
+        return versions.get(rules_version or 0) or next(reversed(versions.values()))
+    if name == small.WIRE:  # the SDKs' name for their bots' game
+        raise UsageError(f"a bot for small games plays any of them: give --game FILE.py or {OPENSPIEL}NAME")
+    raise unknown("game", name, [*game_names(), f"{OPENSPIEL}NAME", "./FILE.py"])
+
+
+def is_at_hand(name: str) -> bool:
+    """Whether a game is installed, or has been opened."""
+    return name in _entries() or name in _opened
+
+
+def _note_opened(game: Game) -> Game:
+    if game.name in _entries():
+        raise UsageError(f"{game.name} is the name of an installed game, so give yours another")
+    versions = _opened.setdefault(game.name, {})
+    versions.pop(game.rules_version, None)
+    versions[game.rules_version] = game
+    return game
+
+
 @cache
-def find_game(name: str) -> Game:
-    entry = _entries().get(name) or _entries().get(name.strip().lower())
-    if entry is None:
-        raise unknown("game", name, game_names())
+def _installed(name: str) -> Game:
+    entry = _entries()[name]
     try:
         game = entry.load()
+        if isinstance(game, type):
+            from arena.games.small.descriptor import describe
+
+            game = describe(game, name, partial(_installed, name))
         if not isinstance(game, Game):
-            raise TypeError(f"{entry.value} is not a Game")
+            raise TypeError(f"{entry.value} is neither a Game nor a State's class")
     except (Exception, SystemExit) as error:  # another's package can fail in any way
         cause = f"{type(error).__name__}: {error}"
         raise ArenaError(f"the game {name} is installed, but does not load: {cause}") from None
     return game
+
+
+@cache
+def _file_game(path: str, source: str) -> Game:
+    from arena.games.small.file import game_in
+
+    return _note_opened(game_in(path, source, partial(_file_game, path, source)))
+
+
+@cache
+def _class_game(kind: type) -> Game:
+    from arena.games.small.descriptor import describe
+
+    return _note_opened(describe(kind, kind.__name__.lower(), partial(_class_game, kind)))
+
+
+@cache
+def _openspiel_game(name: str) -> Game:
+    require_extra("openspiel", "pyspiel")
+    from arena.games.small.openspiel import openspiel_game
+
+    return _note_opened(openspiel_game(name, partial(_openspiel_game, name)))
 
 
 @cache

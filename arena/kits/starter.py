@@ -10,10 +10,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from arena.errors import UsageError
 from arena.files import write_new
 from arena.games.interface import Game
 from arena.games.registry import unknown
+from arena.match.manifest import FILE_NAME
 
 ALIASES = {
     "py": "python",
@@ -69,8 +72,8 @@ def missing_programs(language: str) -> list[str]:
     return [program for program in KITS.get(language, Kit()).programs if not shutil.which(program)]
 
 
-def write_starter(folder: Path, game: Game, language: str) -> None:
-    """Write a starter bot and its SDK into a folder.
+def write_starter(folder: Path, game: Game, language: str, file: str | None = None) -> None:
+    """Write a starter bot and its SDK into a folder. `file` is the game's, if it is not installed.
 
     The bot is named after the folder. If any of its files is there already, none is written.
     """
@@ -78,6 +81,8 @@ def write_starter(folder: Path, game: Game, language: str) -> None:
     contents = dict(_sdk_files(game, KITS.get(language, Kit())))
     for path, data in _files_in(_locate(game.starters) / language):
         contents[path] = data.replace(PLACEHOLDER_NAME, f'"{name}"'.encode())
+    named = os.path.relpath(os.path.realpath(file), folder.resolve()) if file else game.name
+    contents[Path(FILE_NAME)] = b"game = %b\n%b" % (msgspec.json.encode(named), contents[Path(FILE_NAME)])
     for path in contents:
         _check_free(folder / path)
     if not os.path.lexists(folder / ".gitignore"):
@@ -91,13 +96,13 @@ def write_starter(folder: Path, game: Game, language: str) -> None:
 def play_command(folder: Path, game: Game) -> str:
     """The command that plays the new bot.
 
-    A match against `@random` or, in a game without that, against itself.
+    It is a match against `@random` or, in a game without that, against itself.
     """
     # With ./ in front, no folder can be taken for a flag or a built-in.
     bot = str(folder) if folder.is_absolute() else f"./{folder}"
     opponent = "@random" if any(builtin.name == "random" for builtin in game.builtins) else bot
     seats = min(max(2, game.seats[0]), game.seats[-1])
-    return shlex.join(["arena", "run", "--game", game.name, bot, *[opponent] * (seats - 1)])
+    return shlex.join(["arena", "run", bot, *[opponent] * (seats - 1)])
 
 
 def _locate(resource: str) -> Path:
@@ -115,7 +120,10 @@ def _files_in(folder: Path, left_out: Collection[str] = ()) -> Iterator[tuple[Pa
 
 
 def _sdk_files(game: Game, kit: Kit) -> Iterator[tuple[Path, bytes]]:
-    other_games = {folder.name for folder in _locate("arena.kits:starter_bots").iterdir()} - {game.name}
+    other_games = {folder.name for folder in _locate("arena.kits:starter_bots").iterdir()} - {
+        _locate(game.starters).name,
+        game.name,
+    }
     for place, resource in kit.sdk.items():
         for path, data in _files_in(_locate(resource), () if kit.whole else other_games):
             yield place / path, data

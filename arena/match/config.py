@@ -8,7 +8,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
-from arena.games.registry import DEFAULT_GAME, find_game, parse_options, plain
+from arena.games.registry import DEFAULT_GAME, open_game, parse_options, plain
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.code import Code, read_code
 from arena.match.manifest import FILE_NAME, read_manifest
@@ -35,7 +35,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
     @classmethod
     def of(
         cls,
-        game: str | Game | None = None,
+        game: PathLike | Game | type | None = None,
         *,
         options: Mapping[str, Any] | None = None,
         turn_timeout: float | None = DEFAULT_CLOCK.turn_timeout,
@@ -48,7 +48,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
         **more_options: Any,
     ) -> Self:
         """From the keywords that the library's functions share. Any other keyword is a game option."""
-        rules = game if isinstance(game, Game) else find_game(game or DEFAULT_GAME)
+        rules = open_game(game or DEFAULT_GAME)
         source = None if code is None else read_code(code)
         return cls(
             source.extend(rules) if source else rules,

@@ -25,6 +25,11 @@ class Moves:
         return faults
 
     def fingerprint(self, game: Game, setup: Setup, match: Match) -> int:
-        """Of the finished match. Where the game has chance, the same moves on another seed are a new game."""
-        self._hash.update(repr((game.chance and setup.seed, setup.options, match.standings())).encode())
+        """Of the finished match. The same moves are a new game on another seed, if the game has chance.
+
+        If not, the last scene tells apart the games that began from different random openings.
+        """
+        self._hash.update(
+            repr((setup.seed if game.chance else match.scene(), setup.options, match.standings())).encode()
+        )
         return int.from_bytes(self._hash.digest())

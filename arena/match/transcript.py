@@ -10,9 +10,9 @@ from msgspec import Struct
 from arena.errors import UsageError
 from arena.games.interface import Fault, Game, load
 from arena.games.record import Record, resimulate, restart
+from arena.games.registry import game_names
 from arena.match.bots import BotLike, BotSpec, resolve
 from arena.match.stderr_log import StderrLog
-from arena.match.verify import require_same_rules
 from arena.process.child import Failure
 from arena.process.exchange import ask
 from arena.process.launch import Launch, failure_to_start
@@ -36,7 +36,6 @@ class Transcript(Struct, frozen=True):
 
 
 def transcript_of(record: Record, seat: int) -> Transcript:
-    require_same_rules(record)
     players = record.result.players
     if not 0 <= seat < len(players):
         raise UsageError(f"the record has seats 0 to {len(players) - 1}, and no seat {seat}")
@@ -54,9 +53,9 @@ def subprocess_of(game: Game, bot: BotLike) -> Launch:
         return launch
     if not (spec.is_builtin and game.serve):
         raise UsageError(f"{spec.text} plays only inside the arena's process, and this takes a program")
-    return Launch(
-        (sys.executable, "-P", "-m", "arena", "bot", spec.command, "--game", game.name), os.getcwd()
-    )
+    # A game that is not installed is a small one, whose wire a built-in can play without its rules.
+    named = ("--game", game.name) if game.name in game_names() else ()
+    return Launch((sys.executable, "-P", "-m", "arena", "bot", spec.command, *named), os.getcwd())
 
 
 def feed(

@@ -1,23 +1,14 @@
 """Holding a record against the rules."""
 
+import os
 from itertools import chain
 from typing import Any
 
 import msgspec
 
-from arena.errors import UsageError
 from arena.games.interface import Match
 from arena.games.record import Record, Step, eject_silent, replay_step, restart
-from arena.games.registry import find_game
-
-
-def require_same_rules(record: Record) -> None:
-    game = find_game(record.result.game)
-    if record.rules_version != game.rules_version:
-        raise UsageError(
-            f"the record was played under version {record.rules_version} of the {game.name} rules, and this "
-            f"Arena has version {game.rules_version}: it can be viewed, but not played again"
-        )
+from arena.games.registry import open_game
 
 
 def is_finished(record: Record) -> bool:
@@ -25,9 +16,13 @@ def is_finished(record: Record) -> bool:
     return any(player.rank for player in record.result.players)
 
 
-def verify(record: Record) -> str | None:
-    """Play a record again, and say where it first differs from the rules; None if it does not."""
-    require_same_rules(record)
+def verify(record: Record, game: str | os.PathLike[str] | None = None) -> str | None:
+    """Play a record again, and say where it first differs from the rules; None if it does not.
+
+    `game` is the file of a game that is not installed.
+    """
+    if game is not None:
+        open_game(game)
     match = restart(record)
     eject_silent(match, record.greetings)
     if difference := _json_difference("scene", record.scene, match.scene()):

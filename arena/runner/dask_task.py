@@ -26,7 +26,7 @@ IDLE_SECONDS = 15.0
 _CANCEL_CHECK_SECONDS = 0.25
 
 _installing = threading.Lock()
-_installed: set[tuple[Shipped, Path, str, Limits]] = set()
+_installed: set[tuple[Shipped, Path, str, int, Limits]] = set()
 _idle: dict[ProcessPool, threading.Timer] = {}
 
 
@@ -72,7 +72,7 @@ class DaskTask:
     def _install(self, shipped: Shipped, root: Path) -> BotSpec:
         """Unpack and build a bot, and start it once: a runtime missing here must not cost it games."""
         config, bot = self.task.requests[0].config, shipped.at(root)
-        key = shipped, root, config.game.name, config.limits
+        key = shipped, root, config.game.name, config.game.rules_version, config.limits
         if key in _installed:
             return bot
         with _installing:

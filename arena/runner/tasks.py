@@ -143,7 +143,7 @@ class Worker:
 
 
 def _without_options(config: MatchConfig) -> tuple[object, ...]:
-    return config.game.name, config.clock, config.limits, config.code
+    return config.game.name, config.game.rules_version, config.clock, config.limits, config.code
 
 
 def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:

@@ -140,7 +140,7 @@ def gauntlet(run: Schedule, field: Field) -> Places:
 def _totals(run: Schedule, numbers: Sequence[int]) -> tuple[Counter[int], Counter[int]]:
     """Each entrant's points, at most one a match, and its total score."""
     points: Any = Counter()
-    scores: Counter[int] = Counter()
+    scores: Any = Counter()
     for entry in run.results(numbers):
         for entrant, player in zip(entry.lineup, entry.result.players, strict=False):
             points[entrant] = round(points[entrant] + share_beaten(entry.result, player.seat), 9)

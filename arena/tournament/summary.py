@@ -75,7 +75,8 @@ class _BotSums:
     __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "slowest", "faults", "metrics")
 
     def __init__(self) -> None:
-        self.wins = self.ranks = self.scores = self.draws = self.timed = 0
+        self.wins = self.ranks = self.draws = self.timed = 0
+        self.scores: float = 0
         self.means = SeedMean(), SeedMean(), SeedMean()
         self.ms = 0.0
         self.slowest: SlowTurn | None = None

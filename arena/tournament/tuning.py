@@ -143,7 +143,7 @@ class _Candidates(Struct):
 
     def judge(self, number: int, tables: list[range]) -> Trial:
         id, values = self.entered[number]
-        shares, scores, rival_scores = SeedMean(), SeedMean(), 0
+        shares, scores, rival_scores = SeedMean(), SeedMean(), 0.0
         faults: Counter[str] = Counter()
         repeats = Repeats()
         for table in tables:

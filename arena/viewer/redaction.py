@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from arena.games.interface import Fault, load
 from arena.games.record import Record, Reply, Step
-from arena.games.registry import find_game, game_names
+from arena.games.registry import find_game, is_at_hand
 from arena.games.scene import Scene, difference, patched
 
 HIDDEN_SEED = -1
@@ -105,7 +105,7 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
 
 def _has_secret_choices(record: Record) -> bool:
     """Whether it can be a secret that a seat had a choice, which the time that it took would give away."""
-    return record.result.game in game_names() and bool(find_game(record.result.game).public_stop)
+    return is_at_hand(record.result.game) and bool(find_game(record.result.game).public_stop)
 
 
 def public_stop(record: Record) -> PublicStop | None:

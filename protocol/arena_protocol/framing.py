@@ -46,10 +46,11 @@ def read_opening(readline: ReadLine) -> tuple[dict[str, Any], int, int, list[byt
     return json.loads(config), players, seat, read_block(readline)
 
 
-def closing(ranks: Iterable[int], scores: Iterable[int], rest: Sequence[str] = ()) -> bytes:
+def closing(ranks: Iterable[int], scores: Iterable[float], rest: Sequence[str] = ()) -> bytes:
     return block(["end", " ".join(map(str, ranks)), " ".join(map(str, scores)), *rest])
 
 
-def read_closing(lines: Sequence[bytes]) -> tuple[list[int], list[int], Sequence[bytes]]:
+def read_closing(lines: Sequence[bytes]) -> tuple[list[int], list[Any], Sequence[bytes]]:
     """Ranks, scores and the game's own lines, from a block that starts with `END`."""
-    return [*map(int, lines[1].split())], [*map(int, lines[2].split())], lines[3:]
+    scores = [int(word) if word.lstrip(b"-").isdigit() else float(word) for word in lines[2].split()]
+    return [*map(int, lines[1].split())], scores, lines[3:]

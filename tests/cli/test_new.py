@@ -19,8 +19,9 @@ def listing(folder):
 
 
 @pytest.mark.parametrize("game", ["halite", "catan", "graphwar"])
-def test_a_python_starter_needs_nothing_installed(cli, game):
-    assert cli("new", "bot", "--game", game).stdout == f"arena run --game {game} ./bot @random\n"
+def test_a_python_starter_needs_nothing_installed(cli, tmp_path, game):
+    assert cli("new", "bot", "--game", game).stdout == "arena run ./bot @random\n"
+    assert (tmp_path / "bot/bot.toml").read_text().startswith(f'game = "{game}"\n')
     bare_python = shlex.join([sys.executable, "-S", "-E", "bot/bot.py"])
     done = cli("run", "--game", game, bare_python, "@random", "--turn-limit", 12, "--no-timeout", "--json")
     player = json.loads(done.stdout)["players"][0]
@@ -78,7 +79,7 @@ def test_a_repository_keeps_its_own_gitignore(tmp_path):
 def test_any_folder_name_stays_text(tmp_path, folder, name):
     write_starter(tmp_path / folder, HALITE, "python")
     assert read_manifest(tmp_path / folder).name == name
-    assert shlex.split(play_command(Path(folder), HALITE))[4:] == [f"./{folder}", "@random"]
+    assert shlex.split(play_command(Path(folder), HALITE))[2:] == [f"./{folder}", "@random"]
 
 
 def test_an_unknown_language_lists_the_known_ones():
@@ -98,7 +99,7 @@ def test_another_packages_game_brings_its_own_starters(tmp_path, monkeypatch):
     game = msgspec.structs.replace(HALITE, **changes)
     write_starter(tmp_path / "bot", game, find_language(game, "py"))
     assert {"bot.toml", "arena_sdk/framed.py"} <= set(listing(tmp_path / "bot"))
-    assert play_command(Path("bot"), game) == "arena run --game trio ./bot ./bot ./bot"
+    assert play_command(Path("bot"), game) == "arena run ./bot ./bot ./bot"
 
 
 def test_a_missing_toolchain_is_named(cli):

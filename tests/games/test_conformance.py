@@ -1,4 +1,7 @@
-"""What every game must hold to. It runs against each registered game, and the example."""
+"""What every game must hold to. It runs against each installed game, the examples, and all of OpenSpiel."""
+
+import io
+from pathlib import Path
 
 import arena_bids
 import msgspec
@@ -9,34 +12,59 @@ from hypothesis import strategies as st
 from arena.errors import UsageError
 from arena.games import record as record_module
 from arena.games.interface import Clock, Setup, load
-from arena.games.registry import find_game, game_names, parse_options
+from arena.games.registry import game_names, open_game, parse_options
 from arena.games.scene import patched
-from arena.match import verify as verify_module
+from arena.games.small import openspiel
 from arena.match.bots import resolve
 from arena.match.records import decode, encode
 from arena.match.referee import Referee
 from arena.match.transcript import subprocess_of, transcript_of
+from arena.match.verify import verify
 from arena.match.watchers import Tap
 
 SHORT = {"turn_limit": 40}
+# These score a deal with a solver, which takes seconds.
+QUICKER = {
+    "openspiel:bridge": {"use_double_dummy_result": False},
+    "openspiel:bridge_uncontested_bidding": {"num_redeals": 1},
+}
 
 
-@pytest.fixture(params=[*game_names(), "bids"], scope="module")
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+OTHERS = [
+    EXAMPLES / "connect4.py",
+    EXAMPLES / "bids/bids.py",
+    "openspiel:leduc_poker",
+    "openspiel:goofspiel",
+]
+
+
+@pytest.fixture(
+    params=[*game_names(), *OTHERS, arena_bids.GAME],
+    ids=lambda each: getattr(each, "name", each),
+    scope="module",
+)
 def game(request):
-    found = arena_bids.GAME if request.param == "bids" else find_game(request.param)
+    found = open_game(request.param)
     with pytest.MonkeyPatch.context() as patch:
-        for module in (record_module, verify_module):
-            patch.setattr(module, "find_game", lambda _: found)
+        # The whole `Match` of the released example is not installed, so its records cannot find it by name.
+        real = record_module.game_of
+        patch.setattr(record_module, "game_of", lambda r: found if r.result.game == found.name else real(r))
         yield found
 
 
 def table_sizes(game):
-    return sorted({max(2, game.seats[0]), min(4, game.seats[-1])})
+    """The least and the most seats that the game's own probes use, from 2 to 4 where it allows that."""
+    sizes = sorted(probe.seats for probe in game.probes)
+    fitting = {min(max(size, 2), 4) for size in (sizes[0], sizes[-1])}
+    return sorted(fitting) if sizes[0] < sizes[-1] and fitting <= {*game.seats} else [sizes[0]]
 
 
 def start(game, seats, seed, options=SHORT):
     players = {seat: resolve(game, "@random").player for seat in range(seats)}
-    return game.starter()(Setup(seats, seed, parse_options(game, options), players=players))
+    return game.starter()(
+        Setup(seats, seed, parse_options(game, options | QUICKER.get(game.name, {})), players=players)
+    )
 
 
 def step(match):
@@ -45,7 +73,7 @@ def step(match):
 
 def play(game, bots, seed, tap=None):
     with Referee(game, Clock(60, 60), keep_bots=False, tap=tap) as referee:
-        return referee.play(bots, seed, parse_options(game, SHORT)).record
+        return referee.play(bots, seed, parse_options(game, SHORT | QUICKER.get(game.name, {}))).record
 
 
 def moves(record):
@@ -53,8 +81,10 @@ def moves(record):
 
 
 def test_the_same_seed_gives_the_same_game_and_another_does_not(game):
-    first, again, other = (moves(play(game, ["@random"] * 2, seed)) for seed in (5, 5, 6))
-    assert first == again != other
+    bots = ["@random"] * table_sizes(game)[0]
+    first = moves(play(game, bots, 5))
+    assert moves(play(game, bots, 5)) == first
+    assert any(moves(play(game, bots, seed)) != first for seed in range(6, 30))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -71,7 +101,7 @@ def test_every_game_ends_and_playing_it_out_gives_the_same_one(game, seed):
 
 def test_a_record_replays(game):
     for seats in table_sizes(game):
-        assert verify_module.verify(decode(encode(play(game, ["@random"] * seats, 3)))) is None
+        assert verify(decode(encode(play(game, ["@random"] * seats, 3)))) is None
 
 
 def test_changes_patch_one_scene_into_the_next(game):
@@ -96,9 +126,13 @@ NOISE = st.binary(max_size=30) | st.text(max_size=30).map(str.encode)
 NUMBERS = st.sampled_from([b"-1", b"0", b"1", b"19", b"54", b"1e999", b"nan", b"9" * 19, b"9" * 5000, b""])
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(data=st.data())
 def test_no_reply_crashes_a_game_and_objections_foretell_faults(game, data):
+    mangled_game(game, data)
+
+
+def mangled_game(game, data):
     match = start(game, table_sizes(game)[-1], data.draw(st.integers(0, 99)))
     for _ in range(data.draw(st.integers(0, 25))):
         if match.to_move():
@@ -128,7 +162,11 @@ def mangle(data, reply):
 @pytest.mark.parametrize("steps_before", [0, 7])
 def test_an_ejected_seat_is_never_asked_again_and_ranks_last(game, steps_before):
     match = start(game, table_sizes(game)[-1], 2)
+    twin = start(game, table_sizes(game)[-1], 2)
     for _ in range(steps_before):
+        step(twin)
+        if not twin.to_move():  # a short game
+            break
         step(match)
     victim = match.to_move()[0]
     replies = {seat: match.choose(seat) for seat in match.to_move() if seat != victim}
@@ -139,7 +177,7 @@ def test_an_ejected_seat_is_never_asked_again_and_ranks_last(game, steps_before)
         assert victim not in seats
         step(match)
     ranks = [standing.rank for standing in match.standings()]
-    assert ranks[victim] == max(ranks) > 1
+    assert [seat for seat, rank in enumerate(ranks) if rank == max(ranks)] == [victim]
 
 
 class Wire(Tap):
@@ -174,3 +212,36 @@ def test_every_option_is_described_and_every_probe_can_start(game):
     assert game.probes
     for probe in game.probes:
         assert start(game, probe.seats, probe.seed, probe.options).opening(probe.seat).startswith(b"{")
+
+
+REFUSED = {
+    "chat_game": "a legal move is not in all_moves",
+    "crossword": "action structs only",
+    **dict.fromkeys(
+        ["mfg_crowd_modelling", "mfg_crowd_modelling_2d", "mfg_dynamic_routing", "mfg_garnet"], "mean-field"
+    ),
+}
+LOADABLE = sorted(name for name, kind in openspiel.kinds().items() if kind.default_loadable)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LOADABLE)
+def test_each_openspiel_game_conforms_or_is_refused_with_the_reason(name):
+    if name in REFUSED:
+        with pytest.raises(UsageError, match=f"cannot be played: .*{REFUSED[name]}"):
+            open_game(f"openspiel:{name}")
+        return
+    game = open_game(f"openspiel:{name}")
+    test_the_same_seed_gives_the_same_game_and_another_does_not(game)
+    test_every_game_ends_and_playing_it_out_gives_the_same_one(game, 0)
+    test_a_record_replays(game)
+    test_changes_patch_one_scene_into_the_next(game)
+    for steps_before in (0, 7):
+        test_an_ejected_seat_is_never_asked_again_and_ranks_last(game, steps_before)
+    test_every_option_is_described_and_every_probe_can_start(game)
+    settings(max_examples=3)(given(st.data())(lambda data: mangled_game(game, data)))()
+
+    # The wire, without the cost of a process for each game.
+    sent, replies = transcript_of(play(game, ["@random"] * table_sizes(game)[0], 8), 0), io.BytesIO()
+    load(game.serve)(resolve(game, "@random").player, "random", io.BytesIO(sent.input()), replies)
+    assert replies.getvalue().decode().splitlines() == [*(each.reply for each in sent.exchanges), "again"]

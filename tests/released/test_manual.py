@@ -63,8 +63,8 @@ def test_the_example_game_still_plays(tmp_path):
     info = tmp_path / "bids-1.dist-info"
     info.mkdir()
     (info / "METADATA").write_text("Name: bids\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[arena.games]\noldbids = old_bids:GAME\n")
+    (info / "entry_points.txt").write_text("[arena.games]\nbids = arena_bids:GAME\n")
     script = f"""export PYTHONPATH=.:{shlex.quote(str(HERE))}
-        arena run --game oldbids @random @thrifty --games 2 --jobs 2 && arena verify replays/*.arena"""
+        arena run --game bids @random @thrifty --games 2 --jobs 2 && arena verify replays/*.arena"""
     done = subprocess.run(["sh", "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.count("verified") == 2, done.stderr

@@ -7,17 +7,17 @@ import time
 
 import pytest
 
-from tests.sdk.toolchains import STARTERS, require_toolchain
+from tests.sdk.toolchains import ROOT, STARTERS, require_toolchain
 
 
 def test_every_game_has_a_starter_in_every_language():
     languages = ("python", "rust", "cpp", "javascript", "java")
-    pairs = [(game, language) for game in ("halite", "catan", "graphwar") for language in languages]
+    pairs = [(game, language) for game in ("halite", "catan", "graphwar", "small") for language in languages]
     assert sorted([*pairs, ("catan", "shell")]) == STARTERS
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "language"), STARTERS)
+@pytest.mark.parametrize(("game", "language"), [pair for pair in STARTERS if pair[0] != "small"])
 def test_the_printed_command_wins(cli, game, language):
     require_toolchain(language)
     program, *play = shlex.split(cli("new", "my bot", "--game", game, "--lang", language).stdout)
@@ -29,6 +29,21 @@ def test_the_printed_command_wins(cli, game, language):
     losers = [player["name"] for table in tables for player in table if player["rank"] == 2]
     assert losers.count("random") >= 3
     assert {player["name"] for player in tables[0]} == {"my-bot", "random"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", [language for game, language in STARTERS if game == "small"])
+def test_one_starter_plays_any_small_game(cli, language):
+    require_toolchain(language)
+    made = cli("new", "bot", "--game", ROOT / "examples/connect4.py", "--lang", language)
+    program, *play = shlex.split(made.stdout)
+    bids = ["run", "--game", ROOT / "examples/bids/bids.py", "./bot", "@thrifty", "@thrifty"]
+    for words in (play, bids):
+        done = cli(
+            *words, "--games", 3, "--jobs", 1, "--no-timeout", "--no-replay", "--json", program=program
+        )
+        tables = [json.loads(line)["players"] for line in done.stdout.splitlines()]
+        assert len(tables) == 3 and not any(player["fault"] for table in tables for player in table), done
 
 
 @pytest.mark.slow

@@ -84,7 +84,9 @@ def test_a_bot_exits_quietly_wherever_its_input_ends(reporter, game, lines):
     assert b"again" not in done.stdout
 
 
-@pytest.mark.parametrize(("game", "other"), [("halite", "catan"), ("catan", "halite"), ("graphwar", "catan")])
+@pytest.mark.parametrize(
+    ("game", "other"), [("halite", "catan"), ("catan", "halite"), ("graphwar", "catan"), ("small", "catan")]
+)
 def test_a_bot_in_the_wrong_game_says_so(reporter, game, other):
     done = reporter(game, as_input(marked(other, "<<")))
     assert done.returncode != 0

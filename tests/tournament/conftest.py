@@ -22,7 +22,6 @@ def bids_is_installed(tmp_path_factory):
         registry._entries.cache_clear()
         yield
     registry._entries.cache_clear()
-    registry.find_game.cache_clear()
 
 
 @pytest.fixture(autouse=True)

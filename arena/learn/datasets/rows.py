@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from arena.errors import UsageError
 from arena.games.interface import Match
 from arena.games.record import Record, Result, resimulate, restart
-from arena.match.verify import require_same_rules
 
 DISCOUNT = 0.99
 # Under this key, the field of an array column in a Parquet file has its `Column`.
@@ -88,7 +87,6 @@ class Rows(ABC):
 
     def stored(self, record: Record) -> bytes:
         """The `moves` of a record from a file. Raises `UsageError` unless `chunks` can read them."""
-        require_same_rules(record)
         match = restart(record)
         asked_in_turn = all(
             [reply.seat for reply in step.replies] == list(match.to_move())

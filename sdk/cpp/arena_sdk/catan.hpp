@@ -46,6 +46,7 @@ struct Seat {
 class View {
 public:
     using Reply = Action;
+    using Score = int;
     static constexpr const char* name = "catan";
 
     Board board;

@@ -7,14 +7,14 @@ namespace arena {
 
 using Lines = std::vector<std::string>;
 
-/// One match. `View` is what a seat knows of the game: it has the game's `name`, a `Reply` with
-/// a `text`, `read_setup`, `read_frame` and `read_ending`.
+/// One match. `View` is what a seat knows of the game: it has the `name` of the game or its wire,
+/// a `Score`, a `Reply` with a `text`, `read_setup`, `read_frame` and `read_ending`.
 template <class View>
 class FramedGame : public Bot, public View {
 public:
     int players = 0;
-    std::vector<int> ranks;   ///< By seat, once the game is over.
-    std::vector<int> scores;  ///< By seat, once the game is over.
+    std::vector<int> ranks;                    ///< By seat, once the game is over.
+    std::vector<typename View::Score> scores;  ///< By seat, once the game is over.
 
     /// Reads the setup and sends the name.
     static FramedGame init(std::string_view name) {
@@ -27,7 +27,7 @@ public:
     static FramedGame connect() try {
         FramedGame game;
         game.players = game.read_seating();
-        if (game.config.text("game") != View::name) {
+        if (game.config.text("game") != View::name && game.config.text("wire") != View::name) {
             throw std::runtime_error(std::string("this bot needs --game ") + View::name);
         }
         game.read_setup(game.read_block());
@@ -55,7 +55,9 @@ public:
             return true;
         }
         ranks = Words(lines.at(1)).integers();
-        scores = Words(lines.at(2)).integers();
+        for (const double score : Words(lines.at(2)).reals()) {
+            scores.push_back(static_cast<typename View::Score>(score));
+        }
         this->read_ending(Lines(lines.begin() + 3, lines.end()));
         return false;
     } catch (const detail::HungUp&) {

@@ -53,6 +53,7 @@ struct Reply {
 class View {
 public:
     using Reply = graphwar::Reply;
+    using Score = int;
     static constexpr const char* name = "graphwar";
 
     Mode mode = Mode::curve;

@@ -72,6 +72,13 @@ public:
         return values;
     }
 
+    /// All the words that are left.
+    std::vector<double> reals() {
+        std::vector<double> values;
+        while (!done()) values.push_back(real());
+        return values;
+    }
+
 private:
     void skip_spaces() {
         while (!done() && line_[at_] == ' ') ++at_;

@@ -4,16 +4,20 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The turn loop of every game whose frames are counted blocks. R is a reply. */
-public abstract class FramedGame<R> extends Client {
+/** The turn loop of every game whose frames are counted blocks. R is a reply, and S a score. */
+public abstract class FramedGame<R, S> extends Client {
+  private final Function<String, S> readScore;
   private List<Integer> ranks = List.of();
-  private List<Integer> scores = List.of();
+  private List<S> scores = List.of();
 
   /** Reads up to the setup, which the game then reads with readBlock(). */
-  protected FramedGame(String game) throws IOException {
-    if (!config().has("game") || !config().text("game").equals(game)) {
+  protected FramedGame(String game, Function<String, S> readScore) throws IOException {
+    this.readScore = readScore;
+    String key = config().has("wire") ? "wire" : "game";
+    if (!config().has(key) || !config().text(key).equals(game)) {
       throw new IllegalStateException("this bot needs --game " + game);
     }
   }
@@ -29,7 +33,7 @@ public abstract class FramedGame<R> extends Client {
   }
 
   /** By seat, once the game is over. */
-  public List<Integer> scores() {
+  public List<S> scores() {
     return scores;
   }
 
@@ -51,7 +55,7 @@ public abstract class FramedGame<R> extends Client {
       return true;
     }
     ranks = new Words(lines.get(1)).remainingInts();
-    scores = new Words(lines.get(2)).remainingInts();
+    scores = new Words(lines.get(2)).remaining(readScore);
     readEnding(lines.subList(3, lines.size()));
     return false;
   }
@@ -64,7 +68,7 @@ public abstract class FramedGame<R> extends Client {
     return lines;
   }
 
-  protected static <G extends FramedGame<?>> void playMatches(
+  protected static <G extends FramedGame<?, ?>> void playMatches(
       Supplier<G> connect, String name, Consumer<G> play) {
     while (!Link.atEnd()) {
       G game = connect.get();

@@ -2,6 +2,7 @@ package arenasdk;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The words of a line, read from left to right. A missing or unreadable word throws. */
 public final class Words {
@@ -43,9 +44,14 @@ public final class Words {
 
   /** All the words that are left, as integers. */
   public List<Integer> remainingInts() {
-    List<Integer> values = new ArrayList<>();
+    return remaining(Integer::valueOf);
+  }
+
+  /** All the words that are left, each read by a function. */
+  public <T> List<T> remaining(Function<String, T> read) {
+    List<T> values = new ArrayList<>();
     while (hasNext()) {
-      values.add(nextInt());
+      values.add(read.apply(next()));
     }
     return List.copyOf(values);
   }

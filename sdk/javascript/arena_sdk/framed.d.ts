@@ -2,6 +2,8 @@ import { Bot } from "./bot.js";
 
 export interface Config {
   readonly game: string;
+  /** "small" in a small game. */
+  readonly wire?: string;
   readonly protocol: number;
   /** Seconds, or null for no limit. */
   readonly turn_timeout: number | null;

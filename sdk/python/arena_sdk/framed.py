@@ -27,7 +27,7 @@ class FramedGame(Bot):
             sys.exit()
         self._link.log.seat = self.seat
         self.ranks: list[int] = []
-        self.scores: list[int] = []
+        self.scores: list[float] = []
         self._stays = False
         self._read_setup(setup)
 

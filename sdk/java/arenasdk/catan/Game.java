@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /** One match of Catan, as this seat knows it. */
-public final class Game extends FramedGame<Action> {
+public final class Game extends FramedGame<Action, Integer> {
   private final Board board;
   private int turn;
   private int current;
@@ -33,7 +33,7 @@ public final class Game extends FramedGame<Action> {
   private List<Action> legal;
 
   private Game() throws IOException {
-    super("catan");
+    super("catan", Integer::valueOf);
     board = Board.read(readBlock());
   }
 

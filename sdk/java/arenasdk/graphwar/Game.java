@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** One match of Graphwar. Each side sees the board as if it fired to the right. */
-public final class Game extends FramedGame<Reply> {
+public final class Game extends FramedGame<Reply, Integer> {
   private final List<Obstacle> obstacles = new ArrayList<>();
   private Mode mode;
   private double maxJump;
@@ -22,7 +22,7 @@ public final class Game extends FramedGame<Reply> {
   private List<Shot> shots;
 
   private Game() throws IOException {
-    super("graphwar");
+    super("graphwar", Integer::valueOf);
     readFrame(readBlock());
   }
 

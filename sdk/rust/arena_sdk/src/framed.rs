@@ -3,15 +3,18 @@
 use std::fmt::Display;
 use std::ops::Deref;
 use std::process;
+use std::str::FromStr;
 
 use crate::{link, report, Config, Words};
 
 /// What a seat knows of one game, kept up to date from the lines that it is sent.
 pub trait View {
-    /// The `game` of the config.
+    /// The `wire` of the config, or else its `game`.
     const GAME: &'static str;
     /// What `end_turn` sends.
     type Reply: Display;
+    /// A seat's score.
+    type Score: FromStr;
 
     /// Reads the setup.
     fn from_setup(lines: &[String]) -> Self;
@@ -22,7 +25,7 @@ pub trait View {
 }
 
 /// One match. It dereferences to the game's view.
-pub struct Game<V> {
+pub struct Game<V: View> {
     /// The time limits, a seed for the bot's own use, and the game's `options`.
     pub config: Config,
     /// The number of seats.
@@ -32,7 +35,7 @@ pub struct Game<V> {
     /// By seat, once the game is over.
     pub ranks: Vec<u32>,
     /// By seat, once the game is over.
-    pub scores: Vec<i64>,
+    pub scores: Vec<V::Score>,
     view: V,
 }
 
@@ -90,7 +93,8 @@ impl<V: View> Game<V> {
     fn read_opening() -> Option<Self> {
         let buffer = &mut String::new();
         let config = Config::parse(link::read_line(buffer)?);
-        let expected = config.get::<String>("game").as_deref() == Some(V::GAME);
+        let wire: Option<String> = config.get("wire").or(config.get("game"));
+        let expected = wire.as_deref() == Some(V::GAME);
         assert!(expected, "this bot needs --game {}", V::GAME);
         let mut words = Words::new(link::read_line(buffer)?);
         let (players, seat) = (words.read(), words.read());
@@ -106,7 +110,7 @@ impl<V: View> Game<V> {
     }
 }
 
-impl<V> Deref for Game<V> {
+impl<V: View> Deref for Game<V> {
     type Target = V;
 
     fn deref(&self) -> &V {

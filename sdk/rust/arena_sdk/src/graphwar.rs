@@ -133,6 +133,7 @@ pub struct View {
 impl framed::View for View {
     const GAME: &'static str = "graphwar";
     type Reply = Reply;
+    type Score = i64;
 
     fn from_setup(lines: &[String]) -> Self {
         let mut view = Self {

@@ -1,4 +1,4 @@
-//! Write a bot for Arena: take `Game` from the module named after the game.
+//! Write a bot for Arena: take `Game` from the module named after the game, or from `small`.
 //!
 //! `Game::init` takes stdout for the wire. From then on, `println!` goes to stderr.
 
@@ -13,6 +13,7 @@ pub mod framed;
 pub mod graphwar;
 pub mod halite;
 mod report;
+pub mod small;
 
 pub use config::Config;
 pub use link::Words;

@@ -5,6 +5,7 @@
 #include "arena_sdk/catan.hpp"
 #include "arena_sdk/graphwar.hpp"
 #include "arena_sdk/halite.hpp"
+#include "arena_sdk/small.hpp"
 
 using namespace arena;
 using std::string;
@@ -157,9 +158,29 @@ void play_graphwar(graphwar::Game& game) {
     game.log(words("end", all(game.ranks), all(game.scores)));
 }
 
+string visible(string text) {
+    std::replace(text.begin(), text.end(), '\n', '|');
+    std::replace(text.begin(), text.end(), ' ', '_');
+    return "[" + text + "]";
+}
+
+void play_small(small::Game& game) {
+    opening(game, game.players);
+    while (game.next_turn()) {
+        game.log("board ", visible(game.board));
+        game.log("private ", visible(game.private_text));
+        game.log("played ", all(game.played, [](const auto& p) { return words(p.seat, "[" + p.move + "]"); }));
+        game.log("moves ", all(game.moves, [](const auto& move) { return "[" + move + "]"; }));
+        game.log(words("observation", all(game.observation), "actions", all(game.actions)));
+        game.end_turn(game.moves.back());
+    }
+    game.log(words("end", all(game.ranks), all(game.scores)));
+}
+
 int main(int count, char** arguments) {
     const string game = arguments[count - 1];
     if (game == "halite") play_halite();
     if (game == "catan") catan::Game::matches("reporter", play_catan);
     if (game == "graphwar") graphwar::Game::matches("reporter", play_graphwar);
+    if (game == "small") small::Game::matches("reporter", play_small);
 }

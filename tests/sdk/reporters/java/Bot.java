@@ -13,6 +13,8 @@ final class Bot {
       Halite.play();
     } else if (args[0].equals("catan")) {
       arenasdk.catan.Game.matches("reporter", Catan::play);
+    } else if (args[0].equals("small")) {
+      arenasdk.small.Game.matches("reporter", Small::play);
     } else {
       arenasdk.graphwar.Game.matches("reporter", Graphwar::play);
     }
@@ -38,7 +40,7 @@ final class Bot {
     game.metric("depth", 0.25);
   }
 
-  static void opening(FramedGame<?> game) {
+  static void opening(FramedGame<?, ?> game) {
     Config config = game.config();
     Function<String, Object> number = key -> config.has(key) ? config.number(key) : null;
     game.log(words("opening", game.players(), game.seat(), number.apply("seed"),

@@ -3,8 +3,9 @@
 import * as catan from "./arena_sdk/catan.js";
 import * as graphwar from "./arena_sdk/graphwar.js";
 import * as halite from "./arena_sdk/halite.js";
+import * as small from "./arena_sdk/small.js";
 
-/** @typedef {halite.Game | catan.Game | graphwar.Game} Game */
+/** @typedef {halite.Game | catan.Game | graphwar.Game | small.Game} Game */
 
 /** @type {(game: Game, ...parts: unknown[]) => void} */
 const say = (game, ...parts) => game.log(parts.flat(2).map((part) => part ?? "-").join(" "));
@@ -64,7 +65,7 @@ function playHalite() {
   }
 }
 
-/** @param {catan.Game | graphwar.Game} game */
+/** @param {catan.Game | graphwar.Game | small.Game} game */
 function opening(game) {
   const { seed, options, turn_timeout, init_timeout } = game.config;
   say(game, "opening", game.players, game.seat, seed, options.turn_limit, turn_timeout, init_timeout);
@@ -122,6 +123,24 @@ function playGraphwar(game) {
   say(game, "end", game.ranks, game.scores);
 }
 
+/** @param {string} text */
+const visible = (text) => `[${text.replaceAll("\n", "|").replaceAll(" ", "_")}]`;
+
+/** @param {small.Game} game */
+function playSmall(game) {
+  opening(game);
+  while (game.nextTurn()) {
+    say(game, "board", visible(game.board));
+    say(game, "private", visible(game.private));
+    say(game, "played", game.played.map(({ seat, move }) => [seat, `[${move}]`]));
+    say(game, "moves", game.moves.map((move) => `[${move}]`));
+    say(game, "observation", game.observation, "actions", game.actions);
+    game.endTurn(game.moves[game.moves.length - 1]);
+  }
+  say(game, "end", game.ranks, game.scores);
+}
+
+if (process.argv[2] === "small") for (const game of small.Game.matches("reporter")) playSmall(game);
 if (process.argv[2] === "halite") playHalite();
 if (process.argv[2] === "catan") for (const game of catan.Game.matches("reporter")) playCatan(game);
 if (process.argv[2] === "graphwar") for (const game of graphwar.Game.matches("reporter")) playGraphwar(game);

@@ -2,7 +2,7 @@
 
 import sys
 
-from arena_sdk import catan, graphwar, halite
+from arena_sdk import catan, graphwar, halite, small
 
 
 def words(part):
@@ -126,9 +126,26 @@ def play_graphwar(game):
     say(game, "end", game.ranks, game.scores)
 
 
+def play_small(game):
+    opening(game)
+    while game.next_turn():
+        for title, text in (("board", game.board), ("private", game.private)):
+            say(game, title, "[" + text.replace("\n", "|").replace(" ", "_") + "]")
+        say(game, "played", [(seat, f"[{move}]") for seat, move in game.played])
+        say(game, "moves", [f"[{move}]" for move in game.moves])
+        say(game, "observation", game.observation, "actions", game.actions)
+        game.end_turn(game.moves[-1])
+    say(game, "end", game.ranks, game.scores)
+
+
 if sys.argv[1] == "halite":
     play_halite()
 else:
-    module, play = {"catan": (catan, play_catan), "graphwar": (graphwar, play_graphwar)}[sys.argv[1]]
+    games = {
+        "catan": (catan, play_catan),
+        "graphwar": (graphwar, play_graphwar),
+        "small": (small, play_small),
+    }
+    module, play = games[sys.argv[1]]
     for match in module.Game.matches("reporter"):
         play(match)

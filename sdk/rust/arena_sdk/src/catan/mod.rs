@@ -127,6 +127,7 @@ pub struct View {
 impl framed::View for View {
     const GAME: &'static str = "catan";
     type Reply = Action;
+    type Score = i64;
 
     fn from_setup(lines: &[String]) -> Self {
         Self {

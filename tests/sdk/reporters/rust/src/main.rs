@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use arena_sdk::catan::{self, Action, Event, Outcome};
 use arena_sdk::halite::{self, Direction, Position};
-use arena_sdk::{graphwar, log, metric, note, Config, Place};
+use arena_sdk::{graphwar, log, metric, note, small, Config, Place};
 
 macro_rules! say {
     ($($part:expr),*) => { log([$($part.to_string()),*].join(" ")) };
@@ -300,10 +300,27 @@ fn graphwar(game: &mut graphwar::Game) {
     say!("end", all(&game.ranks), all(&game.scores));
 }
 
+fn small(game: &mut small::Game) {
+    opening(&game.config, game.players, game.seat);
+    let visible = |text: &str| format!("[{}]", text.replace('\n', "|").replace(' ', "_"));
+    while game.next_turn() {
+        say!("board", visible(&game.board));
+        say!("private", visible(&game.private));
+        let played = game.played.iter();
+        say!("played", all(played.map(|p| format!("{} [{}]", p.0, p.1))));
+        say!("moves", all(game.moves.iter().map(|m| format!("[{m}]"))));
+        let (observation, actions) = (all(&game.observation), all(&game.actions));
+        say!("observation", observation, "actions", actions);
+        game.end_turn(&game.moves[game.moves.len() - 1]);
+    }
+    say!("end", all(&game.ranks), all(&game.scores));
+}
+
 fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("catan") => catan::Game::matches("reporter", catan),
         Some("graphwar") => graphwar::Game::matches("reporter", graphwar),
+        Some("small") => small::Game::matches("reporter", small),
         _ => halite(),
     }
 }

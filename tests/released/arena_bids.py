@@ -36,7 +36,7 @@ class Bids:
         return self.played + bool(self.to_move())
 
     def opening(self, seat: int) -> bytes:
-        return framed_opening("oldbids", self.setup, seat, [])
+        return framed_opening("bids", self.setup, seat, [])
 
     def to_move(self) -> Sequence[int]:
         if self.played == self.setup.options.turn_limit:
@@ -107,15 +107,15 @@ def thrifty(_arguments: Sequence[str]) -> Player:
 
 
 GAME = Game(
-    name="oldbids",
+    name="bids",
     summary="Outbid the others, round after round, from one purse",
     rules_version=1,
     seats=range(2, 9),
     options=Options,
-    start="old_bids:Bids",
+    start="arena_bids:Bids",
     builtins=(
-        Builtin("random", "Bids any part of its purse", "old_bids:reckless"),
-        Builtin("thrifty", "Bids a fifth of its purse", "old_bids:thrifty"),
+        Builtin("random", "Bids any part of its purse", "arena_bids:reckless"),
+        Builtin("thrifty", "Bids a fifth of its purse", "arena_bids:thrifty"),
     ),
     probes=(Probe("seat 0", seats=2, seat=0), Probe("the last of eight seats", seats=8, seat=7)),
 )

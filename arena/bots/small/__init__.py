@@ -1,0 +1,1 @@
+"""The built-in opponents of every small game."""

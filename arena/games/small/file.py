@@ -1,0 +1,66 @@
+"""A small game in a Python file, as given to `--game`."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+
+from arena.errors import UsageError
+from arena.games.interface import Game, Setup
+from arena.games.small.descriptor import describe
+from arena.games.small.state import Player, State
+from arena.user_code import defined_classes, run_source
+from arena_protocol.small import View
+
+_TRIAL_STEPS = 40
+
+
+def game_in(path: str, source: str, origin: Callable[[], Game]) -> Game:
+    """Run a file's text, and describe its one subclass of `State`. The game is named after the file."""
+    digest = blake2b(source.encode(), digest_size=6).hexdigest()
+    # An author's debugging must not end up in the JSON on stdout.
+    module = run_source(f"arena_game_{digest}", path, source, print=partial(print, file=sys.stderr))
+    found = [*defined_classes(module, State).values()]
+    kinds = [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]
+    if len(kinds) != 1:
+        raise UsageError(f"{path} must define one subclass of arena.State, and it has {len(kinds)}")
+    name = re.sub(r"[^\w-]+", "-", Path(path).stem).lower()
+    try:
+        game = describe(kinds[0], name, origin, int(digest, 16))
+    except (UsageError, TypeError, NameError) as error:
+        raise UsageError(f"{os.path.basename(path)}: {error}") from None
+    return msgspec.structs.replace(game, source=source)
+
+
+class _Cycling(Player):
+    """Takes each move in turn, and keeps all that it was shown."""
+
+    def __init__(self) -> None:
+        self.seen: list[object] = []
+
+    def choose(self, view: View) -> str:
+        self.seen.append(vars(view))
+        return view.moves[len(self.seen) % len(view.moves)]
+
+
+def require_repeatable(game: Game) -> None:
+    """Play the start of one game twice. Rules that differ from run to run would spoil every record."""
+
+    def trial() -> object:
+        player, seats = _Cycling(), game.seats[0]
+        match = game.starter()(Setup(seats, 0, game.options(), players=dict.fromkeys(range(seats), player)))
+        for _ in range(_TRIAL_STEPS):
+            if match.to_move():
+                match.advance({seat: match.choose(seat) for seat in match.to_move()})
+        return repr(player.seen), match.scene(), match.standings()
+
+    if trial() != trial():
+        raise UsageError(
+            f"{game.name} played differently on the same seed and moves. Take all chance from an `rng` "
+            "parameter of __init__, keep the position in `self`, and give moves a text that stays the same"
+        )

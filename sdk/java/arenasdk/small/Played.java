@@ -1,0 +1,4 @@
+package arenasdk.small;
+
+/** A move that was made. */
+public record Played(int seat, String move) {}
