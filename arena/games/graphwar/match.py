@@ -9,10 +9,12 @@ from arena.games.graphwar import maps, scene, views
 from arena.games.graphwar.board import Board, rounded
 from arena.games.graphwar.descriptor import Options
 from arena.games.graphwar.player import Player
-from arena.games.graphwar.tracer import Flight, fire
+from arena.games.graphwar.tracer import Flight, Shot, fire
+from arena.games.graphwar.version1 import respell
 from arena.games.graphwar.views import IllegalShotError, read_shot
 from arena.games.interface import Fault, FaultKind, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
+from arena.games.record import Version1Setup
 from arena.games.scene import difference
 from arena.text import excerpt
 from arena_protocol import framing
@@ -69,9 +71,12 @@ class GraphwarMatch:
         player: Player = self._setup.players[seat]
         return player.choose(self.board).encode()
 
+    def _read(self, text: str) -> Shot:
+        return read_shot(respell(text) if isinstance(self._setup, Version1Setup) else text, self.board)
+
     def objection(self, seat: int, reply: bytes) -> str | None:
         try:
-            read_shot(reply.decode(errors="replace"), self.board)
+            self._read(reply.decode(errors="replace"))
         except ValueError as error:
             return str(error)
         return None
@@ -82,7 +87,7 @@ class GraphwarMatch:
             return {}
         text = replies[seat].decode(errors="replace")
         try:
-            shot = read_shot(text, self.board)
+            shot = self._read(text)
         except ValueError as error:
             kind: FaultKind = "illegal" if isinstance(error, IllegalShotError) else "protocol"
             fault = Fault(kind, self.turn(), f"{error}, in {excerpt(text)}")

@@ -56,6 +56,13 @@ class Node:
     def enclose(self) -> bool:
         return True
 
+    def nearest(self) -> float:
+        """The least absolute value over the step."""
+        return max(0.0, max(self.low, -self.high))
+
+    def farthest(self) -> float:
+        return max(-self.low, self.high)
+
     def bound(self, low: float, high: float, error: float) -> bool:
         """Keep a range and a chord error, each tightened by the other. NaN fails every comparison."""
         least = min(self.start, self.value)
@@ -201,7 +208,7 @@ class Absolute(Function):
         error = u.error
         if u.start < 0.0 < u.value or u.value < 0.0 < u.start:
             error += 2.0 * self.start * self.value / (self.start + self.value)
-        return self.bound(max(0.0, max(u.low, -u.high)), max(-u.low, u.high), error)
+        return self.bound(u.nearest(), u.farthest(), error)
 
 
 @final
@@ -210,8 +217,7 @@ class Square(Function):
         return u * u
 
     def enclose(self) -> bool:
-        near = max(0.0, max(self.operand.low, -self.operand.high))
-        far = max(-self.operand.low, self.operand.high)
+        near, far = self.operand.nearest(), self.operand.farthest()
         return self.bound_smooth(near * near, far * far, 2.0 * far, 2.0)
 
 
@@ -268,18 +274,21 @@ class Exponential(Function):
 
 @final
 class Logarithm(Function):
-    def __init__(self, operand: Node, decimal: bool) -> None:
+    """A logarithm to the base e, 10 or 2."""
+
+    def __init__(self, operand: Node, base: float) -> None:
         super().__init__(operand)
-        self.decimal = decimal
+        self.base = base
 
     def apply(self, u: float) -> float:
         if not u > 0.0:
             return NAN
-        return math.log10(u) if self.decimal else math.log(u)
+        return math.log10(u) if self.base == 10.0 else math.log2(u) if self.base == 2.0 else math.log(u)
 
     def enclose(self) -> bool:
         low, high = self.operand.low, self.operand.high
-        return low > 0.0 and self.bound_smooth(self.at(low), self.at(high), 1.0 / low, 1.0 / low / low)
+        scale = 1.5 if self.base == 2.0 else 1.0  # at least 1 / ln(base)
+        return low > 0.0 and self.bound_smooth(self.at(low), self.at(high), scale / low, scale / low / low)
 
 
 @final
@@ -312,3 +321,67 @@ class Tangent(Function):
         size = max(-low, high)
         slope = 1.0 + size * size
         return self.bound_smooth(low, high, slope, 2.0 * size * slope)
+
+
+@final
+class InverseWave(Function):
+    """An arcsine or an arccosine."""
+
+    def __init__(self, operand: Node, cosine: bool) -> None:
+        super().__init__(operand)
+        self.cosine = cosine
+
+    def apply(self, u: float) -> float:
+        if not abs(u) <= 1.0:
+            return NAN
+        return math.acos(u) if self.cosine else math.asin(u)
+
+    def enclose(self) -> bool:
+        far = self.operand.farthest()
+        if not far <= 1.0 + DOMAIN_SLACK:
+            return False
+        a, b = self.at(max(self.operand.low, -1.0)), self.at(min(self.operand.high, 1.0))
+        slope = 1.0 / math.sqrt(1.0 - far * far) if far < 1.0 else INF
+        return self.bound_smooth(min(a, b), max(a, b), slope, far * slope * slope * slope)
+
+
+@final
+class Arctangent(Function):
+    def apply(self, u: float) -> float:
+        return math.atan(u)
+
+    def enclose(self) -> bool:
+        near = self.operand.nearest()
+        slope = 1.0 / (1.0 + near * near)
+        bend = min(0.65, 2.0 * slope * math.sqrt(slope))
+        return self.bound_smooth(self.at(self.operand.low), self.at(self.operand.high), slope, bend)
+
+
+@final
+class Hyperbolic(Function):
+    """A hyperbolic sine or cosine. Neither it nor a derivative of it is ever larger than the cosine."""
+
+    def __init__(self, operand: Node, cosine: bool) -> None:
+        super().__init__(operand)
+        self.cosine = cosine
+
+    def apply(self, u: float) -> float:
+        if abs(u) > LARGEST_EXPONENT:
+            return INF if self.cosine or u > 0.0 else -INF
+        return math.cosh(u) if self.cosine else math.sinh(u)
+
+    def enclose(self) -> bool:
+        a, b = self.at(self.operand.low), self.at(self.operand.high)
+        size = max(abs(a), abs(b)) + (0.0 if self.cosine else 1.0)
+        low = self.at(self.operand.nearest()) if self.cosine else a
+        return self.bound_smooth(low, max(a, b), size, size)
+
+
+@final
+class HyperbolicTangent(Function):
+    def apply(self, u: float) -> float:
+        return math.tanh(u)
+
+    def enclose(self) -> bool:
+        slope = min(1.0, 4.0 * math.exp(-2.0 * self.operand.nearest()))
+        return self.bound_smooth(self.at(self.operand.low), self.at(self.operand.high), slope, 2.0 * slope)

@@ -18,11 +18,15 @@ from typing import Final, final
 from arena.games.graphwar.nodes import (
     INF,
     Absolute,
+    Arctangent,
     Constant,
     Difference,
     Exponential,
     FixedPower,
     Function,
+    Hyperbolic,
+    HyperbolicTangent,
+    InverseWave,
     Logarithm,
     Negation,
     Node,
@@ -38,16 +42,46 @@ from arena.games.graphwar.nodes import (
 
 NUMBER: Final = "number"
 END: Final = "end"
-FUNCTIONS: Final = ["sqrt", "abs", "exp", "ln", "log", "sin", "cos", "tan"]
+FUNCTIONS: Final = [
+    "sqrt",
+    "abs",
+    "exp",
+    "ln",
+    "log",
+    "log10",
+    "log2",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+]
 
 NUMERAL: Final = r"(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?"
+_FRACTIONS: Final = "¼-¾⅐-⅞"
 _TOKEN: Final = re.compile(
-    rf"({NUMERAL})|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    r"""|((?ai:sqrt|abs|exp|ln|log|sin|sen|cos|tan|tg|pi|e|x"""
+    rf"([0-9]*[{_FRACTIONS}]|{NUMERAL})|([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
+    r"|((?ai:sqrt|abs|exp|ln|a(?:rc)?(?:sin|sen|cos|tan|tg)|(?:sin|sen|cos|tan|tg)h?"
+    # `log2x` is `log(2x)`, as `sin2x` is `sin(2x)`.
+    r"|log(?:₂|₁₀|_(?:2|10)(?![0-9.,])|(?:2|10)(?=\s*[(\[{]|[\s|]+[a-z]))?|pi|e|x"
     r"""|y\(x\)(?=\s*=)|y(?:['’′]{1,2}|["″])?|f ?\(x\))"""
-    r"|\*\*|[-+*/^()\[\]{}|=−–—×·⋅∗÷πΠ√]|#[0-9]+)"
+    r"|\*\*|[-+*/^()\[\]{}|=×·⋅∗÷πΠ√]|#[0-9]+)"
     r"|([^\s\ufeff\u200b])"
 )
+_LOOSE_COMMA: Final = re.compile(r"(?<![0-9]),|,(?![0-9])")
+# Unicode's dashes and minus signs but for the wavy ones, and its slashes.
+_HYPHENS_AND_SLASHES: Final = {
+    **dict.fromkeys([0x2D7, 0x58A, 0x5BE, 0x1400, 0x1806, *range(0x2010, 0x2016), 0x2043, 0x208B], "-"),
+    **dict.fromkeys([0x2212, 0x2796, 0x2E17, 0x2E1A, 0x2E3A, 0x2E3B, 0x2E40, 0x2E5D, 0x30A0], "-"),
+    **dict.fromkeys([0xFE31, 0xFE32, 0xFE58, 0xFE63, 0x10EAD], "-"),
+    **dict.fromkeys([0x2044, 0x2215, 0x2571, 0x2797, 0x27CB, 0x29F8, 0x1F67C], "/"),
+}
+_FUNCTION_SPELLING: Final = re.compile("^arc|sen|tg|_|₂|₁₀")
+_FUNCTION_PARTS: Final = {"arc": "a", "sen": "sin", "tg": "tan", "_": "", "₂": "2", "₁₀": "10"}
 _WORD: Final = re.compile(r"[^\W\d]+")
 _PRIMES: Final = str.maketrans({"’": "'", "′": "'", '"': "''", "″": "''", " ": ""})
 _PLAIN_DIGITS: Final = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹,−", "+-0123456789.-")
@@ -57,9 +91,6 @@ _PLAIN_FORMS: Final = {
     for point in [*range(0xFF01, 0xFF5F), *range(0x1D434, 0x1D468), ord("𝜋")]
 }
 _SPELLINGS: Final = {
-    "−": "-",
-    "–": "-",
-    "—": "-",
     "∗": "*",
     "y(x)": "f(x)",
     "×": "*",
@@ -69,8 +100,6 @@ _SPELLINGS: Final = {
     "**": "^",
     "π": "pi",
     "√": "sqrt",
-    "sen": "sin",
-    "tg": "tan",
 }
 
 
@@ -89,12 +118,22 @@ def formula_error(column: int, problem: str) -> ValueError:
 
 
 def read_number(numeral: str) -> float:
+    if not numeral[-1].isdigit() and numeral[-1].isnumeric():  # such as 1½
+        return float(numeral[:-1] or "0") + unicodedata.numeric(numeral[-1])
     return float(numeral.translate(_PLAIN_DIGITS))
+
+
+def plain_forms(text: str) -> str:
+    return text.translate(_PLAIN_FORMS)
 
 
 def tokenize(text: str) -> list[Token]:
     tokens = []
-    text = text if text.isascii() else text.translate(_PLAIN_FORMS)
+    text = text if text.isascii() else plain_forms(text).translate(_HYPHENS_AND_SLASHES)
+    if "," in text and (comma := _LOOSE_COMMA.search(text)):  # `log(2,x)` must not quietly mean `log(2x)`
+        raise formula_error(
+            comma.start() + 1, "a comma must stand between digits; a function takes one argument"
+        )
     for match in _TOKEN.finditer(text):
         column, group, spelling = match.start() + 1, match.lastindex, match.group()
         if group == 1:
@@ -102,12 +141,18 @@ def tokenize(text: str) -> list[Token]:
         elif group == 2:
             tokens += [Token("^", column), Token(NUMBER, column, read_number(spelling))]
         elif group == 3:
-            spelling = spelling.lower() if len(spelling) == 1 else spelling.lower().translate(_PRIMES)
+            spelling = spelling.lower()
+            if len(spelling) > 1 and spelling not in _FUNCTIONS:
+                spelling = _FUNCTION_SPELLING.sub(_usual_part, spelling.translate(_PRIMES))
             tokens.append(Token(_SPELLINGS.get(spelling, spelling), column))
         else:
             raise _stray(text, column - 1)
     tokens.append(Token(END, len(text.rstrip()) + 1))
     return tokens
+
+
+def _usual_part(found: re.Match[str]) -> str:
+    return _FUNCTION_PARTS[found.group()]
 
 
 def _stray(text: str, index: int) -> ValueError:
@@ -129,8 +174,14 @@ def _function(name: str, operand: Node) -> Function:
         return FixedPower(operand, 0.5)
     if name == "exp":
         return Exponential(operand, math.e)
-    if name in ("ln", "log"):
-        return Logarithm(operand, name == "log")
+    if name in ("ln", "log", "log10", "log2"):
+        return Logarithm(operand, math.e if name == "ln" else 2.0 if name == "log2" else 10.0)
+    if name in ("asin", "acos"):
+        return InverseWave(operand, name == "acos")
+    if name in ("sinh", "cosh"):
+        return Hyperbolic(operand, name == "cosh")
+    if name in ("atan", "tanh"):
+        return Arctangent(operand) if name == "atan" else HyperbolicTangent(operand)
     if name in ("sin", "cos"):
         return Wave(operand, name == "cos")
     return Tangent(operand) if name == "tan" else Absolute(operand)
@@ -281,6 +332,6 @@ class Parser:
         while self._word_follows():
             node = self._binary(Product(node, self._power()))
         self.depth -= 1
-        if self._peek() == "(":  # `log2(x)` must not quietly mean `log(2) * x`
+        if self._peek() == "(":  # `log3(x)` must not quietly mean `log(3) * x`
             raise formula_error(function.column, f"put the whole argument of {function.kind} in brackets")
         return node

@@ -4,7 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 _NAMES = {name: getattr(np, name) for name in ("sin", "cos", "tan", "exp", "sqrt", "abs", "float64")}
-_NAMES |= {"ln": np.log, "log": np.log10}
+_NAMES |= {"ln": np.log, "log": np.log10, "log2": np.log2, "asin": np.arcsin, "acos": np.arccos}
+_NAMES |= {"atan": np.arctan, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh}
 _NUMBERS = st.sampled_from([0.05, 0.3, 0.5, 1.0, 2.0, 3.0, 7.25, 20.0, 150.0])
 
 
@@ -13,7 +14,7 @@ def _wrap(shape):
 
 
 def _grow(inner):
-    shapes = [f"{name}({{}})" for name in ("sin", "cos", "tan", "exp", "sqrt", "abs", "ln", "log")]
+    shapes = [f"{name}({{}})" for name in _NAMES if name != "float64"]
     shapes += ["(-{})", "({}**2)", "({}**3)", "({}**-1)", "({}**1.5)", "(2**{})"]
     unary = st.sampled_from(shapes).flatmap(lambda shape: st.tuples(inner).map(_wrap(shape)))
     pairs = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "({} ** {})"]

@@ -11,6 +11,7 @@ from arena.games.graphwar import maps
 from arena.games.graphwar.descriptor import Options
 from arena.games.graphwar.match import GraphwarMatch
 from arena.games.interface import Setup, Standing
+from arena.games.record import Version1Setup
 from arena.games.scene import patched
 from arena_protocol.graphwar import PastShot, View
 from tests.games.graphwar.boards import board
@@ -185,3 +186,16 @@ def test_compiled_and_interpreted_play_the_same_games(interpreted_env):
     )
     assert plain.stdout.startswith("True")
     assert ours.stdout.splitlines()[1:] == plain.stdout.splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    ("reply", "then"),
+    [("log(2,x+1)/9", "log(2x+1)/9"), ("log2[x]/9", "log(2)*x/9"), ("tanh(x)", "?"), ("\u2011x/9", "?")],
+)
+def test_a_version_1_record_is_read_as_it_was_played(reply, then):
+    def after(setup, text):
+        match = GraphwarMatch(setup(2, 1, Options()))
+        faults = match.advance({0: text.encode()})
+        return bool(faults), [(flight.end, flight.x, flight.y) for flight in match._flights]
+
+    assert after(Version1Setup, reply) == after(Setup, then) != after(Setup, reply)
