@@ -1,12 +1,12 @@
 """What is kept of a match, and how it is played again. `arena.match.records` reads and writes it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Fault, Game, Match, Setup
+from arena.games.interface import Clock, Fault, Game, Match, Setup, load
 from arena.games.registry import OPENSPIEL, find_game, is_at_hand, parse_options
 from arena.text import excerpt
 
@@ -91,11 +91,10 @@ class Step(Struct):
     changes: Raw
 
 
-class Record(Struct, kw_only=True):
-    """A whole match.
+class RecordHead(Struct, kw_only=True):
+    """What every record holds beside the play itself.
 
-    `greetings` has each seat's answer to its opening. `scene` is the position after the greetings, and
-    each step's `changes` patch it. `stderr` has each seat's whole output, or its head and tail.
+    `greetings` has each seat's answer to its opening. `stderr` has each seat's output, or its head and tail.
     """
 
     format: str = "arena-record"
@@ -105,9 +104,44 @@ class Record(Struct, kw_only=True):
     clock: Clock
     result: Result
     greetings: list[Reply]
+    stderr: list[str] = []
+
+    def head(self) -> dict[str, Any]:
+        """These fields alone, by name."""
+        return {name: getattr(self, name) for name in RecordHead.__struct_fields__}
+
+
+class Record(RecordHead, kw_only=True):
+    """A whole match. `scene` is the position after the greetings, and each step's `changes` patch it."""
+
     scene: Raw
     steps: list[Step]
-    stderr: list[str] = []
+
+
+class CompactRecord(RecordHead, kw_only=True):
+    """A record whose scenes have not been built. `journal` is the game's own account of the play.
+
+    `replies` has those of each step. It is None for an untimed match, whose moves are all in the journal.
+    """
+
+    journal: str
+    replies: list[list[Reply]] | None = None
+
+    def expanded(self, on_step: Callable[[Step], None] = lambda step: None) -> Record:
+        """The record with its scenes. `on_step` sees each step as it is built."""
+        game = find_game(self.result.game)
+        if not game.read_journal:
+            raise UsageError(f"it has a journal, and {game.name} cannot read one")
+        steps: list[Step] = []
+        for step in load(game.read_journal)(self):
+            on_step(step)
+            steps.append(step)
+        if self.replies is not None:
+            if len(self.replies) != len(steps) - 1:
+                raise UsageError(f"it has replies for {len(self.replies)} of {len(steps) - 1} steps")
+            for step, replies in zip(steps[1:], self.replies, strict=True):
+                step.replies = replies
+        return Record(**self.head(), scene=steps[0].changes, steps=steps[1:])
 
 
 class Version1Setup(Setup, frozen=True):

@@ -58,16 +58,20 @@ _AWARDS: Final = (("longest_road", "Longest Road"), ("largest_army", "Largest Ar
 # Encoded once, as they come up again and again.
 _LEGAL_ENTRIES: Final[dict[int, Raw]] = {}
 _PUBLIC_EVENTS: Final[dict[int, Raw]] = {}
-_MOST_EVENTS_KEPT: Final = 20_000
+_MOST_KEPT: Final = 20_000
 
 
 @final
 class SceneBuilder:
-    """Builds the scenes of one game as it goes on. `since` is where the last step starts in its log."""
+    """Builds the scenes of one game as it goes on. `since` is where the last step starts in its log.
+
+    A prompt's legal moves and offers are those of `ruled`, which is the same state unless it is set.
+    """
 
     def __init__(self, state: State) -> None:
         self._position = position = Position(state)
         self._state = state
+        self.ruled: State | None = state
         self._moves = Moves()
         self._pieces: Json = {}
         self._pieces_placed: i64 = -1
@@ -95,6 +99,8 @@ class SceneBuilder:
         if self._shown_at != self._state.logged:
             self._shown_at = self._state.logged
             self._before = self._shown
+            if len(self._piles) + len(self._players) + len(self._prompts) > _MOST_KEPT:
+                self._piles, self._players, self._prompts = {}, {}, {}
             self._shown = self._scene(since)
 
     def _scene(self, since: i64) -> Json:
@@ -187,12 +193,14 @@ class SceneBuilder:
             private = private.copy()
             private["events"] = secrets
         if state.actor == seat.index and state.phase != OVER:
-            list_legal(state, self._moves)
+            self._moves.count = 0
+            if self.ruled is not None:
+                list_legal(self.ruled, self._moves)
             private = private.copy()
             private["prompt"] = {
                 "kind": self._position.prompt,
                 "text": self._prompt_text(),
-                "offers": offers_left(state),
+                "offers": 0 if self.ruled is None else offers_left(self.ruled),
                 "legal": [_legal_entry(self._moves.codes[index]) for index in range(self._moves.count)],
             }
         return private
@@ -249,7 +257,7 @@ def _player(state: State, seat: Seat) -> Json:
 def _public_event(state: State, entry: i64) -> Raw:
     shown = _PUBLIC_EVENTS.get(entry)
     if shown is None:
-        if len(_PUBLIC_EVENTS) > _MOST_EVENTS_KEPT:
+        if len(_PUBLIC_EVENTS) > _MOST_KEPT:
             _PUBLIC_EVENTS.clear()
         event = read_entry(state, entry, NOBODY)
         told: Json = {"seat": event.seat, "text": event_text(event)}

@@ -25,7 +25,7 @@ from arena.games.catan.engine.codes import (
 )
 from arena.games.catan.engine.errors import IllegalAction
 from arena.games.catan.engine.piles import KINDS, UNSEEN, by_name, count, size
-from arena.games.catan.engine.rules import BY_CHANCE, chance_pile, dice_for
+from arena.games.catan.engine.rules import BY_CHANCE, apply, chance_pile, dice_for, eject
 from arena.games.catan.engine.state import NOBODY, State
 from arena_protocol.catan import CARDS, RESOURCES, Event
 
@@ -53,6 +53,15 @@ def outcome_in(entry: i64, viewer: i64) -> i64:
 
 def is_theft(code: i64) -> bool:
     return ROBBER <= code < OFFER and robber_victim(code) != NOBODY
+
+
+def replay_entry(state: State, entry: i64) -> None:
+    """Play an entry of another state's log, with its outcome."""
+    code = code_in(entry)
+    if code == EJECTED:
+        eject(state, seat_in(entry))
+    elif code != GAIN:  # a gain follows from the ply before it
+        apply(state, code, outcome_in(entry, EVERYONE))
 
 
 def read_log(state: State, since: i64, viewer: i64) -> list[Event]:

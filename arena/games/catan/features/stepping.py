@@ -13,9 +13,9 @@ from mypy_extensions import i64, u8
 
 from arena.games.catan.engine.codes import EJECTED, GAIN
 from arena.games.catan.engine.errors import IllegalAction
-from arena.games.catan.engine.events import EVERYONE, code_in, outcome_in, seat_in
+from arena.games.catan.engine.events import code_in, replay_entry, seat_in
 from arena.games.catan.engine.legal import Moves, is_forced, list_legal
-from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
+from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import OVER, State
 from arena.games.catan.features.encoder import Encoder, ObservationLayout
 from arena.games.catan.library.game import Loop, View
@@ -126,15 +126,13 @@ class PlyReader:
             entry = self._log[self._read]
             self._read += 1
             code = code_in(entry)
-            if code == EJECTED:
-                eject(self._state, seat_in(entry))
-            elif code != GAIN:
+            if code != GAIN and code != EJECTED:
                 if seat_in(entry) == encoder.seat:
                     plies = self._observe(code, plies)
                     observations = extend(observations, encoder.buffer)
                     count -= 1
-                apply(self._state, code, outcome_in(entry, EVERYONE))
                 self._ply += 1
+            replay_entry(self._state, entry)
         return observations, plies
 
     def _begin(self, seat: i64) -> None:
