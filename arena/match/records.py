@@ -1,95 +1,160 @@
-"""Records on disk: JSON in one zstd frame."""
+"""Records on disk: JSON, packed with zstd. docs/records.md has the format and the limits."""
 
+import io
 import os
+import threading
 import time
-from collections.abc import Mapping
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 import zstandard
+from msgspec import Raw
 
+from arena.bounded import MemoryBudget, TooLarge, count_values, decode_list
 from arena.errors import ArenaError, UsageError
 from arena.files import read_bytes, write_new
 from arena.games import interface
-from arena.games.record import FORMAT_VERSION, Record, Result
+from arena.games.record import FORMAT_VERSION, CompactRecord, Record, RecordHead, Reply, Result, Step
 from arena.games.registry import installed_games
 from arena.match.referee import Played
 
 SUFFIX = ".arena"
 MAX_BYTES = 256 << 20
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+MAX_FRAMES = 10_000
+MAX_STEPS = 1_000_000
+MAX_SCENE_VALUES = 4_000_000
+_STEP_BYTES = 400  # in memory, beside its replies and its changes
 _INPUT_STEP = 1024  # zstd expands at most about 32,000 times, so a step unpacks to 32 MiB at most
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+# A record's keys, each with its text, which takes no memory until it is decoded.
+_Outline = msgspec.defstruct(
+    "_Outline", [(key, Raw, Raw()) for key in {*Record.__struct_fields__, *CompactRecord.__struct_fields__}]
+)
 
 
-class _Header(msgspec.Struct):
-    format: str = ""
-    version: int = 0
+class _StepOutline(msgspec.Struct, gc=False):
+    turn: int
+    replies: Raw
+    changes: Raw
 
 
-def encode(record: Record) -> bytes:
-    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(msgspec.json.encode(record))
+class _Packer(threading.local):
+    """Setting up a compressor takes as long as packing a small record, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=3, write_checksum=True).compress
 
 
-def unpack(data: bytes, source: str) -> bytes:
-    """The content of a zstd frame. Anything else, such as exported JSON, is returned as it is."""
-    if not data.startswith(_ZSTD_MAGIC):
-        return data
-    stream = zstandard.ZstdDecompressor().decompressobj()
-    parts, size = [], 0
-    try:
-        for start in range(0, len(data), _INPUT_STEP):
-            parts.append(stream.decompress(data[start : start + _INPUT_STEP]))
-            size += len(parts[-1])
-            if size > MAX_BYTES:
-                raise UsageError(f"{source} unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
-            if stream.eof:
-                return b"".join(parts)
-    except zstandard.ZstdError as error:
-        raise UsageError(f"{source} is damaged: {error}") from None
-    raise UsageError(f"{source} is truncated")
+_PACKER = _Packer()
 
 
-def decode(data: bytes, source: str = "the record") -> Record:
-    text = unpack(data, source)
-    try:
-        header = msgspec.json.decode(text, type=_Header)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(f"{source} is not an Arena record: {error}") from None
-    if header.format != "arena-record":
-        raise UsageError(f"{source} is not an Arena record")
-    if not 1 <= header.version <= FORMAT_VERSION:
-        raise UsageError(
-            f"{source} has format version {header.version}, "
-            f"and this Arena reads up to {FORMAT_VERSION}: upgrade it"
-        )
-    try:
-        record = msgspec.json.decode(text, type=Record)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(f"{source} is damaged: {error}") from None
-    _check_seats(record, source)
-    return record
-
-
-def _check_seats(record: Record, source: str) -> None:
-    seats = range(len(record.result.players))
-    listed = [[each.seat for each in listing] for listing in (record.result.players, record.greetings)]
-    if listed != [list(seats)] * 2 or any(r.seat not in seats for step in record.steps for r in step.replies):
-        raise UsageError(f"{source} is damaged: it names seats that are not at the table")
+def encode(record: Record | CompactRecord) -> bytes:
+    return _PACKER.compress(msgspec.json.encode(record))
 
 
 def load(path: str | os.PathLike[str]) -> Record:
     """Read a record, or a replay in a format that some game imports."""
-    data, suffix = read_bytes(path, MAX_BYTES), Path(path).suffix.lower()
-    if suffix != SUFFIX:
-        for game in installed_games():
-            if importer := game.importers.get(suffix):
-                text = unpack(data, str(path))
-                try:
-                    record: Record = interface.load(importer)(text)
-                except UsageError as error:
-                    raise UsageError(f"{path}: {error}") from None
-                return record
-    return decode(data, str(path))
+    suffix = Path(path).suffix.lower()
+    text = unpack(read_bytes(path, MAX_BYTES), str(path))
+    for game in installed_games() if suffix != SUFFIX else ():
+        if importer := game.importers.get(suffix):
+            try:
+                record: Record = interface.load(importer)(text)
+            except UsageError as error:
+                raise UsageError(f"{path}{'' if isinstance(error, TooLarge) else ':'} {error}") from None
+            return record
+    return _read(text, str(path))
+
+
+def decode(data: bytes, source: str = "the record") -> Record:
+    return _read(unpack(data, source), source)
+
+
+def unpack(data: bytes, source: str) -> bytes:
+    """The JSON in a file, which may be packed, and may have been saved again by an editor."""
+    text = _decompress(data, source) if _is_zstd(data) else data
+    if text.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise UsageError(f"{source} is UTF-16 text: save it as UTF-8")
+    return text.removeprefix(BOM_UTF8)
+
+
+def _is_zstd(data: bytes) -> bool:
+    magic = int.from_bytes(data[:4], "little")
+    return magic == zstandard.MAGIC_NUMBER or magic >> 4 == 0x184D2A5  # pzstd starts with a skippable frame
+
+
+def _decompress(data: bytes, source: str) -> bytes:
+    decompressor, text, at = zstandard.ZstdDecompressor(), io.BytesIO(), 0
+    for _ in range(MAX_FRAMES):
+        frame = decompressor.decompressobj()
+        while not frame.eof:
+            if not (piece := data[at : at + _INPUT_STEP]):
+                raise UsageError(f"{source} is truncated")
+            try:
+                text.write(frame.decompress(piece))
+            except zstandard.ZstdError as error:
+                raise UsageError(f"{source} is damaged: {error}") from None
+            if text.tell() > MAX_BYTES:
+                raise UsageError(f"{source} unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
+            at += len(piece) - len(frame.unused_data)
+        if at == len(data):
+            return text.getvalue()
+    raise UsageError(f"{source} has more than the limit of {MAX_FRAMES:,} zstd frames")
+
+
+def _read(text: bytes, source: str) -> Record:
+    with _naming(source, "is not an Arena record"):
+        outline = msgspec.json.decode(text, type=_Outline)
+        parts = {key: part for key, part in msgspec.structs.asdict(outline).items() if part}
+        if parts.get("format") != Raw(b'"arena-record"'):
+            raise UsageError("it lacks the key that says so")
+        version = msgspec.json.decode(parts.get("version", b"0"), type=int)
+    if not 1 <= version <= FORMAT_VERSION:
+        raise UsageError(
+            f"{source} has format version {version}, and this Arena reads up to {FORMAT_VERSION}: upgrade it"
+        )
+    with _naming(source, "is damaged"):
+        record = (_from_journal if "journal" in parts else _from_steps)(parts, MemoryBudget(text))
+        seats = range(len(record.result.players))
+        listed = [[each.seat for each in listing] for listing in (record.result.players, record.greetings)]
+        replies = (reply for step in record.steps for reply in step.replies)
+        if listed != [list(seats)] * 2 or any(reply.seat not in seats for reply in replies):
+            raise UsageError("it names seats that are not at the table")
+    return record
+
+
+@contextmanager
+def _naming(source: str, verdict: str) -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as error:
+        raise UsageError(f"{source} {error}") from None
+    except (*_UNREADABLE, UsageError) as error:
+        raise UsageError(f"{source} {verdict}: {error}") from None
+
+
+def _from_journal(parts: dict[str, Raw], budget: MemoryBudget) -> Record:
+    compact = budget.decode(msgspec.json.encode(parts), CompactRecord)
+    return compact.expanded(lambda step: budget.spend(_STEP_BYTES + 2 * len(step.changes)))
+
+
+def _from_steps(parts: dict[str, Raw], budget: MemoryBudget) -> Record:
+    """Scenes stay text, so they cost the budget nothing more. Whoever looks decodes one at a time."""
+    if not {"scene", "steps"} <= parts.keys():
+        raise UsageError("it lacks its scene or its steps")
+    scene, outlines = parts.pop("scene"), decode_list(parts.pop("steps"), _StepOutline, MAX_STEPS, "steps")
+    budget.spend(_STEP_BYTES * len(outlines))
+    for part in (scene, *(step.changes for step in outlines)):
+        if len(part) > MAX_SCENE_VALUES and count_values(part) > MAX_SCENE_VALUES:
+            raise TooLarge(f"has a scene with more than the limit of {MAX_SCENE_VALUES:,} values")
+    head = budget.decode(msgspec.json.encode(parts), RecordHead)
+    replies = budget.decode(msgspec.json.encode([step.replies for step in outlines]), list[list[Reply]])
+    steps = [Step(step.turn, given, step.changes) for step, given in zip(outlines, replies, strict=True)]
+    return Record(**head.head(), scene=scene, steps=steps)
 
 
 def save(played: Played, directory: str | os.PathLike[str]) -> None:
