@@ -123,13 +123,12 @@ class Trader:
 
 
 def _offers(hand: i64) -> list[int]:
-    """One card, for one or two of the hand's."""
+    """One card, for one or two alike of the hand's: the offers that a learner's action space has."""
     codes: list[int] = []
     for wanted in range(KINDS):
-        for first in range(KINDS):
-            for second in range(first, KINDS + 1):
-                give = one(first) + (one(second) if second < KINDS else i64(0))
-                if wanted not in (first, second) and covers(hand, give):
+        for kind in range(KINDS):
+            for give in (2 * one(kind), one(kind)):
+                if wanted != kind and covers(hand, give):
                     codes.append(offer_code(give, one(wanted)))
     return codes
 
