@@ -103,13 +103,13 @@ def _play_single(
         record = not match.no_replay or config.code is not None or dataset is not None
         with redirect_stdout(sys.stderr) if match.json else nullcontext():
             played = play_one(request, record=record, observers=observers, tap=tap)
-            if config.code and played.record:
+            if config.code and (hooks := config.code.hooks()) and (whole := played.record):
                 from arena.runner.hooks import replay_hooks
 
-                replay_hooks(config.code.hooks(), [played.record])
+                replay_hooks(hooks, [whole])
         _report(played, match)
-        if dataset and played.record:
-            dataset.add(played.record)
+        if dataset and (whole := played.record):
+            dataset.add(whole)
 
     specs = all_built(specs_of(bots), config.limits)
     with ExitStack() as stack:
@@ -156,7 +156,7 @@ def _position(
 def _report(played: Played, match: MatchOptions) -> None:
     try:
         save(
-            msgspec.structs.replace(played, record=None) if match.no_replay else played,
+            msgspec.structs.replace(played, stored=None) if match.no_replay else played,
             match.replay_directory,
         )
     except ArenaError as error:

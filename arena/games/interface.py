@@ -11,7 +11,7 @@ The referee drives a `Match` like this:
 The same setup, ejections and replies always give the same game.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, Literal, Protocol, TypeVar
@@ -131,6 +131,8 @@ class Builtin(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     arguments: str = ""
     interactive: bool = False
+    # It moves in microseconds, so a batch of such bots is recorded without their times.
+    quick: bool = False
     trainer: str | type = ""
 
 
@@ -183,6 +185,9 @@ class Game(Struct, frozen=True, kw_only=True):
     canonical_reply: str | Callable[[str], object] = ""
     # Whether a finished match can be pickled, which spares hooks a second simulation.
     picklable: bool = False
+    # For a game whose steps hold forced moves. It plays a `Record` on a new match for hooks, and yields a
+    # `Step` before every move.
+    each_move: str | Callable[[Any, Any], Iterable[Any]] = ""
 
     # `package:file` of the viewer's JavaScript.
     renderer: str = ""
@@ -193,6 +198,10 @@ class Game(Struct, frozen=True, kw_only=True):
     public_stop: str | Callable[[Scene, Sequence[Any]], bool] = ""
     # The version of the record format from which every stop is public, if there is one.
     stops_public_since: int | None = None
+    # For records that are cheap to write. The first gives a finished match as a short text. The second takes
+    # a `CompactRecord`, and yields a `Step` whose changes are the first scene, and then each step played.
+    write_journal: str | Callable[[Match], str] = ""
+    read_journal: str | Callable[[Any], Iterable[Any]] = ""
     # By format name: from a `Record` to a file's bytes.
     exporters: Mapping[str, str | Callable[[Any], bytes]] = {}
     # By file suffix: from a file's bytes, already decompressed, to a `Record`.

@@ -205,3 +205,15 @@ def resimulate(match: Match, record: Record) -> Iterator[Step]:
         require_in_step(match, step)
         yield step
         replay_step(match, step)
+
+
+def upgraded(record: Record) -> Record:
+    """A record cut into the steps that a new match would have. One that had others loses its times."""
+    game = game_of(record)
+    if record.version == FORMAT_VERSION or not game.write_journal:
+        return record
+    match = restart(record)
+    for _ in resimulate(match, record):
+        pass
+    head: dict[str, Any] = record.head() | {"version": FORMAT_VERSION}
+    return CompactRecord(**head, journal=load(game.write_journal)(match)).expanded()

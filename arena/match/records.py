@@ -159,7 +159,7 @@ def _from_steps(parts: dict[str, Raw], budget: MemoryBudget) -> Record:
 
 def save(played: Played, directory: str | os.PathLike[str]) -> None:
     """Write the record, if there is one, and a log for each fault, and note their paths in the result."""
-    data = None if played.record is None else encode(played.record)
+    data = None if played.stored is None else encode(played.stored)
     save_encoded(played.result, data, played.logs, directory)
 
 

@@ -6,11 +6,12 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game, Match, Setup
-from arena.games.record import PlayerResult, Record, Result
+from arena.games.builtins import choose_builtin
+from arena.games.interface import Clock, Game, Match, Setup, load
+from arena.games.record import CompactRecord, PlayerResult, Record, Reply, Result, upgraded
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, BotSpec, ReadyBot, resolve
 from arena.match.config import check_seats_and_seed
@@ -23,7 +24,7 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.text import printable
 
-# Reading the clock costs as much as a built-in's move, so only some unrecorded matches are timed.
+# Reading the clock costs as much as a built-in's move, so of matches that need no steps only some are timed.
 TIMED_ONE_IN = 1024
 _MAX_KNOWN_BOTS = 1024
 
@@ -33,14 +34,20 @@ class Played(Struct):
 
     `disturbed` is empty, or gives evidence from outside the bots that the machine caused a timeout: play the
     match again. `match` is the finished game. `fingerprint` is None where the moves were not seen.
+    `stored` is the record as it is saved.
     """
 
     result: Result
-    record: Record | None = None
+    stored: Record | CompactRecord | None = None
     logs: dict[int, str] = {}
     disturbed: str = ""
     match: Match | None = None
     fingerprint: int | None = None
+
+    @property
+    def record(self) -> Record | None:
+        """The record with its scenes, which may have to be built: keep it rather than ask again."""
+        return self.stored.expanded() if isinstance(self.stored, CompactRecord) else self.stored
 
 
 class Referee:
@@ -64,6 +71,7 @@ class Referee:
         self._launcher = Launcher(limits)
         self._idle_bots = IdleBots(self._launcher, keep_bots and not limits.sandbox)
         self._known: dict[tuple[int, BotSpec], ReadyBot] = {}
+        self._quick: set[str] = set()  # the commands of the quick built-ins among them
         self._local_matches = 0
 
     def __enter__(self) -> Self:
@@ -95,10 +103,10 @@ class Referee:
         setup = self._setup(lineup, seed, options)
         if len(setup.players) < len(lineup):
             self._launcher.prepare()
-        elif not (record or observers or resume):
+        elif not (observers or resume or (record and not self._can_record_untimed(lineup))):
             self._local_matches += 1
             if self._local_matches % TIMED_ONE_IN != 1:
-                return self._play_out(lineup, setup)
+                return self._play_out(lineup, setup, record)
         return self._referee(lineup, setup, record or bool(observers), observers, must_start, resume)
 
     def hosting(
@@ -140,7 +148,10 @@ class Referee:
         if (seat, bot) not in self._known:
             if len(self._known) >= _MAX_KNOWN_BOTS:
                 self._known.clear()
-            self._known[seat, bot] = resolve(self.game, bot)
+                self._quick.clear()
+            self._known[seat, bot] = ready = resolve(self.game, bot)
+            if bot.is_builtin and choose_builtin(self.game, ready.command).builtin.quick:
+                self._quick.add(ready.command)
         return self._known[seat, bot]
 
     def _setup(self, lineup: list[ReadyBot], seed: int, options: Any) -> Setup:
@@ -155,7 +166,14 @@ class Referee:
     def _start(self) -> Callable[[Setup], Match]:
         return self.game.starter()
 
-    def _play_out(self, lineup: list[ReadyBot], setup: Setup) -> Played:
+    def _can_record_untimed(self, lineup: list[ReadyBot]) -> bool:
+        return bool(self.game.write_journal) and all(bot.command in self._quick for bot in lineup)
+
+    @cached_property
+    def _write_journal(self) -> Callable[[Match], str]:
+        return load(self.game.write_journal)
+
+    def _play_out(self, lineup: list[ReadyBot], setup: Setup, recorded: bool) -> Played:
         match = self._start(setup)
         # In a game with chance every seed is a new game, so nothing has to see the moves.
         moves = None if self.game.chance else Moves()
@@ -166,7 +184,18 @@ class Referee:
         ]
         result = Result(self.game.name, setup.seed, match.turn(), None, players)
         fingerprint = moves.fingerprint(self.game, setup, match) if moves else None
-        return Played(result, match=match, fingerprint=fingerprint)
+        stored = None
+        if recorded:
+            stored = CompactRecord(
+                rules_version=self.game.rules_version,
+                options=to_builtins(setup.options),
+                clock=setup.clock,
+                result=result,
+                greetings=[Reply(player.seat, player.name, 0.0) for player in players],
+                stderr=[""] * len(players),
+                journal=self._write_journal(match),
+            )
+        return Played(result, stored, match=match, fingerprint=fingerprint)
 
     def _referee(
         self,
@@ -179,15 +208,19 @@ class Referee:
     ) -> Played:
         with self._table(lineup, setup, must_start, resume) as table:
             record = table.blank_record(self.game, setup) if recorded else None
-            table.play(record, observers)
+            table.play(record, observers, with_changes=bool(observers) or not self.game.write_journal)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
         if record is not None:
             record.result, record.stderr = result, [seat.stderr_log.text() for seat in seats]
             for observer in observers:
                 observer.finished(match, record)
+        stored: Record | CompactRecord | None = record
+        if record is not None and self.game.write_journal:
+            replies = [step.replies for step in record.steps]
+            stored = CompactRecord(**record.head(), journal=self._write_journal(match), replies=replies)
         return Played(
             result,
-            record,
+            stored,
             {seat.number: seat.log() for seat in seats if seat.fault},
             max(seat.disturbed for seat in seats),
             match,
@@ -201,7 +234,7 @@ class Referee:
         """A match whose bots have been started and have sent their names."""
         match = self._start(setup)
         seats = [Seat(number, bot, self.clock, self._tap) for number, bot in enumerate(lineup)]
-        history = [step for step in resume[0].steps if step.turn < resume[1]] if resume else []
+        history = [step for step in upgraded(resume[0]).steps if step.turn < resume[1]] if resume else []
         ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
         table = Table(match, seats, self._tap, history)
         with self._seated(seats, match, setup.seed):

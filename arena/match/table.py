@@ -40,8 +40,9 @@ class Table:
         eject_silent(self.match, greetings)
         self.greetings = greetings
 
-    def play(self, record: Record | None, observers: Sequence[Observer]) -> None:
-        match = self.match
+    def play(self, record: Record | None, observers: Sequence[Observer], *, with_changes: bool) -> None:
+        """Play to the end. Without `with_changes`, the recorded steps get only their replies."""
+        match, unbuilt = self.match, msgspec.Raw()
         for observer in observers:
             assert record is not None
             observer.started(match, record)
@@ -49,7 +50,7 @@ class Table:
             turn = match.turn()
             replies = self._step(numbers, turn)
             if record is not None:
-                step = Step(turn, replies, msgspec.Raw(match.changes()))
+                step = Step(turn, replies, msgspec.Raw(match.changes()) if with_changes else unbuilt)
                 record.steps.append(step)
                 for observer in observers:
                     observer.stepped(match, step)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
-from arena.games.interface import Game, Match
-from arena.games.record import Record, Result, resimulate, restart
+from arena.games.interface import Game, Match, load
+from arena.games.record import Record, Result, game_of, resimulate, restart
 from arena.match.referee import Played
 from arena.match.watchers import Hook
 from arena.runner.tasks import Extractor, MatchRequest
@@ -19,7 +19,7 @@ def _show(hooks: Sequence[Hook], record: Record) -> None:
     match = restart(record)
     for hook in hooks:
         hook.before(match, record.result)
-    for step in resimulate(match, record):
+    for step in load(game_of(record).each_move or resimulate)(match, record):
         for hook in hooks:
             hook.step(match, step)
     for hook in hooks:

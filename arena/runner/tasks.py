@@ -152,10 +152,10 @@ def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:
         return unscored(request, played.disturbed)
     outcome = Outcome(request.number, played.result, request.attempt, played.logs)
     outcome.fingerprint = played.fingerprint
-    if wanted.send_records and played.record is not None:
+    if wanted.send_records and played.stored is not None:
         from arena.match.records import encode
 
-        outcome.record = encode(played.record)
+        outcome.record = encode(played.stored)
     if wanted.producers:
         outcome.products = [produce(request, played) for produce in wanted.producers]
     return outcome

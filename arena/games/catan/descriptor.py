@@ -6,9 +6,12 @@ from arena.games.interface import Builtin, Game, Probe
 
 def _builtin(name: str, alias: str, summary: str, arguments: str = "") -> Builtin:
     create = f"arena.bots.catan.create:{name.replace('-', '_')}"
-    return Builtin(name, summary, create, (alias,), arguments, interactive=name == "human")
+    return Builtin(
+        name, summary, create, (alias,), arguments, interactive=name == "human", quick=name in _QUICK
+    )
 
 
+_QUICK = ("random", "weighted", "points", "value")
 _SEARCH = "[DEPTH=2][:PRUNE=false][:WEIGHT=VALUE...]"
 
 GAME = Game(
@@ -50,6 +53,9 @@ GAME = Game(
         Probe("discards at every 7", 4, 2, {"discard_limit": 1, "friendly_robber": True, "turn_limit": 100}),
         Probe("a long game, with development cards", 2, 1, {"vps_to_win": 15, "turn_limit": 400}),
     ),
+    each_move="arena.games.catan.hosting.match:CatanMatch.each_ply",
+    write_journal="arena.games.catan.hosting.journal:write",
+    read_journal="arena.games.catan.hosting.journal:read",
     renderer="arena.games.catan.display:renderer.js",
     starters="arena.kits:starter_bots/catan",
     player="arena.games.catan:Player",

@@ -167,7 +167,9 @@ class Dataset(AbstractContextManager["Dataset"]):
 def _episode(rows: Rows, request: MatchRequest, played: Played) -> Episode:
     assert played.match is not None
     return Episode(
-        played.result, msgspec.to_builtins(request.config.options), rows.played(played.match, played.record)
+        played.result,
+        msgspec.to_builtins(request.config.options),
+        rows.played(played.match, played.record if rows.needs_record else None),
     )
 
 

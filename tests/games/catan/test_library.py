@@ -10,7 +10,8 @@ import arena
 from arena.bots.catan import AlphaBeta, MonteCarlo, OwnTurn, Playouts
 from arena.errors import UsageError
 from arena.games.catan import Action, Game, IllegalAction, Player, UnreadableAction, lay_out
-from tests.games.catan.positions import empty_board, give, settle
+from arena_sdk.catan import Board as SdkBoard
+from tests.games.catan.positions import empty_board, give, random_game, settle
 
 
 class Last(Player):
@@ -219,3 +220,57 @@ def test_a_node_produces_what_its_tiles_do_and_must_exist(name, nodes):
 def test_a_count_of_players_is_no_list_of_them():
     with pytest.raises(UsageError, match="a list of 2 to 4 players"):
         Game(3)
+
+
+def test_games_are_equal_where_their_positions_are():
+    game = empty_board()
+    give(game, 0, wood=8)
+    first, second = game.copy(), game.copy()
+    assert first == second and len({first, second, pickle.loads(pickle.dumps(first))}) == 1
+    trades = ["BANK_TRADE WOOD 4 ORE", "BANK_TRADE WOOD 4 BRICK"]
+    for one, other in zip(trades, reversed(trades), strict=True):
+        first.apply(one)
+        assert first != second
+        second.apply(other)
+    assert first == second and hash(first) == hash(second) and first.events() != second.events()
+    assert Game([None] * 2, 1) != Game([None] * 2, 2) != Game([None] * 2, 2, vps_to_win=9)
+
+
+def test_every_ply_changes_the_key_and_a_view_s_key_hides_what_it_does():
+    keys, differing = [], 0
+    for game in random_game(1, 4):
+        keys.append(game.key())
+        guess = game.view(0).sample()
+        assert guess.view(0).key() == game.view(0).key()
+        differing += guess != game
+    assert len(set(keys)) == len(keys) and differing
+
+
+def test_a_seed_fixes_the_luck_of_a_copy_and_of_a_sample_and_disturbs_nothing():
+    def rolls(game):
+        since = len(game.events())
+        game.play()
+        return [event.outcome for event in game.events(since) if event.kind == "ROLL"][:8]
+
+    game, untouched = halfway(), halfway()
+    bots, view = ["@R"] * len(game.seats), game.view(0)
+    first, second, other = game.copy(bots, seed=5), game.copy(bots, seed=5), game.copy(bots, seed=6)
+    assert rolls(first) == rolls(second) == rolls(game.copy(["@W"] * len(bots), seed=5)) != rolls(other)
+    assert first.events() == second.events()
+    assert view.sample(seed=5) == view.sample(seed=5)
+    assert rolls(view.sample(seed=5).copy(bots)) == rolls(view.sample(seed=5).copy(bots))
+    assert game.play() == untouched.play() and game.events() == untouched.events()
+    with pytest.raises(UsageError, match="a seed is a whole number"):
+        game.copy(seed="five")
+
+
+@pytest.mark.parametrize(("name", "edges"), [("BASE", 72), ("MINI", 30)])
+def test_a_board_s_adjacency_is_that_of_the_sdk(name, edges):
+    board = Game([None] * 2, 1, map=name).board
+    sdk = SdkBoard([each.line().encode() for each in (*board.tiles, *board.ports)])
+    assert (board.neighbors, board.port_at) == (sdk.neighbors, sdk.port_at)
+    assert {node: list(tiles) for node, tiles in board.tiles_at.items()} == sdk.tiles_at
+    assert len(board.edges) == edges and list(board.nodes) == sorted(board.neighbors)
+    assert all(
+        board.edges_at[a].count((a, b)) == board.edges_at[b].count((a, b)) == 1 for a, b in board.edges
+    )

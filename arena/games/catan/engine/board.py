@@ -2,7 +2,8 @@
 """What lies on each tile and port. A board never changes during a game."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Final, SupportsIndex, final
 
 from librt.random import Random
@@ -12,6 +13,7 @@ from mypy_extensions import i64
 from arena.errors import UsageError
 from arena.games.catan.engine.geometry import (
     CUBES,
+    EDGE_NODES,
     MINI_NODES,
     MINI_TILES,
     NODES,
@@ -73,6 +75,55 @@ class Board:
         self.desert = desert
         self.node_yield = node_yield
         self.node_port = node_port
+        self._key = b""
+        self._adjacency: _Adjacency | None = None
+
+    @property
+    def key(self) -> bytes:
+        """Equal for boards with the same tiles and ports."""
+        if not self._key:
+            self._key = bytes([*self.terrain, *self.numbers, *self.harbors])
+        return self._key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @property
+    def nodes(self) -> range:
+        return range(self.node_count)
+
+    @property
+    def edges(self) -> list[tuple[int, int]]:
+        """Each is its two nodes, the lower first."""
+        return [edge for edge in EDGE_NODES if edge[1] < self.node_count]
+
+    @property
+    def neighbors(self) -> Mapping[int, frozenset[int]]:
+        """By node, the nodes that are one edge away."""
+        return self._adjacent().neighbors
+
+    @property
+    def edges_at(self) -> Mapping[int, tuple[tuple[int, int], ...]]:
+        """By node."""
+        return self._adjacent().edges_at
+
+    @property
+    def tiles_at(self) -> Mapping[int, tuple[Tile, ...]]:
+        """By node."""
+        return self._adjacent().tiles_at
+
+    @property
+    def port_at(self) -> Mapping[int, Port]:
+        """By node, for those that have one."""
+        return self._adjacent().port_at
+
+    def _adjacent(self) -> "_Adjacency":
+        if self._adjacency is None:
+            self._adjacency = _Adjacency(self)
+        return self._adjacency
 
     @property
     def tiles(self) -> list[Tile]:
@@ -91,6 +142,19 @@ class Board:
         if not 0 <= number < int(self.node_count):
             raise UsageError(f"there is no node {number} on a board of {self.node_count}")
         return by_name(self.node_yield[number], RESOURCES)
+
+
+@final
+class _Adjacency:
+    """What touches each node. Copies of a game share their board, so none of it can be changed."""
+
+    def __init__(self, board: Board) -> None:
+        edges, tiles = board.edges, board.tiles
+        at = {node: tuple([edge for edge in edges if node in edge]) for node in board.nodes}
+        self.edges_at = MappingProxyType(at)
+        self.neighbors = MappingProxyType({node: frozenset([sum(e) - node for e in at[node]]) for node in at})
+        self.tiles_at = MappingProxyType({node: tuple([t for t in tiles if node in t.nodes]) for node in at})
+        self.port_at = MappingProxyType({node: port for port in board.ports for node in port.nodes})
 
 
 def lay_out(resources: Sequence[str], numbers: Sequence[SupportsIndex], ports: Sequence[str] = ()) -> Board:

@@ -4,7 +4,7 @@
 An entry of a state's log has a seat, a code and an outcome, as `State.record` packs them.
 """
 
-from typing import Any, Final
+from typing import Any
 
 from mypy_extensions import i64
 
@@ -26,11 +26,8 @@ from arena.games.catan.engine.codes import (
 from arena.games.catan.engine.errors import IllegalAction
 from arena.games.catan.engine.piles import KINDS, UNSEEN, by_name, count, size
 from arena.games.catan.engine.rules import BY_CHANCE, apply, chance_pile, dice_for, eject
-from arena.games.catan.engine.state import NOBODY, State
+from arena.games.catan.engine.state import EVERYONE, NOBODY, State
 from arena_protocol.catan import CARDS, RESOURCES, Event
-
-# A viewer who sees every card. NOBODY sees only what is public.
-EVERYONE: Final = 4
 
 
 def seat_in(entry: i64) -> i64:
@@ -67,6 +64,14 @@ def replay_entry(state: State, entry: i64) -> None:
 def read_log(state: State, since: i64, viewer: i64) -> list[Event]:
     since = max(state.logged + since, i64(0)) if since < 0 else since
     return [read_entry(state, state.log[index], viewer) for index in range(since, state.logged)]
+
+
+def read_ply(state: State, first: i64) -> list[Event]:
+    """The event at an index of the log, and the gains that it brought."""
+    end = first + 1
+    while end < state.logged and code_in(state.log[end]) == GAIN:
+        end += 1
+    return [read_entry(state, state.log[index], EVERYONE) for index in range(first, end)]
 
 
 def read_entry(state: State, entry: i64, viewer: i64) -> Event:

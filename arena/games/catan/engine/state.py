@@ -8,13 +8,14 @@ ChaCha8 generators, so past rolls tell nothing of later ones, and the rolls do n
 from typing import Any, Final, final
 
 from librt.random import Random
+from librt.strings import BytesWriter, write_i64_le
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.games.catan.engine.board import PIPS, Board, generate
 from arena.games.catan.engine.codes import CODE_BITS, GAIN
 from arena.games.catan.engine.geometry import HALF, MINI_HIGH, MINI_LOW, NODES
-from arena.games.catan.engine.piles import FULL_BANK, FULL_DECK, ONE_OF_EACH, POINT_CARD, count, one
+from arena.games.catan.engine.piles import FULL_BANK, FULL_DECK, ONE_OF_EACH, POINT_CARD, count, one, size
 from arena.games.catan.options import Options
 from arena.games.seeds import derive_seed
 
@@ -35,6 +36,7 @@ PROMPTS: Final = (
 )
 
 NOBODY: Final = -1
+EVERYONE: Final = 4  # a viewer who sees every card. NOBODY sees only what is public
 MAX_ROADS: Final = 15
 MAX_SETTLEMENTS: Final = 5
 MAX_CITIES: Final = 4
@@ -197,6 +199,32 @@ class State:
         twin.log_room = self.logged if self.log_room >= 0 else i64(-1)
         return twin
 
+    def seed_luck(self, seeds: Random) -> None:
+        self.copy_rng = Random(seeds.randrange(_SEEDS))
+        self.dice_rng = Random(seeds.randrange(_SEEDS))
+        self.card_rng = Random(seeds.randrange(_SEEDS))
+
+    def key(self, viewer: i64) -> bytes:
+        """All that decides how the game can go on, without its past and its luck.
+
+        Of a pile that the viewer cannot see, it has only the size.
+        """
+        out, rules = BytesWriter(), self.rules
+        out.write(self.board.key)
+        _write(out, viewer, rules.players, rules.goal, rules.discard_limit)
+        _write(out, rules.offers_per_turn, rules.turn_limit, i64(rules.friendly_robber), self.turn)
+        _write(out, self.phase, self.current, self.actor, self.winner)
+        _write(out, self.ejected, self.robber, self.road_holder, self.army_holder)
+        _write(out, self.bank, _seen(self.deck, NOBODY, viewer), self.offer, self.accepted)
+        _write(out, i64(self.rolled), i64(self.card_played), self.free_roads, self.offers_made)
+        write_i64_le(out, _seen(self.bought, self.current, viewer))
+        write_i64_le(out, self.last_node if self.phase == SETUP_ROAD else i64(NOBODY))
+        for seat in self.seats:
+            hand, cards = _seen(seat.hand, seat.index, viewer), _seen(seat.cards, seat.index, viewer)
+            _write(out, hand, cards, seat.played, seat.discards)
+            _write(out, seat.settlements, seat.cities, seat.roads_low, seat.roads_high)
+        return out.getvalue()
+
     def __reduce__(self) -> tuple[Any, ...]:
         """As plain values, because vectors and generators cannot be pickled. It gets luck of its own."""
         board = self.board
@@ -236,6 +264,17 @@ class State:
         return seat.production - blocked * one(self.board.terrain[self.robber])
 
 
+def _write(out: BytesWriter, first: i64, second: i64, third: i64, fourth: i64) -> None:
+    write_i64_le(out, first)
+    write_i64_le(out, second)
+    write_i64_le(out, third)
+    write_i64_le(out, fourth)
+
+
+def _seen(pile: i64, owner: i64, viewer: i64) -> i64:
+    return pile if viewer in (owner, EVERYONE) else size(pile)
+
+
 def _unpickled(options: Options, vectors: list[list[int]], numbers: list[dict[str, Any]], seed: int) -> State:
     terrain, tokens, harbors, claims, log = [vec[i64](each) for each in vectors]
     state = State(Rules(len(numbers) - 1, options), Board(terrain, tokens, harbors), Random(seed))
@@ -252,8 +291,7 @@ def new_state(players: i64, options: Options, seed: int, board: Board | None = N
     board_rng = Random(seeds.randrange(_SEEDS))
     if board is None:
         board = generate(options.map, options.number_placement == "official_spiral", board_rng)
-    state = State(Rules(players, options), board, Random(seeds.randrange(_SEEDS)))
-    state.dice_rng = Random(seeds.randrange(_SEEDS))
-    state.card_rng = Random(seeds.randrange(_SEEDS))
+    state = State(Rules(players, options), board, seeds)
+    state.seed_luck(seeds)
     state.start_log()
     return state

@@ -14,6 +14,7 @@ from librt.vecs import vec
 from msgspec import Raw, convert
 from mypy_extensions import i64, u8
 
+from arena.bounded import TooLarge
 from arena.errors import UsageError
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.display.scene import SceneBuilder
@@ -43,8 +44,9 @@ from arena.games.catan.engine.state import ANSWERING, CONFIRMING, OVER, Rules, S
 from arena.games.catan.options import Options
 from arena.games.record import CompactRecord, Reply, Step
 
-MAX_EVENTS: Final = 2_000_000
-MAX_EVENTS_A_STEP: Final = 500_000
+MAX_EVENTS: Final = 1_000_000
+MAX_EVENTS_A_STEP: Final = 250_000
+_TOO_MANY_EVENTS: Final = f"has more than the limit of {MAX_EVENTS:,} events, or {MAX_EVENTS_A_STEP:,} a step"
 
 _ALPHABET: Final = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _CHARACTERS: Final = vec[i64](list(_ALPHABET))
@@ -166,6 +168,8 @@ def read(record: CompactRecord) -> Iterator[Step]:
         yield reader.opening(sum(greeting.text is None for greeting in record.greetings))
         while reader.has_more():
             yield reader.step()
+    except TooLarge:
+        raise
     except (LookupError, ValueError, TypeError, OverflowError) as error:
         raise UsageError(f"its journal cannot be read ({error})") from None
 
@@ -229,7 +233,7 @@ class _Reader:
         limit = min(shown.logged + MAX_EVENTS_A_STEP, i64(MAX_EVENTS))
         while (head := self._number() - 1) >= 0:
             if shown.logged >= limit:
-                raise UsageError(f"it has over {MAX_EVENTS:,} events, or {MAX_EVENTS_A_STEP:,} in one step")
+                raise TooLarge(_TOO_MANY_EVENTS)
             outcome = self._number() & _OUTCOME_MASK if head & 1 else i64(0)
             self._show(head >> 1 & _HEAD_MASK | outcome << _HEAD_BITS)
         prompt = self._number()

@@ -1,16 +1,18 @@
 # compiled: catan
 """Catan for the referee. A step is one seat's reply, and the moves that all can see are forced after it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, final
 
 from librt.vecs import vec
+from msgspec import Raw, structs
 from mypy_extensions import i64
 
 from arena.errors import UsageError
 from arena.games.catan.display.scene import SceneBuilder
 from arena.games.catan.engine.codes import code_of, reply_of
 from arena.games.catan.engine.errors import BadDecision, UnreadableAction
+from arena.games.catan.engine.events import read_ply, replay_entry
 from arena.games.catan.engine.legal import Moves, is_asked, is_forced, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply, eject
 from arena.games.catan.engine.state import NOBODY, OVER, new_state
@@ -19,12 +21,22 @@ from arena.games.catan.hosting.cover import Cover
 from arena.games.catan.library.game import EVERY_SEAT, Game, Loop, reset_players
 from arena.games.interface import Fault, Setup, Standing
 from arena.games.opening import bot_seed, framed_opening
-from arena.games.record import Version1Setup
+from arena.games.record import (
+    Record,
+    Reply,
+    Step,
+    Version1Setup,
+    eject_silent,
+    replay_step,
+    require_in_step,
+    restart,
+)
 from arena_protocol import framing
 from arena_protocol.catan import Event
 
 _MOVERS: Final = [(0,), (1,), (2,), (3,)]
 _NEVER: Final = 1 << 40
+_NO_CHANGES: Final = Raw(b"{}")
 
 
 @final
@@ -45,6 +57,7 @@ class CatanMatch:
         self._step_start: i64 = 0
         self._step_end: i64 = 0
         self._scenes: SceneBuilder | None = None
+        self._coming: list[Event] | None = None  # under `each_ply`
         # A version 1 record has a step only where the seat really had a choice.
         self._asks_only_choices = isinstance(setup, Version1Setup)
         # Only a seat outside this process could time the others.
@@ -55,8 +68,43 @@ class CatanMatch:
         self._play_to_stop()
 
     def plies(self) -> list[Event]:
-        """The events of the last step, with nothing hidden."""
-        return self.game.events(self._step_start)
+        """The events of the step at hand, with nothing hidden.
+
+        For a hook, that step is about to be played. For anyone else it is the last that was.
+        """
+        return self.game.events(self._step_start) if self._coming is None else list(self._coming)
+
+    def each_ply(self, record: Record) -> Iterator[Step]:
+        """Play a record for hooks: every ply, forced or not, is a step, and is yielded before it is played.
+
+        The first ply of a recorded step gets its reply's time and notes, and the last gets its changes.
+        """
+        ahead = restart(record)
+        assert isinstance(ahead, CatanMatch)
+        eject_silent(ahead, record.greetings)
+        yield from self._follow(ahead, [each for each in record.greetings if each.text is None], _NO_CHANGES)
+        for step in record.steps:
+            require_in_step(ahead, step)
+            replay_step(ahead, step)
+            yield from self._follow(ahead, step.replies, step.changes)
+        self._coming = []
+
+    def _follow(self, ahead: "CatanMatch", replies: list[Reply], changes: Raw) -> Iterator[Step]:
+        """Catch up with a match that has been given these replies."""
+        state, given = self._state, list(replies)
+        while state.logged < ahead._state.logged:
+            entry, self._coming = ahead._state.log[state.logged], read_ply(ahead._state, state.logged)
+            event = self._coming[0]
+            text = None if event.action is None else str(event.action)
+            reply = Reply(event.seat, text, 0.0)
+            if given and given[0].seat == event.seat and (given[0].fault is None) == (text is not None):
+                reply = given.pop(0) if text is None else structs.replace(given.pop(0), text=text)
+            is_last = state.logged + len(self._coming) == ahead._state.logged
+            list_legal(state, self._loop.moves)
+            yield Step(state.turn, [reply], changes if is_last else _NO_CHANGES)
+            replay_entry(state, entry)
+            self._ejected_on = ahead._ejected_on[:]
+        self._told = ahead._told[:]
 
     def turn(self) -> int:
         return self._state.turn

@@ -4,7 +4,7 @@ The events of each frame are played on a state of the seat's own, in which a car
 the kind UNSEEN. A `View` shows none of those, so the player cannot tell this state from the true one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 from typing import Any, BinaryIO
@@ -18,11 +18,10 @@ from arena.games.catan.engine.piles import UNSEEN, one
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by, eject
 from arena.games.catan.engine.state import Rules, State
 from arena.games.catan.hosting.cover import Cover
-from arena.games.catan.library.game import Loop, name_of, reset_players
+from arena.games.catan.library.game import Loop, reset_players
 from arena.games.catan.options import Options
-from arena.games.serving import Begin, send_line, serve_matches
+from arena.games.serving import send_line, serve_matches
 from arena_protocol.catan import CARDS, RESOURCES, Event, Frame, read_setup
-from arena_sdk.link import Link
 
 
 class ServedSeat:
@@ -65,15 +64,8 @@ def _outcome(event: Event) -> int:
     return UNSEEN if event.kind in ("BUY_DEV", "ROBBER") else BY_CHANCE
 
 
-def _begin(player: Any) -> Begin:
-    return lambda *opening: ServedSeat(player, *opening).reply
-
-
 def serve(player: Any, name: str, stdin: BinaryIO, stdout: BinaryIO) -> None:
-    serve_matches("catan", name, _begin(player), stdin.readline, partial(send_line, stdout))
+    def begin(*opening: Any) -> Callable[[Sequence[bytes]], bytes]:
+        return ServedSeat(player, *opening).reply
 
-
-def serve_stdio(player: Any) -> None:
-    """As with the SDK, what the player prints goes to a log file and not to the wire."""
-    link = Link.shared()
-    serve_matches("catan", name_of(player), _begin(player), link.readline, link.send)
+    serve_matches("catan", name, begin, stdin.readline, partial(send_line, stdout))

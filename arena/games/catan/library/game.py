@@ -18,7 +18,7 @@ from arena.games.catan.engine.board import Board
 from arena.games.catan.engine.codes import ACTIONS, GAIN, action_of, code_of
 from arena.games.catan.engine.counting import CardCounter
 from arena.games.catan.engine.errors import BadDecision, IllegalAction
-from arena.games.catan.engine.events import EVERYONE, forced_outcome, list_outcomes, read_log
+from arena.games.catan.engine.events import forced_outcome, list_outcomes, read_log
 from arena.games.catan.engine.legal import (
     Moves,
     allows,
@@ -30,7 +30,7 @@ from arena.games.catan.engine.legal import (
 )
 from arena.games.catan.engine.piles import KINDS, by_name
 from arena.games.catan.engine.rules import BY_CHANCE, apply
-from arena.games.catan.engine.state import OVER, State, new_state
+from arena.games.catan.engine.state import EVERYONE, OVER, State, new_state
 from arena.games.catan.library import seating
 from arena.games.catan.library.position import Position
 from arena.games.seeds import derive_seed, draw_seed
@@ -130,9 +130,14 @@ class Game(Position):
         self.loop().run(0)
         return self.winner
 
-    def copy(self, players: Sequence[Any] | None = None) -> "Game":
-        """The same position and past, with these players or the same objects. Its luck is its own."""
+    def copy(self, players: Sequence[Any] | None = None, *, seed: Any = None) -> "Game":
+        """The same position and past, with these players or the same objects.
+
+        Its luck is its own. Copies with one seed get the same rolls, however each is played.
+        """
         twin = Game(self._state.copy())
+        if seed is not None:
+            twin._state.seed_luck(_generator(seed))
         twin._players = self._players if players is None else seating.players_of(players)
         if players is not None and len(players) != len(self._state.seats):
             raise UsageError(f"this game has {len(self._state.seats)} seats, not {len(players)}")
@@ -154,6 +159,16 @@ class Game(Position):
         from arena.games.catan.display.text import draw
 
         return draw(self, {seat: (self.hand(seat), self.cards(seat)) for seat in self.seats})
+
+    def key(self) -> bytes:
+        """The position as it is now, for a table. It is equal where the games are, however they got there."""
+        return self._state.key(EVERYONE)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.key() == other.key()
+
+    def __hash__(self) -> int:
+        return hash(self.key())
 
     def __copy__(self) -> "Game":
         return self.copy()
@@ -218,9 +233,22 @@ class View(Position):
         counter, index = self.counter(), self._seat(seat).index
         return {RESOURCES[kind]: counter.expected(index, kind) for kind in range(KINDS)}
 
-    def sample(self) -> Game:
-        """A whole game that fits this view. Hidden cards are drawn by their odds, and its luck is new."""
-        state = self.deal()
+    def key(self) -> bytes:
+        """What the seat sees of the position now, for a table. Its past is no part of it."""
+        return self._state.key(self.seat)
+
+    def sample(self, *, seed: Any = None) -> Game:
+        """A whole game that fits this view. Hidden cards are drawn by their odds, and its luck is new.
+
+        Both come from `seed`, or else from `rng`.
+        """
+        if seed is None:
+            state = self.deal()
+        else:
+            state = self.blank()
+            state.copy_from(self._state)
+            state.seed_luck(_generator(seed))
+            self.counter().deal(state, state.copy_rng)
         state.start_log()
         for seat in state.seats:
             state.record(seat.index, GAIN, seat.hand)
@@ -366,14 +394,16 @@ def reset_players(players: Sequence[Any]) -> None:
             player.reset()
 
 
-def name_of(player: Any) -> str:
-    return str(getattr(player, "name", "") or type(player).__name__)
-
-
 def _bad_decision(player: Any, reply: object, cause: str) -> Exception:
-    error = BadDecision(f"{name_of(player)}: {cause}")
+    name = getattr(player, "name", "") or type(player).__name__
+    error = BadDecision(f"{name}: {cause}")
     error.reply = reply if isinstance(reply, str) else repr(reply)
     return error
+
+
+def _generator(seed: Any) -> Random:
+    """Unlike that of a game with the same seed, whose rolls a copy must not foresee."""
+    return Random(derive_seed(seating.seed_of(seed), "catan copy", 63))
 
 
 def _picker_of(player: Any) -> Picker:

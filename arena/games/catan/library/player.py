@@ -5,6 +5,7 @@ from typing import Any
 
 from mypy_extensions import mypyc_attr
 
+from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.library.game import Picker, View
 from arena_protocol.catan import Action
@@ -26,9 +27,9 @@ class Player(Picker):
 
     def serve(self) -> None:
         """Be a bot over stdin and stdout."""
-        from arena.games.catan.hosting.serving import serve_stdio
+        from arena.games.serving import serve_stdio
 
-        serve_stdio(self)
+        serve_stdio(self, GAME)
 
     def __getstate__(self) -> dict[str, Any]:
         """A compiled class would otherwise be pickled and copied without its subclass's attributes."""
