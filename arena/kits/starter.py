@@ -30,7 +30,9 @@ ALIASES = {
 }
 PLACEHOLDER_NAME = b'"starter"'
 PRODUCTS = ("build", "target", "__pycache__")
-GITIGNORE = "".join(f"{folder}/\n" for folder in (*PRODUCTS, "replays")) + "*.log\n"
+# Records, logs, and databases with all that lies beside them.
+_ARENA_WRITES = ("replays/", "*.arena", "*.log", "*.sqlite", "*.sqlite-*")
+GITIGNORE = "".join(f"{pattern}\n" for pattern in (*(f"{folder}/" for folder in PRODUCTS), *_ARENA_WRITES))
 
 
 class Kit(NamedTuple):

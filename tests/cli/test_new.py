@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import msgspec
+import pathspec
 import pytest
 
 from arena.errors import UsageError
@@ -107,3 +108,13 @@ def test_a_missing_toolchain_is_named(cli):
     done = cli("new", "bot", "--lang", "rust", program=arena, env={"PATH": "/nowhere"})
     assert done.returncode == 0
     assert "needs cargo" in done.stderr
+
+
+def test_what_arena_writes_in_a_starters_folder_is_ignored(cli, tmp_path):
+    write_starter(tmp_path, HALITE, "python")
+    before = listing(tmp_path)
+    cli("tournament", ".", "@idle", "--rounds", 1, "--turn-limit", 2, "--width", 8, "--height", 8, check=True)
+    ignored = pathspec.GitIgnoreSpec.from_lines((tmp_path / ".gitignore").read_text().splitlines())
+    written = [name for name in listing(tmp_path) if name not in before and (tmp_path / name).is_file()]
+    assert any(name.endswith(".sqlite") for name in written)
+    assert [name for name in written if not ignored.match_file(name)] == []

@@ -10,5 +10,5 @@ mkdir -p build
 rm -f build/sources
 echo "$sources" > build/pending
 # Inline string concatenation spares each start of the bot the cost of bootstrapping it.
-find . -name '*.java' -exec javac -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -encoding UTF-8 -d build {} +
+find . -name '*.java' -exec javac -g -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -encoding UTF-8 -d build {} +
 mv build/pending build/sources

@@ -1,4 +1,4 @@
-CXXFLAGS ?= -O2 -Wall -Wextra
+CXXFLAGS ?= -O2 -g -Wall -Wextra
 
 build/bot: $(wildcard *.cpp *.hpp *.h arena_sdk/*.hpp) Makefile
 	mkdir -p build
