@@ -60,10 +60,10 @@ def ask_all(questions: Sequence[tuple[Child, bytes, float]]) -> list[Answer]:
 
 def _sample(child: Child, limit: float) -> float:
     """Read the meter before a frame now and then, so that holding up the first look gains a bot nothing."""
-    child.meter.sample()
-    now = perf_counter()
-    child.sample_due = now + oldest_sample(limit)
-    return now
+    if perf_counter() > child.meter.sampled_at + oldest_sample(limit):
+        child.meter.sample()
+    child.sample_due = child.meter.sampled_at + oldest_sample(limit)
+    return perf_counter()
 
 
 def _collect(watches: dict[Child, Stopwatch]) -> dict[Child, Answer]:

@@ -91,7 +91,8 @@ def test_a_quota_counts_at_any_level(tmp_path, membership, files, quotas):
 
 @pytest.mark.parametrize("sandbox", [False, pytest.param(True, marks=linux_only)])
 def test_bots_start_on_a_python_like_condas(in_fork_server, monkeypatch, sandbox):
-    in_fork_server("import os; vars(os).pop('memfd_create', 0); os.posix_spawn = None")
+    in_fork_server("import os; os.posix_spawn = lambda *_, **__: exec('raise NotImplementedError')")
+    in_fork_server("vars(os).pop('memfd_create', None)")
     monkeypatch.delattr(os, "memfd_create", raising=False)
     played = play(["echo name; yes 1 | head -5; cat >/dev/null", "@thrifty"], limits=Limits(sandbox=sandbox))
     assert played.result.players[0].fault is None
@@ -104,7 +105,7 @@ def test_bots_start_on_a_python_like_condas(in_fork_server, monkeypatch, sandbox
         ("import os; os.fork = lambda: os.stat('/no/such')", "No such file"),
         ("from arena.process import spawn; spawn.spawn = None", "TypeError"),
         ("from arena.process import tree; tree.resident_bytes = None", "TypeError"),
-        ("import os; os.execve = lambda *_: exec('raise OSError(12, str())')", "Cannot allocate memory"),
+        ("import os; os.chdir = lambda _: exec('raise OSError(12, os.strerror(12))')", "Cannot allocate"),
     ],
     ids=["at start", "at the fork", "at the launch", "in the match", "out of memory"],
 )

@@ -3,7 +3,6 @@
 import os
 import signal
 
-from arena.process import tree
 from arena.process.sandbox.confinement import MAX_NEW_FILES, Confinement
 from arena.process.spawn import spawn
 
@@ -26,7 +25,7 @@ class Bubblewrap(Confinement):
         try:
             with open(writable, "wb", buffering=0) as pipe:
                 pipe.write(self.plan.seccomp)
-            return spawn(argv, self.plan.env, [*descriptors, program], lambda: None)
+            return spawn(argv, self.plan.env, [*descriptors, program])
         finally:
             os.close(program)
 
@@ -50,8 +49,8 @@ class Bubblewrap(Confinement):
                 options += ["--perms", "0755", "--dir", os.path.dirname(path), "--ro-bind-try", path, path]
         return [*options, "--dir", plan.cwd, "--chdir", plan.cwd]
 
-    def scratch(self, pid: int) -> str:
-        self._scratch = f"/proc/{next(iter(tree.descendants(pid)))}/root"
+    def scratch(self, processes: list[int]) -> str:
+        self._scratch = f"/proc/{processes[1]}/root"
         return self._scratch
 
     def overuse(self, pids: list[int]) -> str | None:

@@ -7,6 +7,7 @@ import socket
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from functools import cache
 from types import SimpleNamespace
 
 from arena.process import tree
@@ -23,7 +24,13 @@ _WEIGHT_A_NICE_LEVEL = 1.25
 # The shell tells the supervisor that the sandbox stands, and waits for its files. Only then does it take the
 # bot's pipes, so that no wrapper holds them open, and a wrapper's complaint goes to the supervisor.
 _READY = b"ready\n"
-_GATE = 'echo ready && read go && exec 2>&5 && exec "$@" <&3 >&4 3<&- 4>&- 5>&-'
+# It sets the limits itself: a limit on processes from outside a user namespace counts all of the user's.
+# The flag for that one differs among shells. With SIGXFSZ ignored, a write that is too large just fails.
+_GATE = (
+    "{{ ulimit -u {processes} || ulimit -p {processes}; }} 2>/dev/null && ulimit -f {blocks} &&"
+    " ulimit -c 0 && ulimit -n {files} && trap '' XFSZ && echo ready && read go &&"
+    ' exec 2>&5 && exec "$@" <&3 >&4 3<&- 4>&- 5>&-'
+)
 
 
 class Plan(SimpleNamespace):
@@ -54,10 +61,7 @@ class SetupError(Exception):
 
 
 class Confinement(ABC):
-    """One bot's sandbox. Each mechanism is a subclass.
-
-    SIGXFSZ stays ignored in it, as Python leaves it, so a write that is too large just fails.
-    """
+    """One bot's sandbox. Each mechanism is a subclass."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -71,8 +75,8 @@ class Confinement(ABC):
         """Start `gated_command` in confinement, with these descriptors as 0, 1, 2..."""
 
     @abstractmethod
-    def scratch(self, pid: int) -> str:
-        """The supervisor's path to the scratch area of the process that `spawn` returned."""
+    def scratch(self, processes: list[int]) -> str:
+        """The supervisor's path to the scratch area of these, the first of which `spawn` returned."""
 
     @abstractmethod
     def overuse(self, pids: list[int]) -> str | None:
@@ -90,17 +94,14 @@ class Confinement(ABC):
         """The kernel does not cap the processes of root, so root's bots run under a user id of their own."""
         plan, user = self.plan, self.user
         become = [f"--reuid={user}", f"--regid={user}", "--clear-groups", *privileges]
-        limits = [
-            f"--nproc={processes}",
-            f"--fsize={plan.scratch_bytes}",
-            "--core=0",
-            "--nice=0",
-            "--rtprio=0",
-        ]
+        gate = _GATE.format(processes=processes, blocks=plan.scratch_bytes // 512, files=MAX_OPEN_FILES)
         return [
             *([] if user is None else [plan.tools["setpriv"], *become]),
-            *(plan.tools["prlimit"], *limits, f"--nofile={MAX_OPEN_FILES}"),
-            *("/bin/sh", "-c", _GATE, "sandbox", *plan.argv),
+            "/bin/sh",
+            "-c",
+            gate,
+            "sandbox",
+            *plan.argv,
         ]
 
     def start(self, pipes: list[int]) -> int:
@@ -128,8 +129,9 @@ class Confinement(ABC):
                     said.decode(errors="replace").strip().partition("\n")[0] or "it ended at once"
                 )
             try:
-                self._copy_files_in(self.scratch(pid))
-                for member in (pid, *tree.descendants(pid)):
+                processes = [pid, *tree.descendants(pid)]
+                self._copy_files_in(self.scratch(processes))
+                for member in processes:
                     _offer_to_oom_killer(member)
                 gate.sendall(b"\n")
             except OSError as error:
@@ -144,18 +146,18 @@ class Confinement(ABC):
 
     def _copy_files_in(self, scratch: str) -> None:
         plan = self.plan
-        for path in plan.folders:
+        folders = {*plan.folders, *(os.path.dirname(path) for path in (*plan.files, *dict(plan.links)))}
+        for path in sorted(folders):
             os.makedirs(scratch + path, exist_ok=True)
+        for path in plan.folders:
             self._give_to_bot(scratch + path)
         for path in plan.files:
             with suppress(FileNotFoundError):  # it has gone since its folder was scanned
                 self._copy(path, scratch + path)
         for path, target in plan.links:
-            os.makedirs(os.path.dirname(scratch + path), exist_ok=True)
             os.symlink(target, scratch + path)
 
     def _copy(self, original: str, path: str) -> None:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(original, "rb", buffering=0) as source, open(path, "xb", buffering=0) as copy:
             status = os.fstat(source.fileno())
             os.fchmod(copy.fileno(), status.st_mode & 0o700 | 0o600)
@@ -202,6 +204,7 @@ def _offer_to_oom_killer(pid: int) -> None:
         file.write(b"1000")
 
 
+@cache
 def _spare_user() -> int:
     """A user id for this supervisor alone, high in the range that systemd and containers leave free."""
     with open("/proc/self/uid_map") as file:

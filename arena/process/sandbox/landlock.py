@@ -78,7 +78,7 @@ class Landlock(Confinement):
         header = struct.pack("HP", len(self.plan.seccomp) // 8, ctypes.addressof(program))
         _call("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, header, 0, 0)
 
-    def scratch(self, pid: int) -> str:
+    def scratch(self, processes: list[int]) -> str:
         return self.plan.root
 
     def overuse(self, pids: list[int]) -> str | None:

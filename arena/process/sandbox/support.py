@@ -72,10 +72,10 @@ def _equip(name: str) -> Mechanism | Obstacle:
     if sys.platform != "linux":
         return Obstacle("the sandbox needs Linux", "Run Arena in a Linux virtual machine.")
     tools = {}
-    for tool in ("prlimit", "setpriv") if os.geteuid() == 0 else ("prlimit",):
-        if not (found := shutil.which(tool, path=os.defpath)):
-            return Obstacle(f"{tool} was not found", "Install the package util-linux.")
-        tools[tool] = found
+    if os.geteuid() == 0:
+        if not (found := shutil.which("setpriv", path=os.defpath)):
+            return Obstacle("setpriv was not found", "Install the package util-linux.")
+        tools["setpriv"] = found
     if name == BUBBLEWRAP:
         if not (found := shutil.which("bwrap")):
             return Obstacle("bwrap was not found", "Install the package bubblewrap, 0.8 or later.")
