@@ -18,6 +18,7 @@ from arena.match.config import check_seats_and_seed
 from arena.match.fingerprint import Moves
 from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
+from arena.match.shared_core import shared_core
 from arena.match.table import Table
 from arena.match.watchers import Observer, Tap
 from arena.process.launcher import Launcher
@@ -208,7 +209,8 @@ class Referee:
     ) -> Played:
         with self._table(lineup, setup, must_start, resume) as table:
             record = table.blank_record(self.game, setup) if recorded else None
-            table.play(record, observers, with_changes=bool(observers) or not self.game.write_journal)
+            with shared_core(table.seats):
+                table.play(record, observers, with_changes=bool(observers) or not self.game.write_journal)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
         if record is not None:
             record.result, record.stderr = result, [seat.stderr_log.text() for seat in seats]

@@ -35,9 +35,9 @@ class Seat:
         self._tap = tap
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
         self.allowance = self._turn_timeout + clock.time_bank
-        self._replies = self._long_reply_bytes = self._turn = 0
+        self.replies = self._long_reply_bytes = self._turn = 0
         self._slowest_turn: int | None = None
-        self._total = self._longest = 0.0
+        self._total = self.longest = 0.0
         self._last_text: str | None = None
 
     def hear_stderr(self, chunk: bytes) -> None:
@@ -64,11 +64,11 @@ class Seat:
     def reply(self, answer: Answer, turn: int) -> Reply:
         """Take the answer to a frame."""
         line, seconds = answer.line, answer.seconds
-        self._replies += 1
+        self.replies += 1
         self._turn = turn
         self._total += seconds
-        if seconds > self._longest:
-            self._longest, self._slowest_turn = seconds, turn
+        if seconds > self.longest:
+            self.longest, self._slowest_turn = seconds, turn
         if seconds > self._turn_timeout:
             self.allowance -= seconds - self._turn_timeout
         if isinstance(line, Failure):
@@ -92,8 +92,8 @@ class Seat:
         return reply
 
     def result(self, standing: Standing) -> PlayerResult:
-        mean = self._total / max(self._replies, 1)
-        timing = Timing(round(mean * 1000, 3), round(self._longest * 1000, 3), self._slowest_turn)
+        mean = self._total / max(self.replies, 1)
+        timing = Timing(round(mean * 1000, 3), round(self.longest * 1000, 3), self._slowest_turn)
         result = PlayerResult(
             self.number, self.name, self.bot.command, standing.rank, standing.score, self.fault, timing
         )

@@ -101,11 +101,12 @@ class Child:
     """A running bot. `inbox` has the output that has been read and not yet taken by `answer`."""
 
     def __init__(
-        self, link: SupervisorLink, meter: Meter, pipes: list[int], on_stderr: Callable[[bytes], None]
+        self, link: SupervisorLink, meter: Meter, pipes: list[int], on_stderr: Callable[[bytes], object]
     ) -> None:
         self.supervisor = link
         self.meter = meter
-        self.sample_due = meter.sampled_at + 0.01
+        self.sample_due = 0.0
+        self.quick = False  # whether it may share the arena's core in its next match
         self.cpu_seconds: float | None = None
         self.peak_memory_mb: float | None = None
         self._cpu_before_match: float | None = 0.0
@@ -258,7 +259,7 @@ class Child:
         # A match can be over before the supervisor's first check.
         peak_mb = max(self.supervisor.peak_bytes, self.meter.largest_process_bytes()) / (1 << 20)
         self.peak_memory_mb = max(round(peak_mb, 1), self.peak_memory_mb or 0.0) or None
-        self.cpu_seconds = round(cpu_seconds, 3) if tree.HAS_PROC else None
+        self.cpu_seconds = round(cpu_seconds, 4) if tree.HAS_PROC else None
 
     def hang_up(self) -> None:
         """Send end of file. The supervisor kills whatever is left after a short grace."""

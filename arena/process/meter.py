@@ -46,13 +46,15 @@ _NOTHING = _Totals(b"", 0.0, 0, 0.0, 0)
 class Meter:
     """Measures the next bot of a supervisor, so make it before that bot starts.
 
-    `cpu_seconds` is what the bot had used at the `perf_counter` time `sampled_at`. It stays 0 without /proc.
+    `cpu_seconds` is what the bot had used at the `perf_counter` time `sampled_at`, and `threads` those it
+    then had. Without /proc, neither is measured.
     """
 
     def __init__(self, supervisor: int) -> None:
         self._supervisor = supervisor
         self.cpu_seconds = 0.0
         self.sampled_at = time.perf_counter()
+        self.threads: list[int] = []
         self._known: dict[int, _Totals] = {}
         self._owed_seconds, self._owed_faults = 0.0, 0
         if tree.HAS_PROC:
@@ -63,6 +65,7 @@ class Meter:
         if not tree.HAS_PROC:
             return Sample(False)
         listed = tree.descendants(self._supervisor)
+        self.threads = [thread for threads in listed.values() for thread in threads]
         machine_runnable = int((tree.read("/proc/loadavg") or b"0 0 0 0").split()[3].partition(b"/")[0])
         # Parents are read first, so a child that is reaped meanwhile is counted late, but never twice.
         # Those already known are read even if unlisted: the list can skip a child while another exits.

@@ -96,3 +96,21 @@ def test_a_bot_inherits_no_ignored_signal():
     played = play(["grep SigIgn /proc/self/status >&2", "@thrifty"])
     ignored = int(played.record.stderr[0].split()[1], 16)
     assert not ignored & (1 << signal.SIGPIPE - 1 | 1 << signal.SIGINT - 1 | 1 << signal.SIGTERM - 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+@pytest.mark.parametrize(
+    ("start", "shares"),
+    [("", True), ("import _thread; _thread.start_new_thread(time.sleep, (60,))", False)],
+    ids=["one thread", "two threads"],
+)
+def test_a_quick_bot_shares_the_arenas_core_for_its_next_match_only(tmp_path, monkeypatch, start, shares):
+    monkeypatch.setattr("arena.match.idle_bots.ANSWER_SECONDS", 60)
+    for name in ("QUICK_CPU_SECONDS", "QUICK_LONGEST_SECONDS"):
+        monkeypatch.setattr(f"arena.match.shared_core.{name}", 60)
+    turn = "if turn == 2: print(os.getpid(), len(os.sched_getaffinity(0)), file=sys.stderr)"
+    bot, cores = script(tmp_path, start=start, turn=turn, ending="say('again')"), os.sched_getaffinity(0)
+    with Referee(GAME, PATIENT) as referee:
+        first, second = (referee.play([bot, "@thrifty"], seed).record.stderr[0].split() for seed in (1, 2))
+        assert (int(first[1]), int(second[1])) == (len(cores), 1 if shares else len(cores))
+        assert os.sched_getaffinity(0) == os.sched_getaffinity(int(first[0])) == cores
