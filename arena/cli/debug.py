@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec import structs
 
 from arena.cli.options import ProcessOptions
 from arena.cli.output import describe_fault, remark
@@ -17,6 +18,7 @@ from arena.games.record import game_of
 from arena.games.registry import open_game
 from arena.match.building import built
 from arena.match.config import MatchConfig
+from arena.match.debugger import debugging
 from arena.match.records import load
 from arena.match.transcript import Transcript, feed, same_move, subprocess_of, transcript_of
 from arena.process.launcher import Launcher
@@ -31,6 +33,10 @@ def command(
     process: ProcessOptions,
     words: Annotated[list[str] | None, typer.Argument(metavar="[-- COMMAND]", help="The bot.")] = None,
     seat: Annotated[int, typer.Option(metavar="N", help="The seat whose input is replayed.")] = 0,
+    turn: Annotated[
+        int | None,
+        typer.Option(metavar="T", min=1, help="Stop on this turn, in pdb or for another debugger."),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write that input to a file, or - for stdout."),
@@ -49,6 +55,10 @@ def command(
         open_game(game)
     loaded = load(record)
     transcript = transcript_of(loaded, seat)
+    if turn is not None and not words:
+        raise UsageError("--turn stops a bot: give its command after --")
+    if turn is not None and turn > (last_turn := transcript.exchanges[-1].turn):
+        raise UsageError(f"seat {seat} was last asked on turn {last_turn}, so it never reaches turn {turn}")
     if str(output) == "-":
         sys.stdout.buffer.write(transcript.input())
     elif output:
@@ -59,14 +69,16 @@ def command(
     if words:
         bot = words[0] if len(words) == 1 else shlex.join(words)
         config = MatchConfig.of(game_of(loaded), **process.limit_keywords)
-        raise typer.Exit(0 if _replies_match(config.game, bot, transcript, config.limits) else 1)
+        raise typer.Exit(0 if _replies_match(config.game, bot, transcript, config.limits, turn) else 1)
 
 
-def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits) -> bool:
+def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits, turn: int | None) -> bool:
     launch = subprocess_of(game, built(bot, limits))
-    launcher, matching = Launcher(limits), True
-    try:
-        for exchange, reply in feed(launcher, launch, transcript, _show_stderr):
+    launch = structs.replace(launch, confined=limits.sandbox)
+    matching = True
+    with debugging(launch, turn, remark) as session, Launcher(limits) as launcher:
+        replies = feed(launcher, session.launch, transcript, _show_stderr, before_frame=session.before_frame)
+        for exchange, reply in replies:
             if isinstance(reply, Fault):
                 if reply.kind == "launch":
                     raise UsageError(f"cannot start {bot}: {reply.detail}")
@@ -78,8 +90,6 @@ def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits)
                 recorded = "no reply" if exchange.reply is None else excerpt(exchange.reply, 2000)
                 typer.echo(f"First difference on turn {exchange.turn}:")
                 typer.echo(f"  recorded: {recorded}\n  now:      {excerpt(reply, 2000)}")
-    finally:
-        launcher.close()
     if matching:
         typer.echo(f"All {len(transcript.exchanges) - 1} replies are the same as in the record.")
     return matching

@@ -39,15 +39,16 @@ class StderrLog:
         self._text_left, self._annotations_left = TEXT_BYTES_A_MATCH, ANNOTATION_BYTES_A_MATCH
         self._sums: dict[str, tuple[float, int]] = {}
         self._curves: dict[str, dict[int, float]] = {}
-        self._start_turn()
+        self.start_turn()
 
-    def _start_turn(self) -> None:
+    def start_turn(self) -> None:
         self._text = b""
         self._notes: list[Note] = []
         self._metrics: dict[str, float] = {}
         self._turn_annotations_left = ANNOTATION_BYTES_A_TURN
 
-    def feed(self, chunk: bytes) -> None:
+    def feed(self, chunk: bytes) -> bytes:
+        """Take more of the output, and return what of it is text."""
         self.fresh = True
         chunk, self._held_back = self._held_back + chunk, b""
         last_line = chunk[chunk.rfind(b"\n") + 1 :]
@@ -60,6 +61,7 @@ class StderrLog:
         self._head += chunk[:room]
         self._tail = (self._tail + chunk[room:])[-EDGE_BYTES:]
         self._text += chunk[: min(TEXT_BYTES_A_TURN, self._text_left) - len(self._text)]
+        return chunk
 
     def _take_annotation(self, line: re.Match[bytes]) -> bytes:
         """Keep an annotation, and leave anything else in the text."""
@@ -94,7 +96,7 @@ class StderrLog:
             self._curves.setdefault(name, {})[turn] = value
         self._text_left -= len(self._text)
         self.fresh = False
-        self._start_turn()
+        self.start_turn()
 
     def metrics(self) -> dict[str, Metric]:
         """A long curve is thinned evenly, and keeps its last point."""

@@ -13,7 +13,7 @@ from arena.games.record import Record, resimulate, restart
 from arena.games.registry import game_names
 from arena.match.bots import BotLike, BotSpec, resolve
 from arena.match.stderr_log import StderrLog
-from arena.process.child import Failure
+from arena.process.child import Child, Failure
 from arena.process.exchange import ask
 from arena.process.launch import Launch, failure_to_start
 from arena.process.launcher import Launcher
@@ -64,22 +64,21 @@ def feed(
     transcript: Transcript,
     on_stderr: Callable[[bytes], None],
     limit: float = inf,
+    before_frame: Callable[[int, Child], None] = lambda turn, child: None,
 ) -> Iterator[tuple[Exchange, str | Fault]]:
-    """Send a new process each message in turn. Yields its replies, up to and with its first fault."""
-    remarks = StderrLog()
+    """Send a new process each message in turn. Yields its replies, up to and with its first fault.
 
-    def hear(chunk: bytes) -> None:
-        remarks.feed(chunk)
-        on_stderr(chunk)
-
-    child = launcher.start(launch, hear)
+    `on_stderr` gets what it writes there, without the annotations.
+    """
+    stderr = StderrLog()
+    child = launcher.start(launch, lambda chunk: on_stderr(stderr.feed(chunk)))
     try:
         for exchange in transcript.exchanges:
+            stderr.start_turn()
+            before_frame(exchange.turn, child)
             line = ask(child, exchange.sent, limit).line
             if isinstance(line, Failure):
-                cause = (
-                    None if exchange.turn else failure_to_start(launch, line, child.status, remarks.text())
-                )
+                cause = None if exchange.turn else failure_to_start(launch, line, child.status, stderr.text())
                 yield exchange, Fault("launch" if cause else line.kind, exchange.turn, cause or line.detail)
                 return
             yield exchange, line.decode(errors="replace")

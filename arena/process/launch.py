@@ -24,13 +24,17 @@ _NOT_THERE = re.compile(
 
 
 class Launch(Struct, frozen=True):
-    """`argv[0]` is a path. `env` adds to the arena's environment. `folder` holds the bot's own files."""
+    """How to start a bot. `argv[0]` is a path, `env` adds to the arena's, and `folder` has the bot's files.
+
+    A `debugged` bot gets the arena's stdin as descriptor 3, and any of the user's debuggers may attach to it.
+    """
 
     argv: tuple[str, ...]
     cwd: str
     env: dict[str, str] = {}
     folder: str | None = None
     confined: bool = False
+    debugged: bool = False
 
 
 def _is_off_limits(launch: Launch, word: str) -> bool:

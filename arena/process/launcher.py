@@ -65,14 +65,14 @@ class Launcher:
         return self._fork_server[1]
 
     def start(
-        self, launch: Launch, on_stderr: Callable[[bytes], None], lineup: Collection[Launch] = ()
+        self, launch: Launch, on_stderr: Callable[[bytes], object], lineup: Collection[Launch] = ()
     ) -> Child:
         """`lineup` has the bots that it plays with, whose files a confined bot must not see."""
         if launch.confined or self._limits.sandbox:
             plan = self._planner.plan(launch, self._planner.layout(launch, lineup))
             return self._start(vars(plan), on_stderr)
         env = {**os.environb, **{os.fsencode(key): os.fsencode(value) for key, value in launch.env.items()}}
-        return self._start((list(launch.argv), launch.cwd, env), on_stderr)
+        return self._start((list(launch.argv), launch.cwd, env), on_stderr, extra=[0] * launch.debugged)
 
     @cached_property
     def _planner(self) -> "SandboxPlanner":
@@ -108,7 +108,11 @@ class Launcher:
         return 1 if ended and status is None else status, log.decode(errors="replace")
 
     def _start(
-        self, command: object, on_stderr: Callable[[bytes], None], stdout: IO[bytes] | None = None
+        self,
+        command: object,
+        on_stderr: Callable[[bytes], object],
+        stdout: IO[bytes] | None = None,
+        extra: Collection[int] = (),
     ) -> Child:
         memory_limit = (self._limits.memory_mb or 0) << 20
         order = marshal.dumps((command, self._limits.cpus, memory_limit))  # type: ignore[arg-type]
@@ -121,7 +125,7 @@ class Launcher:
                 output, writes = _pipe(ours, theirs)
                 stderr, complains = _pipe(ours, theirs)
                 writes = writes if stdout is None else stdout.fileno()
-                link.order(order, [reads, writes, complains, output], isinstance(command, dict))
+                link.order(order, [output, reads, writes, complains, *extra], isinstance(command, dict))
                 ours.pop_all()
         except OSError as error:
             raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None

@@ -31,8 +31,8 @@ GRACE_SECONDS = 0.5
 # Without /proc, each check scans every process of the machine.
 CHECK_SECONDS = 0.02 if tree.HAS_PROC else 0.2
 
-# An order is a length and that many marshalled bytes. It carries the bot's three pipes, and the arena's end
-# of its stdout. Length 0 says stop.
+# An order is a length and that many marshalled bytes. It carries the arena's end of the bot's stdout, the
+# bot's three pipes, and for a debugged bot the user's input. Length 0 says stop.
 NUMBER = struct.Struct("=I")
 # A report is a kind, a number and the `perf_counter` time that it tells of.
 REPORT = struct.Struct("=cqd")
@@ -46,15 +46,19 @@ MACHINE_TROUBLE = (
     *(errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE),
     *(errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO),
 )
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_CHILD_SUBREAPER, _PR_SET_PTRACER, _PR_SET_PTRACER_ANY = 36, 0x59616D61, -1  # from linux/prctl.h
 _PEAK_STEP = 1.03
 
 
-def adopt_orphans() -> None:
+def _prctl(option: int, value: int) -> None:
     if sys.platform == "linux":
         import ctypes
 
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
+        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value), 0, 0, 0)
+
+
+def adopt_orphans() -> None:
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
 def kill(pids: Iterable[int]) -> None:
@@ -146,7 +150,7 @@ class Supervisor(Reaper):
             self.link.sendall(REPORT.pack(kind, number, when))
 
     def _order(self) -> tuple[bytes, list[int]]:
-        header, pipes, _, _ = socket.recv_fds(self.link, NUMBER.size, 4)
+        header, pipes, _, _ = socket.recv_fds(self.link, NUMBER.size, 5)
         if not header:
             raise EOFError
         (left,) = NUMBER.unpack(header)
@@ -160,9 +164,8 @@ class Supervisor(Reaper):
         return body, pipes
 
     def _launch(self) -> None:
-        body, (stdin, stdout, stderr, self._stdout) = self._order()
+        body, (self._stdout, *pipes) = self._order()
         command, cpus, self._memory_limit = marshal.loads(body)
-        pipes = [stdin, stdout, stderr]
         if cpus and sys.platform == "linux":
             os.sched_setaffinity(0, cpus)
         try:
@@ -171,7 +174,8 @@ class Supervisor(Reaper):
                 self._bot = self._confinement.start(pipes)
             else:
                 argv, cwd, env = command
-                self._bot = spawn(argv, env, pipes, lambda: _enter(cwd))
+                os.chdir(cwd)
+                self._bot = spawn(argv, env, pipes, _allow_debuggers if len(pipes) > 3 else None)
         except OSError as error:
             if error.errno in MACHINE_TROUBLE:
                 raise
@@ -237,9 +241,9 @@ class Supervisor(Reaper):
         self._forget_bot()
 
 
-def _enter(folder: str) -> None:
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python ignores it, and exec would pass that on
-    os.chdir(folder)
+def _allow_debuggers() -> None:
+    """Under Yama, as on Ubuntu, only an ancestor could attach."""
+    _prctl(_PR_SET_PTRACER, _PR_SET_PTRACER_ANY)
 
 
 def _confinement(fields: dict[str, object]) -> "Confinement":

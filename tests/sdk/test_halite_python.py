@@ -98,11 +98,12 @@ def test_input_that_stops_anywhere_is_the_end_of_the_game():
                 read(io.BytesIO(data[:cut]).readline)
 
 
-def test_a_bot_warms_up_prints_to_its_log_and_exits_quietly(tmp_path):
+def test_a_bot_warms_up_prints_to_stderr_logs_and_exits_quietly(tmp_path):
     source = (
         "from arena_sdk.halite import Game\n"
         "game = Game.init()\n"
-        "print('wide', game.map.width)\n"
+        "game.log('wide', game.map.width)\n"
+        "print('hello')\n"
         "game.ready('warm')\n"
         "while game.next_turn(): game.end_turn()\n"
         "print('never')"
@@ -115,7 +116,7 @@ def test_a_bot_warms_up_prints_to_its_log_and_exits_quietly(tmp_path):
             cwd=tmp_path,
             capture_output=True,
         )
-        assert (done.returncode, done.stdout, done.stderr) == (0, b"warm\n\n", b"")
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"warm\n\n", b"hello\n")
     assert [log.read_text() for log in tmp_path.glob("bot-1-*.log")] == ["wide 32\n"] * 2
 
 

@@ -6,9 +6,9 @@ from time import monotonic, perf_counter
 
 from arena.errors import UsageError
 from arena.games.interface import Clock
-from arena.match.check.blocking import blocked_on_stdin
 from arena.match.check.defects import Defect, Diagnosis
 from arena.match.stderr_log import StderrLog
+from arena.process.blocking import blocked_on_stdin
 from arena.process.child import Failure
 from arena.process.launch import Launch, failure_to_start
 from arena.process.launcher import Launcher

@@ -33,7 +33,7 @@ class Log(io.TextIOBase):
 
 
 class Link:
-    """Takes stdout for the wire, so that nothing else in the process can write to it."""
+    """Takes stdout for the wire, and sends whatever else is written to it to stderr."""
 
     _shared: Link | None = None
 
@@ -43,7 +43,7 @@ class Link:
         self._wire = os.dup(1)
         os.dup2(2, 1)
         sys.stdout.flush()
-        sys.stdout = self.log
+        sys.stdout = sys.stderr
 
     @classmethod
     def shared(cls) -> Link:
@@ -78,7 +78,7 @@ class Bot:
         self._link.send(name.encode())
 
     def log(self, *values: object) -> None:
-        """Write a line to this bot's log file, as `print` does."""
+        """Write a line to this bot's log file. `print` goes to stderr, which the record keeps."""
         print(*values, file=self._link.log)
 
     def note(self, text: str = "", at: Iterable[float] = (), color: str = "") -> None:
