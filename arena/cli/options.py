@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME, game_names
-from arena.match.config import DEFAULT_CLOCK, DEFAULT_LIMITS, MatchConfig
+from arena.match.config import DEFAULT_CLOCK, DEFAULT_LIMITS, REFEREE_TIMEOUT, MatchConfig
 
 BOT_HELP = (
     "A BOT is a built-in (@NAME), an executable, a folder with a bot.toml (./bot, or ./bot@HEAD for a git "
@@ -111,6 +111,13 @@ class MatchOptions(ProcessOptions, ClockOptions, GameOptions):
     ] = Path("replays")
     no_replay: Annotated[bool, Option("--no-replay", help="Keep no record.")] = False
     json: Json = False
+    referee: Annotated[
+        str | None,
+        Option(metavar="COMMAND", help='An outside program that plays each match: "./engine {seed} {bots}".'),
+    ] = None
+    referee_timeout: Annotated[float, Option(metavar="S", help="Seconds that it may take for a match.")] = (
+        REFEREE_TIMEOUT
+    )
 
     @property
     def config_keywords(self) -> dict[str, Any]:
@@ -118,6 +125,8 @@ class MatchOptions(ProcessOptions, ClockOptions, GameOptions):
         return {
             "game": self.game,
             "options": self.option_values,
+            "referee": self.referee,
+            "referee_timeout": self.referee_timeout,
             **self.clock_keywords,
             **self.limit_keywords,
         }

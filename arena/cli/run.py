@@ -62,6 +62,11 @@ def command(
         raise UsageError("--jobs, --pin, --cluster and --disk-budget go with --games N")
     if batch.games is not None and (single != SingleOptions() or view.view):
         raise UsageError("--trace, --show-stderr, --from and --view are for one match: leave out --games")
+    if match.referee is not None and (single != SingleOptions() or view.view or data != DatasetOptions()):
+        raise UsageError(
+            "--trace, --show-stderr, --from, --view and datasets cannot apply under --referee: "
+            "Arena sees only the result"
+        )
     with nullcontext() if data == DatasetOptions() else open_dataset(data.output, data) as dataset:
         if batch.games is None:
             _play_single(bots, match, single, view, batch.code, dataset)

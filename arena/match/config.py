@@ -16,14 +16,36 @@ from arena.process.limits import Limits
 
 DEFAULT_CLOCK, DEFAULT_LIMITS = Clock(), Limits()
 MAX_MEMORY_MB = 1 << 30
+REFEREE_TIMEOUT = 600.0
 
 PathLike = str | os.PathLike[str]
+
+
+class _NoOptions(msgspec.Struct, frozen=True):
+    pass
+
+
+def _no_match(setup: Setup) -> Match:
+    raise UsageError("under --referee, Arena sees no position of a match: only its result")
+
+
+OUTSIDE_GAME = Game(
+    name="referee",
+    summary="Whatever an outside referee plays",
+    rules_version=1,
+    seats=range(1, 65),
+    options=_NoOptions,
+    start=_no_match,
+    seed_bits=31,  # the most that every engine takes
+    chance=True,
+)
 
 
 class MatchConfig(msgspec.Struct, frozen=True):
     """Everything about a match but its bots and its seed. Make one with `of`, which checks it.
 
     `options` is an instance of `game.options`. `code` is the user's file whose players `game` includes.
+    `referee` is the command of an outside program that plays the match, within `referee_timeout` seconds.
     """
 
     game: Game
@@ -31,6 +53,8 @@ class MatchConfig(msgspec.Struct, frozen=True):
     clock: Clock = DEFAULT_CLOCK
     limits: Limits = DEFAULT_LIMITS
     code: Code | None = None
+    referee: BotSpec | None = None
+    referee_timeout: float | None = None
 
     @classmethod
     def of(
@@ -45,9 +69,23 @@ class MatchConfig(msgspec.Struct, frozen=True):
         sandbox: bool = DEFAULT_LIMITS.sandbox,
         runtimes: PathLike | Sequence[PathLike] = (),
         code: PathLike | None = None,
+        referee: str | None = None,
+        referee_timeout: float | None = REFEREE_TIMEOUT,
         **more_options: Any,
     ) -> Self:
         """From the keywords that the library's functions share. Any other keyword is a game option."""
+        if referee is not None:
+            given = {
+                "--game": game,
+                "a game option": options or more_options,
+                "a clock flag": Clock(turn_timeout, init_timeout, time_bank) != DEFAULT_CLOCK,
+                "--memory": memory != DEFAULT_LIMITS.memory_mb,
+                "--sandbox": sandbox or runtimes,
+                "--code": code,
+            }
+            return cls._refereed(referee, _number("referee_timeout", referee_timeout), given)
+        if referee_timeout != REFEREE_TIMEOUT:
+            raise UsageError("--referee-timeout goes with --referee")
         rules = open_game(game or DEFAULT_GAME)
         source = None if code is None else read_code(code)
         return cls(
@@ -63,12 +101,28 @@ class MatchConfig(msgspec.Struct, frozen=True):
         )
 
     @classmethod
+    def _refereed(cls, command: str, timeout: float | None, given: Mapping[str, object]) -> Self:
+        for flag in filter(given.get, given):
+            raise UsageError(
+                f"{flag} cannot apply under --referee: the rules, the clock and the limits are the "
+                "referee's. Put its settings in its command"
+            )
+        if timeout is not None and not timeout > 0:
+            raise UsageError(f"the referee's time limit must be a number of seconds above 0, not {timeout:g}")
+        referee = BotSpec(command, "the referee", shell=True)
+        return cls(OUTSIDE_GAME, _NoOptions(), Clock(None, None), Limits(None), None, referee, timeout)
+
+    @classmethod
     def for_bots(cls, bots: Sequence[BotLike], /, game: str | None = None, **keywords: Any) -> Self:
         """As `of`. Where no game is given, it is the one that the bots' `bot.toml` files name."""
-        return cls.of(game or _declared_game(specs_of(bots), bool(keywords.get("sandbox"))), **keywords)
+        if not game and keywords.get("referee") is None:
+            game = _declared_game(specs_of(bots), bool(keywords.get("sandbox")))
+        return cls.of(game, **keywords)
 
     def with_options(self, changes: Mapping[str, Any]) -> Self:
         """The same conditions, with some of the game's options changed."""
+        if self.referee and changes:
+            raise UsageError("game options cannot apply under --referee: put its settings in its command")
         options = parse_options(self.game, {**msgspec.to_builtins(self.options), **changes})
         return msgspec.structs.replace(self, options=options)
 
@@ -76,6 +130,16 @@ class MatchConfig(msgspec.Struct, frozen=True):
         """A match with nobody seated, as it is before the first reply."""
         check_seats_and_seed(self.game, seats, seed)
         return self.game.starter()(Setup(seats, seed, self.options, self.clock))
+
+    def thinkers(self, seats: int) -> int:
+        """How many seats may think at once. Raises `UsageError` where no such match can be played."""
+        if self.referee is None:
+            return len(self.start(seats, 0).to_move())
+        from arena.match.outside.command import check_template
+
+        check_seats_and_seed(self.game, seats, 0)
+        check_template(self.referee.command, seats)
+        return seats
 
 
 def check_seats_and_seed(game: Game, seats: int, seed: int) -> None:

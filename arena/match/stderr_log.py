@@ -29,6 +29,12 @@ class _Annotation(msgspec.Struct, forbid_unknown_fields=True):
 _decode = msgspec.json.Decoder(_Annotation).decode
 
 
+def thinned(curve: list[tuple[int, float]], curves: int) -> list[tuple[int, float]]:
+    """One of a seat's curves, thinned evenly to its share of the points. It keeps its last point."""
+    step = 1 + max(0, len(curve) - 1) // min(MAX_POINTS_A_CURVE, MAX_POINTS // curves)
+    return curve[::-step][::-1]
+
+
 class StderrLog:
     """One seat's stderr over one match. `fresh` says that something came since the last `attach`."""
 
@@ -99,13 +105,11 @@ class StderrLog:
         self.start_turn()
 
     def metrics(self) -> dict[str, Metric]:
-        """A long curve is thinned evenly, and keeps its last point."""
         found = {}
         for name, (total, count) in self._sums.items():
             points = list(self._curves.get(name, {}).items())
             last = self._metrics[name] if name in self._metrics else points[-1][1]
-            step = 1 + max(0, len(points) - 1) // min(MAX_POINTS_A_CURVE, MAX_POINTS // len(self._sums))
-            found[name] = Metric(total / count, last, points[::-step][::-1])
+            found[name] = Metric(total / count, last, thinned(points, len(self._sums)))
         return found
 
     def text(self) -> str:

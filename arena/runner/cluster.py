@@ -83,7 +83,7 @@ class Cluster(Executor):
 
     def start(self, task: Task, missing: Missing | None = None) -> None:
         try:
-            shipped = {bot: self._ship(bot) for each in task.requests for bot in each.bots if bot.is_program}
+            shipped = {bot: self._ship(bot) for each in task.requests for bot in each.programs()}
         except (OSError, ArenaError) as error:
             self._refused.append((task, refuse(task, UsageError(f"cannot send a bot: {error}"))))
             return

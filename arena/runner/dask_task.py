@@ -18,7 +18,7 @@ from arena.match.building import built
 from arena.process.limits import Limits
 from arena.runner.executor import Report
 from arena.runner.pool import ProcessPool
-from arena.runner.tasks import Outcome, Task, open_referee, refuse
+from arena.runner.tasks import MatchRequest, Outcome, Task, open_referee, refuse
 from arena.store.bundles import Shipped, unpack
 from arena.version import __version__
 
@@ -58,9 +58,7 @@ class DaskTask:
             local = {bot: self._install(each, cache / each.digest) for bot, each in self.shipped.items()}
         except (OSError, ArenaError) as error:
             return refuse(task, ArenaError(f"on the worker {worker.address}: {error}"))
-        requests = [
-            structs.replace(each, bots=[local.get(b, b) for b in each.bots]) for each in task.requests
-        ]
+        requests = [_moved(request, local) for request in task.requests]
         # Dask does not stop a task that is cancelled; it only marks it.
         state = worker.state.tasks[worker.get_current_task()]
         outcomes = _play(structs.replace(task, requests=requests), lambda: state.state == "cancelled")
@@ -84,6 +82,14 @@ class DaskTask:
                     referee.try_start(bot, config.options)
                 _installed.add(key)
         return bot
+
+
+def _moved(request: MatchRequest, local: dict[BotSpec, BotSpec]) -> MatchRequest:
+    """The request, with each program where it is on this worker."""
+    config = request.config
+    if config.referee:
+        config = structs.replace(config, referee=local[config.referee])
+    return structs.replace(request, config=config, bots=[local.get(bot, bot) for bot in request.bots])
 
 
 def run_pickled(version: str, data: bytes) -> list[Outcome] | Missing | None:

@@ -124,7 +124,7 @@ class Runner:
         """Where a file of a bot has changed, all running matches end before it is asked who wrote it."""
 
         def bots() -> Iterator[BotSpec]:
-            return (bot for task, _ in reports for request in task.requests for bot in request.bots)
+            return (bot for task, _ in reports for request in task.requests for bot in request.programs())
 
         def replay() -> None:
             for task, _ in reports:

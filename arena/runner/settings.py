@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -11,16 +12,20 @@ from typing import Any, Self
 
 from arena.errors import UsageError
 from arena.games.registry import plain
-from arena.match.bots import BotLike, BotSpec, resolve
+from arena.match.bots import BotLike, BotSpec
 from arena.match.config import MatchConfig
 from arena.runner import machine
 from arena.runner.executor import Executor, InProcess
 from arena.runner.run_files import RunFiles
 from arena.runner.runner import Runner
-from arena.runner.tasks import Extractor, Wanted, open_referee
+from arena.runner.tasks import Extractor, Outcome, Wanted, open_referee
 from arena.runner.versions import Versions
 
 DISK_BUDGET_MB = 1024
+
+
+def _report_failure(outcome: Outcome) -> None:
+    warnings.warn(f"a match is played again: {outcome.unscored}", stacklevel=2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +69,7 @@ class RunSettings:
         """The conditions that the run's tables go through in turn, checked for tables of these sizes."""
         configs = [self.config.with_options(each) for each in option_sets] or [self.config]
         for config, seats in product(configs, sizes):
-            config.start(seats, 0)
+            config.thinkers(seats)
         return configs
 
     def files(self, used: int = 0, forget: Callable[[int], None] = lambda number: None) -> RunFiles | None:
@@ -90,20 +95,23 @@ class RunSettings:
         with open_referee(self.config) as referee:
             for bot in dict.fromkeys(bots):
                 referee.try_start(bot, configs[0].options)
+        if self.config.referee:
+            versions.watch_referee(self.config.referee)
         versions.excuse_changes(bots)
         wanted = Wanted(
             send_records=self.keep_records and self.replay_directory is not None and self.disk_budget > 0,
             record=any(each.record for each in extractors),
             producers=[each.produce for each in extractors],
         )
-        return Runner(self._executor(jobs), wanted, versions=versions)
+        return Runner(
+            self._executor(jobs), wanted, _report_failure if self.config.referee else lambda _: None, versions
+        )
 
     def _jobs(self, bots: Sequence[BotSpec], seats: int, configs: Sequence[MatchConfig]) -> int:
         game, copies = self.config.game, math.ceil(seats / len(bots))
-        processes = min(seats, copies * sum(resolve(game, bot).launch is not None for bot in bots))
-        # Starting a match shows how many seats are asked at once, and whether it can be played at all.
-        thinkers = min(processes, max(len(config.start(seats, 0).to_move()) for config in configs))
-        has_person = any(bot.is_person(game) for bot in bots)
+        processes = min(seats, copies * sum(bot.is_program for bot in bots))
+        thinkers = min(processes, max(config.thinkers(seats) for config in configs))
+        has_person = not self.config.referee and any(bot.is_person(game) for bot in bots)
         if has_person and (self.cluster or self.pin or (self.jobs or 1) > 1):
             raise UsageError("a person plays one match at a time: leave out --jobs, --pin and --cluster")
         # A worker would play a copy of a player object, and what that copy learnt would be lost.

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from arena.errors import ArenaError
@@ -13,11 +14,11 @@ from arena.match.bots import BotLike, specs_of
 from arena.match.building import all_built
 from arena.match.config import MatchConfig
 from arena.match.records import save
-from arena.match.referee import Played, Referee
+from arena.match.referee import Played
 from arena.match.watchers import Observer, Tap
 from arena.runner.executor import InProcess
 from arena.runner.runner import Runner
-from arena.runner.tasks import MatchRequest, Outcome, Wanted, Worker
+from arena.runner.tasks import MatchRequest, Outcome, Wanted, Worker, open_referee
 
 
 def play_one(
@@ -30,11 +31,8 @@ def play_one(
 ) -> Played:
     """Play a match in this process, with bots that have been built. Raises `ArenaError` if it is unscored."""
 
-    def referee(config: MatchConfig) -> Referee:
-        return Referee(config.game, config.clock, config.limits, keep_bots=False, tap=tap)
-
     def warn(outcome: Outcome) -> None:
-        warnings.warn(f"{outcome.unscored}, so the match is played again", stacklevel=2)
+        warnings.warn(f"the match is played again: {outcome.unscored}", stacklevel=2)
 
     wanted = Wanted(
         record=record,
@@ -42,7 +40,7 @@ def play_one(
         observers=lambda _: observers,
         must_start=must_start,
     )
-    with Runner(InProcess(Worker(referee)), wanted, warn) as runner:
+    with Runner(InProcess(Worker(partial(open_referee, keep_bots=False, tap=tap))), wanted, warn) as runner:
         ((outcome,),) = runner.in_order([request])
     if outcome.unscored:
         raise outcome.error or ArenaError(f"no result in {outcome.attempts} attempts: {outcome.unscored}")

@@ -10,7 +10,7 @@ from arena.games.record import Record, Result
 from arena.match.bots import BotSpec
 from arena.match.config import MatchConfig
 from arena.match.referee import Played, Referee
-from arena.match.watchers import Observer
+from arena.match.watchers import Observer, Tap
 
 
 class MatchRequest(Struct):
@@ -25,6 +25,10 @@ class MatchRequest(Struct):
     seed: int
     resume: tuple[Record, int] | None = None
     attempt: int = 1
+
+    def programs(self) -> list[BotSpec]:
+        """All that the match starts: its bots that are programs, and an outside referee."""
+        return [bot for bot in (*self.bots, self.config.referee) if bot and bot.is_program]
 
 
 Producer = Callable[[MatchRequest, Played], Any]
@@ -93,10 +97,14 @@ def refuse(task: Task, error: ArenaError) -> list[Outcome]:
     return [unscored(request, error) for request in task.requests]
 
 
-def open_referee(config: MatchConfig) -> Referee:
+def open_referee(config: MatchConfig, *, keep_bots: bool = True, tap: Tap | None = None) -> Referee:
+    if config.referee:
+        from arena.match.outside.referee import OutsideReferee
+
+        return OutsideReferee(config)
     if config.code:
         config.code.load()
-    return Referee(config.game, config.clock, config.limits)
+    return Referee(config.game, config.clock, config.limits, keep_bots=keep_bots, tap=tap)
 
 
 class Worker:
@@ -143,7 +151,14 @@ class Worker:
 
 
 def _without_options(config: MatchConfig) -> tuple[object, ...]:
-    return config.game.name, config.game.rules_version, config.clock, config.limits, config.code
+    return (
+        config.game.name,
+        config.game.rules_version,
+        config.clock,
+        config.limits,
+        config.code,
+        config.referee,
+    )
 
 
 def _outcome(wanted: Wanted, request: MatchRequest, played: Played) -> Outcome:

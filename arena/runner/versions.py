@@ -39,7 +39,11 @@ class VersionChanged(UsageError):
         super().__init__(
             f"{bot.name or bot.text} has changed since the run began ({', '.join(sorted(changes)[:5])}), "
             "and versions must not mix. Restore it to go on, or start afresh"
-            + ("" if bot.bot_folder() else ". A folder with a bot.toml may be edited during a run")
+            + (
+                ""
+                if bot.bot_folder() or bot.shell
+                else ". A folder with a bot.toml may be edited during a run"
+            )
         )
 
 
@@ -167,6 +171,10 @@ class Versions:
         if self._watches[key].paths:
             self._watched[bot] = self._watches[key]
         return self._watches[key].hashes
+
+    def watch_referee(self, referee: BotSpec) -> None:
+        """Only the programs that it names: the author's own sources often lie beside them."""
+        self._watched[referee] = WatchedFiles(structs.replace(footprint(referee), arguments=[]), None, ())
 
     def _differences(self, bot: BotSpec, stored: Mapping[str, str], identity: dict[str, str]) -> list[str]:
         """A file that is new does not count: it may be the bot's log, and no old file uses it."""

@@ -69,6 +69,8 @@ def run_batch(
         except KeyboardInterrupt:
             raise Interrupted(intake.summary()) from None
         summary = intake.summary()
+    if not summary.matches:
+        raise ArenaError(f"no match could be scored: {outcomes[-1].unscored}")
     for hook in hooks:
         hook.after_all()
     return summary

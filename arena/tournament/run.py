@@ -23,6 +23,7 @@ from arena.runner.runner import Runner
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import MatchRequest, Outcome
 from arena.runner.versions import Fixed, Versions
+from arena.store.bot_files import file_digest, footprint
 from arena.store.database import Entry, Store
 
 Database = str | os.PathLike[str] | None
@@ -107,6 +108,9 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
         "sandbox": config.limits.sandbox,
         "--code file": code and code.digest[:16],
     }
+    programs = footprint(config.referee).programs if config.referee else []
+    terms["--referee"] = config.referee and config.referee.command
+    terms |= {f"referee's {path.name}": file_digest(path)[:16] for path in programs}
     if not all(bot.is_program for bot in specs_of(plan.bots)):
         terms["version of the built-ins"] = BUILTINS_VERSION
     terms = msgspec.json.decode(msgspec.json.encode(terms))

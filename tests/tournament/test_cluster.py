@@ -123,6 +123,17 @@ def test_a_cluster_plays_the_same_matches_though_a_worker_is_killed(cluster, tmp
     assert all(load(entry.result.replay).result.seed == entry.result.seed for entry in remote)
     assert {player.command for entry in remote for player in entry.result.players} == set(bots)
 
+    Path("engine").mkdir()
+    Path("engine/referee.sh").write_text('for bot in "$@"; do "$bot"; done')
+    Path("bots/a/bot.toml").write_text("run = 'case $PWD in */dask/*) cat bid; esac; echo'")
+    refereed = arena.run_batch(
+        ["bots/a", arena.Bot("echo 7", env={"A": "1"})],
+        games=4,
+        cluster=address,
+        referee="sh engine/referee.sh {bots}",
+    )
+    assert [bot.score.value for bot in refereed.bots] == [150000, 7]
+
     slow = script("bots/b/bot", start=f'echo "$$ $PWD" >> {log}', turn=f"touch {tmp_path}/hung; sleep 300")
     with Runner(Cluster(address)) as abandoned:
         abandoned.submit(

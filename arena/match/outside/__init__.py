@@ -1,0 +1,1 @@
+"""`--referee`: matches that another program plays. It starts the bots itself, and prints the result."""
