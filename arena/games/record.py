@@ -81,6 +81,7 @@ class Reply(Struct, omit_defaults=True):
     stderr: str = ""
     notes: list[Note] = []
     metrics: dict[str, float] = {}
+    notes_left_out: int = 0
 
 
 class Step(Struct):

@@ -49,6 +49,7 @@ class StderrLog:
 
     def start_turn(self) -> None:
         self._text = b""
+        self._text_length = self._notes_left_out = 0
         self._notes: list[Note] = []
         self._metrics: dict[str, float] = {}
         self._turn_annotations_left = ANNOTATION_BYTES_A_TURN
@@ -62,11 +63,14 @@ class StderrLog:
             chunk, self._held_back = chunk[: -len(last_line)], last_line
         if _PREFIX in chunk and self._turn_annotations_left > 0:
             chunk = _ANNOTATION_LINE.sub(self._take_annotation, chunk)
+        elif _PREFIX in chunk:
+            self._notes_left_out += (b"\n" + chunk).count(b"\n" + _PREFIX + b"{")
         self._length += len(chunk)
         room = EDGE_BYTES - len(self._head)
         self._head += chunk[:room]
         self._tail = (self._tail + chunk[room:])[-EDGE_BYTES:]
-        self._text += chunk[: min(TEXT_BYTES_A_TURN, self._text_left) - len(self._text)]
+        self._text = (self._text + chunk)[-EDGE_BYTES:]
+        self._text_length += len(chunk)
         return chunk
 
     def _take_annotation(self, line: re.Match[bytes]) -> bytes:
@@ -74,6 +78,7 @@ class StderrLog:
         size = len(line[0])
         self._turn_annotations_left -= size
         if self._turn_annotations_left < 0 or size > _MAX_ANNOTATION_LINE:
+            self._notes_left_out += self._turn_annotations_left < 0
             return line[0]
         try:
             annotation = _decode(line[1])
@@ -86,6 +91,8 @@ class StderrLog:
         elif size <= self._annotations_left:
             self._annotations_left -= size
             self._notes.append(Note(annotation.at, annotation.text[:200], annotation.color))
+        else:
+            self._notes_left_out += 1
         return b""
 
     def _count(self, metric: str, value: float) -> None:
@@ -95,12 +102,15 @@ class StderrLog:
             self._metrics[metric] = value
 
     def attach(self, reply: Reply, turn: int) -> None:
-        """Give a reply what came since the last one."""
-        reply.stderr = self._text.decode(errors="replace")
+        """Give a reply what came since the last one. Of too much text it gets the end, for a traceback."""
+        room = EDGE_BYTES if reply.fault else min(TEXT_BYTES_A_TURN, self._text_left)
+        kept = self._text[max(0, len(self._text) - room) :]
+        gap = _gap(self._text_length - len(kept)).lstrip()
+        reply.stderr, reply.notes_left_out = (gap + kept).decode(errors="replace"), self._notes_left_out
         reply.notes, reply.metrics = self._notes, self._metrics
         for name, value in self._metrics.items():
             self._curves.setdefault(name, {})[turn] = value
-        self._text_left -= len(self._text)
+        self._text_left = max(0, self._text_left - len(kept))
         self.fresh = False
         self.start_turn()
 
@@ -114,6 +124,9 @@ class StderrLog:
 
     def text(self) -> str:
         """All of the text, or its head and tail."""
-        left_out = self._length - len(self._head) - len(self._tail)
-        gap = f"\n[... {left_out:,} bytes left out ...]\n".encode() if left_out else b""
+        gap = _gap(self._length - len(self._head) - len(self._tail))
         return (self._head + gap + self._tail + self._held_back).decode(errors="replace")
+
+
+def _gap(left_out: int) -> bytes:
+    return f"\n[... {left_out:,} bytes left out ...]\n".encode() if left_out else b""

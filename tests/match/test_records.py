@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import arena
 from arena.errors import UsageError
 from arena.files import write_atomic, write_new
+from arena.games.interface import Fault
 from arena.games.record import Metric, Note, Reply, resimulate, restart
 from arena.games.registry import find_game, parse_options
 from arena.games.scene import difference, patched
@@ -165,6 +166,18 @@ def test_annotations_are_taken_out_of_stderr(size):
     assert reply.stderr == remarks.text() == 'hello\n@arena {"color": "url(x)"}\n@arena {broken\nbye'
 
 
+def test_a_turn_keeps_the_end_of_its_text_and_a_fault_more_of_it_whatever_came_before():
+    log = StderrLog()
+    for turn in range(200):
+        log.feed(b"x" * 5000 + b"the end")
+        log.attach(reply := Reply(0, "", 0), turn)
+        kept = "x" * 2041 + "the end" if turn < 128 else ""
+        assert reply.stderr == f"[... {5007 - len(kept):,} bytes left out ...]\n{kept}"
+    log.feed(b"x" * 5000 + b"the cause")
+    log.attach(reply := Reply(0, None, 0, Fault("crash", 200, "")), 200)
+    assert reply.stderr == "x" * 5000 + "the cause"
+
+
 def test_annotations_are_bounded():
     remarks, kept = StderrLog(), 0
     for turn in range(60):
@@ -172,6 +185,7 @@ def test_annotations_are_bounded():
         remarks.feed((b'@arena {"text": "%s"}\n' % (b"x" * 1000)) * 100)
         remarks.attach(reply := Reply(0, "", 0), 1)
         assert len(reply.notes) < 66 and all(len(note.text) == 200 for note in reply.notes)
+        assert len(reply.notes) + reply.notes_left_out == 100
         kept += len(reply.notes)
     assert 2000 < kept < 2100
     assert len(remarks.metrics()) == 32

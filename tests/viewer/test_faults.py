@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import arena
 from arena.games.interface import Fault
-from tests.viewer.helpers import click_middle_cell, expect_position, open_tab
+from tests.viewer.helpers import click_middle_cell, expect_position, open_tab, scrub
 
 pytestmark = pytest.mark.slow
 
@@ -77,6 +77,26 @@ def test_a_released_record_that_lacks_the_tail_still_shows_the_cause(page, show,
     record.steps[11].replies[-1].stderr = "thinking about 12 0"
     show(record, "#turn=12&seat=3")
     expect_in_sight(page, page.locator(".faulty .stderr"), "AssertionError: the cause")
+
+
+def test_stderr_opens_at_its_end_and_stays_where_it_is_put(page, show, crashes):
+    show(crashes, "#turn=3&seat=3")
+    box = page.locator(".stderr")
+    expect_in_sight(page, box, "thinking about 3 199")
+    expect(box).to_contain_text(re.compile(r"^\[\.\.\. [\d,]+ bytes left out"))
+    box.evaluate("box => box.scrollTop = 50")
+    page.locator("canvas").hover()
+    expect(page.locator(".game-panel")).to_contain_text("Cell")
+    assert box.evaluate("box => box.scrollTop") == 50
+
+
+def test_annotations_past_the_limit_are_announced_and_wrapped_ones_keep_their_text(page, show, crashes):
+    show(crashes, "#turn=4")
+    expect(page.locator(".notice")).to_contain_text(re.compile(r"chatty: \d+ annotations are left out"))
+    click_middle_cell(page)
+    expect(page.locator(".game-panel .note").first).to_have_text("off the map")
+    scrub(page, 5)
+    expect(page.locator(".notice")).to_be_hidden()
 
 
 def test_events_lists_every_event_however_far(page, show, records):
