@@ -1,4 +1,4 @@
-"""The viewer on a 64x64 four-player Halite game, in headless Chromium without a GPU.
+"""The viewer on a 64x64 four-player Halite game, and on a large database, in headless Chromium without a GPU.
 
 No peer is measured: the official viewer needs its website. Each row stands beside its budget.
 """
@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, Page
 import arena
 from arena.viewer import export_html
 from bench.browsing import CHROMIUM, chromium, serving
+from bench.speed_tournament import STORED_MATCHES, fill
 from bench.table import Row
 
 # Runs before the page's own scripts. Reading a pixel back makes the canvas finish what was queued.
@@ -67,6 +68,19 @@ def _row(title: str, milliseconds: float, budget: float) -> Row:
     return Row(f"Viewer, Halite 64x64 with 4: {title}", "ms", milliseconds, budget, "budget", 1, True)
 
 
+def _result_rows(browser: Browser, folder: Path) -> Iterable[Row]:
+    """Each is the first request to a new server, which has nothing cached."""
+    fill(folder / "large.sqlite", bots=100, seats=4)
+    for title, query in (("leaderboard", ""), ("a bot's page", "?bot=bot+7")):
+        times = []
+        for _ in range(3):
+            with serving("view", "large.sqlite", cwd=folder) as (url, _), browser.new_page() as page:
+                page.goto(url + query)
+                times.append(page.evaluate("performance.getEntriesByType('navigation')[0].loadEventEnd"))
+        title = f"Results, {STORED_MATCHES:,} matches of 4 among 100 bots: request to {title}"
+        yield Row(title, "ms", median(times), 1000, "budget", 1, True)
+
+
 def rows(peers: Namespace) -> Iterable[Row]:
     if CHROMIUM is None:
         return
@@ -87,3 +101,4 @@ def rows(peers: Namespace) -> Iterable[Row]:
             times = [page.evaluate(_JUMP, turn) for turn in turns]
             yield _row("to a random turn, median of 100", median(times), 50)
             yield _row("to a random turn, slowest of 100", max(times), 50)
+            yield from _result_rows(browser, folder)

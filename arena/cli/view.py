@@ -42,19 +42,26 @@ class ViewOptions(BrowserOptions):
 def command(
     path: Annotated[
         Path,
-        Argument(
-            metavar="PATH", help="A record, a replay such as .hlt, a folder or a tournament's database."
-        ),
+        Argument(metavar="PATH", help="A record, a replay such as .hlt, a folder or a run's database."),
     ],
     browser: BrowserOptions,
     flog: Annotated[
         list[Path] | None, Option(metavar="FILE", help="A Fluorine f-log to lay over the map. Repeatable.")
     ] = None,
+    export: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write one file that needs no server, and stop.")
+    ] = None,
 ) -> None:
-    """Watch a match in the browser, or list the matches in a folder or a database.
+    """Show a match, a folder of them, or the results of a tournament, league, comparison or tuning.
 
     Example: arena view replays
     """
+    if export is not None:
+        from arena.viewer.results.export import export_page
+
+        export_page(path, export, flog or ())
+        return echo(printable(str(export)))
+
     import trio
 
     from arena.viewer.record_server import record_app

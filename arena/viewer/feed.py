@@ -4,6 +4,7 @@ import os
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.files import read_bytes
 from arena.games.record import Record
@@ -27,6 +28,19 @@ def read_flog(path: str | os.PathLike[str]) -> Flog:
 def shown_name(path: str | os.PathLike[str]) -> str:
     """A path need not be UTF-8, but JSON must be."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def told_apart(record: Record) -> Record:
+    """The record, in which different bots that sent the same name go by their commands."""
+    players = record.result.players
+    named = [
+        replace(player, name=player.command)
+        if player.command
+        and any(player.name == other.name and player.command != other.command for other in players)
+        else player
+        for player in players
+    ]
+    return replace(record, result=replace(record.result, players=named))
 
 
 class WinCount(Struct, frozen=True):

@@ -20,7 +20,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from arena.games.record import Record, Step
-from arena.viewer.feed import Feed, Role
+from arena.viewer.feed import Feed, Role, told_apart
 from arena.viewer.live import (
     WATCHED,
     Asked,
@@ -65,7 +65,7 @@ class Viewpoint:
         self._own = None if self.role == "host" else [] if seat is None else [seat]
         self._ending: Record | None = None
         self._lines = BytesIO()
-        self._log = StepLog(self._append, record, self._own)
+        self._log = StepLog(self._append, told_apart(record) if self._own is None else record, self._own)
 
     def add(self, step: Step) -> None:
         self._log.add(step)
@@ -76,7 +76,7 @@ class Viewpoint:
 
     def finish(self, record: Record) -> None:
         """Take the result and the stderr from the final record, which comes without its steps."""
-        self._ending = record if self._own is None else redacted(record, self._own)
+        self._ending = told_apart(record) if self._own is None else redacted(record, self._own)
         self._log.flush()
 
     def _append(self, lines: bytes) -> None:
@@ -195,7 +195,9 @@ class LiveServer:
         if not self._is_asked(viewpoint):
             return json_response("It is not your move.")
         # A double click, or a second tab that lags, must not answer the next question too.
-        if self._is_judging or number_in(request, "position") != len(viewpoint.feed().record.steps):
+        if self._is_judging or number_in(request.query_params, "position") != len(
+            viewpoint.feed().record.steps
+        ):
             return json_response("The game has moved on.")
         self._is_judging = True
         self._send_verdict, self._verdicts = trio.open_memory_channel[str | None](1)
@@ -205,7 +207,11 @@ class LiveServer:
     async def _watched(self, request: Request) -> Response:
         if self._viewpoint(request).role == "spectator" and self._has_people:
             return json_response(None)  # the people at the table set the pace
-        if self._awaits_watching and self._series and self._series.number == number_in(request, "number"):
+        if (
+            self._awaits_watching
+            and self._series
+            and self._series.number == number_in(request.query_params, "number")
+        ):
             self._awaits_watching = False
             self._referee.send_bytes(WATCHED)
         return json_response(None)

@@ -1,188 +1,103 @@
-"""The server behind `arena view`: one record, or the list of a folder's or a database's matches.
+"""The server behind `arena view`: one record, a folder of them, or a stored run's results."""
 
-An address names a match only by a key that its list gave out, never by a path.
-"""
-
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from hashlib import blake2b
 from pathlib import Path
+from typing import Protocol
 
-from msgspec import Struct
-from msgspec.structs import replace
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from arena.errors import ArenaError, UsageError
-from arena.games.record import Record, Result
-from arena.games.registry import replay_suffixes
-from arena.match.records import SUFFIX, load
-from arena.store.database import Entry, Store, is_database
-from arena.viewer.feed import Feed, read_flog, shown_name
-from arena.viewer.page import listing_page, viewer_page
+from arena.games.record import Record
+from arena.match.records import load
+from arena.store.database import is_database
+from arena.viewer.feed import Feed, read_flog, shown_name, told_apart
+from arena.viewer.page import viewer_page
+from arena.viewer.results import TEMPLATES
+from arena.viewer.results.folder import FolderPages
 from arena.web.guard import guarded
-from arena.web.responses import json_response, number_in, page_response
-
-PAGE_ROWS = 50
-
-
-class Row(Struct):
-    """A line of the list. It has no `key` where there is no record, and a `remark` where no result."""
-
-    key: str | None
-    title: str
-    time: float
-    result: Result | None = None
-    remark: str | None = None
+from arena.web.pages import static_response
+from arena.web.responses import json_response, page_response
+from arena.web.rows import Link
 
 
-class Listing(Struct):
-    """A page of matches, newest first. `next` is the `after` of the following page."""
+class Pages(Protocol):
+    """The pages about a collection of matches. An address names a match by a key that they gave out."""
 
     title: str
-    total: int
-    rows: list[Row]
-    next: int | None
 
+    def page(self, parameters: Mapping[str, str]) -> str: ...
 
-class Folder:
-    """The records in and under a folder. Its rows have no results: the page asks for each in turn."""
+    def record_path(self, key: str) -> Path | None: ...
 
-    def __init__(self, root: Path) -> None:
-        self._root = root.resolve()
-        self._suffixes = {SUFFIX, *replay_suffixes()}
-        self._paths: dict[str, Path] = {}
-
-    def listing(self, after: int | None) -> Listing:
-        rows, start = self._scan(), after or 0
-        end = start + PAGE_ROWS
-        return Listing(shown_name(self._root), len(rows), rows[start:end], end if end < len(rows) else None)
-
-    def path(self, key: str) -> Path | None:
-        if key not in self._paths:
-            self._scan()
-        path = self._paths.get(key)
-        return path if path is not None and self._holds(path) else None
-
-    def _holds(self, path: Path) -> bool:
-        return path.is_file() and path.resolve().is_relative_to(self._root)
-
-    def _scan(self) -> list[Row]:
-        rows, paths = [], {}
-        for entry in self._records(str(self._root)):
-            name = entry.path.removeprefix(str(self._root)).lstrip(os.sep)
-            key = blake2b(os.fsencode(name), digest_size=8).hexdigest()
-            try:
-                rows.append(Row(key, shown_name(name), entry.stat().st_mtime))
-            except FileNotFoundError:  # a running tournament prunes its records
-                continue
-            paths[key] = Path(entry.path)
-        self._paths = paths
-        return sorted(rows, key=lambda row: (-row.time, row.title))
-
-    def _records(self, folder: str) -> Iterator[os.DirEntry[str]]:
-        try:
-            entries = list(os.scandir(folder))
-        except OSError as error:
-            if folder == str(self._root):
-                raise UsageError(f"cannot read {folder}: {error.strerror}") from None
-            return
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                if not entry.name.startswith("."):
-                    yield from self._records(entry.path)
-            elif os.path.splitext(entry.name)[1].lower() in self._suffixes and (
-                entry.is_file(follow_symlinks=False) or self._holds(Path(entry.path))
-            ):
-                yield entry
-
-
-class Database:
-    """A tournament's matches. Each request opens the file, so the list follows a run that goes on."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def listing(self, after: int | None) -> Listing:
-        with Store(self._path) as store:
-            names = {entrant.id: entrant.name for entrant in store.entrants()}
-            entries = store.entries(after=after, limit=PAGE_ROWS + 1, newest=True)
-            rows = [_stored_row(entry, names) for entry in entries[:PAGE_ROWS]]
-            following = entries[PAGE_ROWS - 1].number if len(entries) > PAGE_ROWS else None
-            return Listing(shown_name(self._path), store.count(), rows, following)
-
-    def path(self, key: str) -> Path | None:
-        if not (key.isdecimal() and len(key) < 19):
-            return None
-        with Store(self._path) as store:
-            entry = store.entry(int(key))
-        return Path(entry.result.replay) if entry and entry.result.replay else None
-
-
-def _stored_row(entry: Entry, names: dict[int, str]) -> Row:
-    players = [replace(player, name=names[entry.lineup[player.seat]]) for player in entry.result.players]
-    key = str(entry.number) if entry.result.replay else None
-    remark = entry.unscored and f"Unscored: {entry.unscored}"
-    return Row(key, f"Match {entry.number}", entry.finished, replace(entry.result, players=players), remark)
+    def name(self, key: str, feed: Feed) -> Feed: ...
 
 
 def record_app(path: Path, flogs: Sequence[Path] = ()) -> ASGIApp:
     """Raises `UsageError` at once for a path that cannot be shown."""
-    source = (
-        Folder(path) if path.is_dir() else Database(path) if path.is_file() and is_database(path) else None
-    )
-    if source is None:
-        feed = Feed(load(path), flogs=[read_flog(flog) for flog in flogs])
-        routes = [
-            Route("/", lambda _: page_response(viewer_page(feed.record.result.game))),
-            Route("/feed", lambda _: json_response(feed)),
-        ]
-    elif flogs:
+    if not (path.is_dir() or (path.is_file() and is_database(path))):
+        return _single_app(Feed(told_apart(load(path)), title=shown_name(path.name)), flogs)
+    if flogs:
         raise UsageError(f"--flog goes with one record, and {path} is a list of matches")
-    else:
-        source.listing(None)
-        routes = _source_routes(source)
-    return guarded(Starlette(routes=routes, exception_handlers={ArenaError: _explain}))
+    if path.is_dir():
+        return _list_app(FolderPages(path))
+    from arena.viewer.results.pages import ResultPages  # it loads NumPy
+
+    return _list_app(ResultPages(path))
 
 
-def _explain(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(shown_name(str(error)), 422)
+def _single_app(feed: Feed, flogs: Sequence[Path]) -> ASGIApp:
+    feed.flogs = [read_flog(flog) for flog in flogs]
+    routes = [
+        Route("/", lambda _: page_response(viewer_page(feed.record.result.game))),
+        Route("/feed", lambda _: json_response(feed)),
+    ]
+    return guarded(Starlette(routes=routes))
 
 
 @lru_cache(maxsize=1)
 def _loaded(path: Path, modified: int) -> Record:
-    """A page and its feed need the same record, one after the other."""
-    return load(path)
+    """A page and its feed need the same record, one after the other. `modified` keeps a stale one out."""
+    return told_apart(load(path))
 
 
-@lru_cache(maxsize=4096)
-def _summary(path: Path, modified: int) -> dict[str, object]:
-    """The part of a row that takes reading its file. `modified` keeps a stale answer out of the cache."""
-    try:
-        return {"result": load(path).result}
-    except UsageError as error:
-        return {"remark": shown_name(str(error))}
+def _list_app(pages: Pages) -> ASGIApp:
+    """Every address is relative, so that the pages work under any path of a proxy."""
 
-
-def _source_routes(source: Folder | Database) -> list[Route]:
-    def located(request: Request) -> tuple[Path, int]:
-        path = source.path(request.path_params["key"])
+    def record(request: Request) -> Record:
+        path = pages.record_path(request.path_params["key"])
         if path is None or not path.is_file():
             raise HTTPException(404, "There is no record of this match, or it has been removed.")
-        return path, path.stat().st_mtime_ns
+        return _loaded(path, path.stat().st_mtime_ns)
 
-    def page(request: Request) -> Response:
-        return page_response(viewer_page(_loaded(*located(request)).result.game))
+    def feed(request: Request) -> Response:
+        back = Link(pages.title, f"../../?{request.url.query}".removesuffix("?"))
+        return json_response(pages.name(request.path_params["key"], Feed(record(request), back=back)))
 
-    return [
-        Route("/", lambda _: page_response(listing_page())),
-        Route("/list", lambda request: json_response(source.listing(number_in(request, "after")))),
-        Route("/matches/{key}/", page),
-        Route("/matches/{key}/feed", lambda request: json_response(Feed(_loaded(*located(request))))),
-        Route("/matches/{key}/summary", lambda request: json_response(_summary(*located(request)))),
+    def static(request: Request) -> Response:
+        if response := static_response(request.path_params["name"], "arena.viewer.results"):
+            return response
+        raise HTTPException(404, "There is no such file.")
+
+    def explain(request: Request, error: Exception) -> Response:
+        status, text = (error.status_code, error.detail) if isinstance(error, HTTPException) else (422, error)
+        if request.url.path.endswith("/feed"):
+            return PlainTextResponse(shown_name(str(text)), status)
+        root = "../" * (request.url.path.count("/") - 1) or "./"
+        page = TEMPLATES.get_template("error.html").render(
+            title=pages.title, about="", exported=False, root=root, message=shown_name(str(text))
+        )
+        return HTMLResponse(page, status)
+
+    routes = [
+        Route("/", lambda request: HTMLResponse(pages.page(request.query_params))),
+        Route("/static/{name}", static),
+        Route("/matches/{key}/", lambda request: page_response(viewer_page(record(request).result.game))),
+        Route("/matches/{key}/feed", feed),
     ]
+    return guarded(Starlette(routes=routes, exception_handlers={ArenaError: explain, HTTPException: explain}))

@@ -19,7 +19,7 @@ from arena.games.interface import Clock
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import find_game, installed_games
 from arena.match.records import load
-from arena.viewer.feed import Feed, read_flog
+from arena.viewer.feed import Feed, read_flog, told_apart
 from arena.viewer.page import standalone_page
 from arena.viewer.redaction import HIDDEN_SEED
 
@@ -78,7 +78,7 @@ def view(
         else _record(source)
     )
     paths = [flogs] if isinstance(flogs, str | os.PathLike) else flogs
-    shown = View(standalone_page(Feed(record, flogs=[read_flog(path) for path in paths])), height)
+    shown = View(standalone_page(Feed(told_apart(record), flogs=[read_flog(path) for path in paths])), height)
     if open or (open is None and "ipykernel" not in sys.modules):
         shown.open()
     return shown

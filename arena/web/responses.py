@@ -1,10 +1,10 @@
 """Pages and data as HTTP answers, and the static files that every page uses."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 
 import msgspec
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 SHARED_STATIC = files("arena.web") / "static"
@@ -19,9 +19,9 @@ def json_response(value: object) -> Response:
     return Response(msgspec.json.encode(value), media_type="application/json")
 
 
-def number_in(request: Request, name: str) -> int | None:
+def number_in(parameters: Mapping[str, str], name: str) -> int | None:
     """A query parameter that is a whole number, if it is there."""
-    text = request.query_params.get(name)
+    text = parameters.get(name)
     if text is not None and not (text.isdecimal() and len(text) < 19):
         raise HTTPException(400, f"{name} must be a whole number.")
     return None if text is None else int(text)

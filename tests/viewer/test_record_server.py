@@ -1,6 +1,7 @@
 """`arena view`, through HTTP."""
 
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -15,8 +16,10 @@ import zstandard
 
 import arena
 from arena.match.records import MAX_BYTES
-from arena.store.database import Entry, Store
-from arena.viewer.record_server import PAGE_ROWS, Database, Folder, record_app
+from arena.viewer.feed import told_apart
+from arena.viewer.record_server import record_app
+from arena.viewer.results.folder import FolderPages
+from arena.viewer.results.matches import PAGE_ROWS
 from arena.web.server import listen
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json
@@ -40,16 +43,24 @@ def server(records, tmp_path_factory):
         yield served
 
 
+def whole_page(fetch_text):
+    """A folder's page, once the server has read all of its records."""
+    while "data-partial" in (text := fetch_text()):
+        pass
+    return text
+
+
 def test_a_folder_lists_its_own_records_only(server):
     url, _ = server
-    keys = {row["title"]: row["key"] for row in fetch_json(url, "list")["rows"]}
-    assert set(keys) == {"a b#.ARENA", "old/g.arena", "broken.arena"}
-    assert fetch_json(url, f"matches/{keys['old/g.arena']}/feed")["record"]["result"]["game"] == "graphwar"
-    assert fetch_json(url, f"matches/{keys['a b#.ARENA']}/summary")["result"]["turns"] == 120
-    assert "truncated" in fetch_json(url, f"matches/{keys['broken.arena']}/summary")["remark"]
-    broken = fetch(url, f"matches/{keys['broken.arena']}/")
-    assert broken.status == 422
-    assert b"truncated" in broken.body
+    text = whole_page(lambda: fetch(url).body.decode())
+    names = re.findall(r'<td class="match.*?(?:href="(.*?)">)?<bdi.*?>(.*?)<', text)
+    links = {name: link for link, name in names}
+    assert set(links) == {"a b#.ARENA", "old/g.arena", "broken.arena"}
+    feed = fetch_json(url, f"{links['old/g.arena']}feed")
+    assert (feed["record"]["result"]["game"], feed["title"]) == ("graphwar", "old/g.arena")
+    assert (feed["back"]["text"], feed["back"]["href"]) == ("replays", "../../")
+    assert f'href="{links["a b#.ARENA"]}#turn=30&amp;seat=1"' in text
+    assert "truncated" in text and not links["broken.arena"]
 
 
 @pytest.mark.parametrize(
@@ -62,12 +73,15 @@ def test_no_path_is_taken_from_an_address(server, path):
 def test_other_hosts_and_origins_are_refused(server):
     url, _ = server
     port = urlsplit(url).port
-    assert fetch(url, "list", headers={"Host": f"localhost:{port}"}).status == 200
-    assert fetch(url, "list", headers={"Host": f"rebound.invalid:{port}"}).status == 400
-    assert fetch(url, "list", headers={"Origin": url.rstrip("/")}).status == 200
+    assert fetch(url, "", headers={"Host": f"localhost:{port}"}).status == 200
+    assert fetch(url, "", headers={"Host": f"rebound.invalid:{port}"}).status == 400
+    assert fetch(url, "", headers={"Origin": url.rstrip("/")}).status == 200
     for origin in ("http://elsewhere.invalid", "null", "http://127.0.0.1"):
-        assert fetch(url, "list", headers={"Origin": origin}).status == 403
-    assert fetch(url, "list").getheader("X-Content-Type-Options") == "nosniff"
+        assert fetch(url, "", headers={"Origin": origin}).status == 403
+    proxied = {"Origin": "https://proxy.invalid", "Sec-Fetch-Site": "same-origin"}
+    assert fetch(url, "", headers=proxied).status == 200
+    assert fetch(url, "", headers=proxied | {"Sec-Fetch-Site": "same-site"}).status == 403
+    assert fetch(url, "").getheader("X-Content-Type-Options") == "nosniff"
     assert "frame-ancestors 'self'" in fetch(url).getheader("Content-Security-Policy")
 
 
@@ -78,12 +92,12 @@ def test_the_server_listens_on_loopback_only(server):
 
 def test_a_malformed_request_costs_only_its_own_connection(server):
     with suppress(HTTPException, OSError):
-        fetch(server[0], "list", headers={"Upgrade": "h2c", "HTTP2-Settings": "x"})
-    assert fetch(server[0], "list").status == 200
+        fetch(server[0], "", headers={"Upgrade": "h2c", "HTTP2-Settings": "x"})
+    assert fetch(server[0], "").status == 200
 
 
 def test_a_bad_page_number_is_refused(server):
-    assert fetch(server[0], "list?after=-1").status == 400
+    assert fetch(server[0], "?after=-1").status == 400
 
 
 def test_one_record_is_served_until_ctrl_c(records, tmp_path):
@@ -126,30 +140,23 @@ def test_a_missing_file_is_a_wrong_call(cli):
     assert "cannot read nothing.arena" in done.stderr
 
 
-def all_rows(source):
-    listing = source.listing(None)
-    yield from listing.rows
-    while listing.next is not None:
-        listing = source.listing(listing.next)
-        yield from listing.rows
-
-
 def test_a_large_folder_comes_in_pages_newest_first(tmp_path):
     for number in range(PAGE_ROWS * 2):
         (tmp_path / f"{number}.hlt").touch()
         os.utime(tmp_path / f"{number}.hlt", (number, number))
-    assert [row.title for row in all_rows(Folder(tmp_path))] == [f"{n}.hlt" for n in range(99, -1, -1)]
+    pages = FolderPages(tmp_path)
+    first, second = pages.page({}), pages.page({"after": str(PAGE_ROWS)})
+    assert re.findall(r">(\d+)\.hlt<", first + second) == [str(n) for n in range(99, -1, -1)]
+    assert f'href="./?after={PAGE_ROWS}">Older' in first and "Older" not in second
 
 
-def test_a_database_lists_matches_with_and_without_records(records, tmp_path):
-    result = arena.load(records["graphwar"]).result
-    with Store(tmp_path / "t.db", write=True) as store:
-        lineup = tuple(store.add_entrant(name, "", {}) for name in ("new", "old"))
-        for number in range(PAGE_ROWS + 1):
-            result.replay = None if number else records["graphwar"]
-            store.add(Entry(number, lineup, {}, result))
-    source = Database(tmp_path / "t.db")
-    rows = list(all_rows(source))
-    assert [row.key for row in rows] == [None] * PAGE_ROWS + ["0"]
-    assert [player.name for player in rows[0].result.players] == ["new", "old"]
-    assert [source.path(key) for key in ("0", "1", "x", "9" * 30)] == [Path(records["graphwar"])] + [None] * 3
+def test_two_versions_that_send_one_name_are_told_apart(records):
+    record = arena.load(records["halite"])
+    for player, command in zip(record.result.players, ["../v1", "../v2", "./other", "./other"], strict=True):
+        player.name, player.command = "crashy" if "v" in command else "other", command
+    assert [player.name for player in told_apart(record).result.players] == [
+        "../v1",
+        "../v2",
+        "other",
+        "other",
+    ]

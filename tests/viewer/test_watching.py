@@ -271,9 +271,10 @@ def test_a_listed_match_opens(page, records, tmp_path):
     shutil.copy(records["halite"], tmp_path / "<i>x.arena")
     with serving("view", ".", cwd=tmp_path) as (url, _):
         page.goto(url)
-        expect(page.locator(".entrant", has_text="<img src=x")).to_contain_text("protocol")
+        expect(page.locator(".players > div", has_text="<img src=x")).to_contain_text("protocol")
         page.get_by_role("link", name="<i>x.arena").click()
         expect_position(page, 0)
+        expect(page.locator("h1")).to_have_text("<i>x.arena")
 
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

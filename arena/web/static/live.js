@@ -1,7 +1,7 @@
 // Keeps a page of results up to date. The server makes all markup: each element with an id and `data-live`
 // is swapped for its successor in a fresh copy of the page.
 
-const SHORTEST_PAUSE_MS = 2000;
+const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [2000, 15_000];
 const PATIENCE_MS = 30_000;
 const TIMES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -52,7 +52,10 @@ export async function refresh({ prepare = localise, force = false } = {}) {
 export async function keepUp(prepare = localise) {
   prepare(document);
   for (let took = 0; ; ) {
-    await new Promise((resolve) => setTimeout(resolve, Math.min(PATIENCE_MS / 2, Math.max(SHORTEST_PAUSE_MS, 10 * took))));
+    // `data-partial` marks a part that the server sent before it had all of it.
+    const isPartial = document.querySelector("[data-partial]") && !document.getElementById("offline");
+    const pause = isPartial ? 100 : Math.min(LONGEST_PAUSE_MS, Math.max(SHORTEST_PAUSE_MS, 10 * took));
+    await new Promise((resolve) => setTimeout(resolve, pause));
     const started = performance.now();
     if (!document.hidden) await refresh({ prepare });
     took = performance.now() - started;

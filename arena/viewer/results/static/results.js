@@ -1,0 +1,5 @@
+// The entry of a served page of results.
+
+import { keepUp } from "./live.js";
+
+keepUp();
