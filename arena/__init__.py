@@ -28,9 +28,11 @@ if TYPE_CHECKING:
     from arena.runner.single import run as run
     from arena.stats.sprt import Sprt as Sprt
     from arena.store.database import Store as Store
+    from arena.store.selection import Selection as Selection
     from arena.tournament.batch import run_batch as run_batch
     from arena.tournament.comparison import compare as compare
     from arena.tournament.leaderboard import leaderboard as leaderboard
+    from arena.tournament.league import League as League
     from arena.tournament.tournament import run_tournament as run_tournament
     from arena.tournament.tuning import tune as tune
     from arena.viewer import view as view
@@ -54,6 +56,8 @@ _HOMES = {
     "run_tournament": "arena.tournament.tournament",
     "compare": "arena.tournament.comparison",
     "tune": "arena.tournament.tuning",
+    "League": "arena.tournament.league",
+    "Selection": "arena.store.selection",
     "Sprt": "arena.stats.sprt",
     "Store": "arena.store.database",
     "leaderboard": "arena.tournament.leaderboard",

@@ -20,6 +20,7 @@ from arena.errors import ArenaError, describe, exit_status
 COMMANDS = {
     "run": "run:command",
     "tournament": "tournament:command",
+    "league": "league:COMMANDS",
     "compare": "compare:command",
     "tune": "tune:command",
     "new": "new:command",
@@ -66,8 +67,14 @@ def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
 
 class _LazyCommands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(name)(_with_groups_expanded(resolve_name(f"arena.cli.{COMMANDS[name]}")))
+        code = resolve_name(f"arena.cli.{COMMANDS[name]}")
+        single = typer.Typer(name=name, add_completion=False, rich_markup_mode=None)
+        if callable(code):
+            single.command(name)(_with_groups_expanded(code))
+        else:  # a function that describes the command, and then its subcommands
+            single.callback(no_args_is_help=True)(code[0])
+            for subcommand in code[1:]:
+                single.command()(_with_groups_expanded(subcommand))
         return typer.main.get_command(single)
 
     def __iter__(self) -> Iterator[str]:

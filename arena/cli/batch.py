@@ -38,6 +38,15 @@ class WorkOptions:
         float | None, Option(metavar="MB", help="Room for a run's records, faults first.  [default: 1024]")
     ] = None
     code: Annotated[Path | None, Option(metavar="FILE", help="A Python file of hooks and players.")] = None
+    book: Annotated[
+        list[Path] | None,
+        Option(
+            "--from", metavar="RECORDS", help="Start from a record, or each in a folder or glob. Repeatable."
+        ),
+    ] = None
+    turn: Annotated[
+        int | None, Option(metavar="T", min=1, help="With --from: the first turn that the bots play.")
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -83,7 +92,7 @@ def play_batch(
     from arena.tournament.batch import Interrupted, run_batch
 
     assert batch.games is not None
-    progress, game = Progress(), match.config(bots).game.name
+    progress = Progress()
     with match_lines(match.json, progress) as print_line:
         try:
             with progress:
@@ -97,9 +106,9 @@ def play_batch(
                 )
         except Interrupted as interrupted:
             if interrupted.summary.matches:
-                _print_summary(interrupted.summary, game)
+                _print_summary(interrupted.summary)
             raise
-        _print_summary(summary, game)
+        _print_summary(summary)
 
 
 def interval(estimate: "Estimate | None", style: str) -> str:
@@ -131,9 +140,9 @@ def _timing(timing: Timing) -> str:
     return f"{f'{timing.mean:.3f}' if timing.mean >= 0.001 else '<0.001'} (max {timing.max:.2f})"
 
 
-def _print_summary(summary: "Summary", game: str) -> None:
+def _print_summary(summary: "Summary") -> None:
     print(
-        f"{game}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
+        f"{summary.game}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
         f"{summary.mean_turns:.0f} turns on average, {summary.matches / summary.seconds:,.1f} a second\n"
     )
     rows = [

@@ -12,7 +12,7 @@ REDRAW_SECONDS = 0.1
 
 
 class Progress:
-    """Shows how many matches are done. `note` is shown after the count."""
+    """Shows how many matches are done, out of a total unless that is 0. `note` is shown after the count."""
 
     def __init__(self) -> None:
         self.note = ""
@@ -34,14 +34,14 @@ class Progress:
         if now < self._next:
             return
         self._next = now + (REDRAW_SECONDS if self._live else LOG_SECONDS)
-        line = f"{done:,}/{total:,}"
+        line = f"{done:,}/{total:,}" if total else f"{done:,}"
         if done > self._start[1]:
             rate = (done - self._start[1]) / (now - self._start[0])
             minutes, seconds = divmod(round((total - done) / rate), 60)
-            line += f"  {rate:,.1f}/s  {minutes}:{seconds:02} left"
+            line += f"  {rate:,.1f}/s" + (f"  {minutes}:{seconds:02} left" if total else "")
         line += f"  {self.note}"
         if self._live:
-            filled = WIDTH * done // max(1, total)
+            filled = WIDTH * done // total if total else 0
             # Wrapping is off while it is drawn, so that a narrow terminal does not fill with bars.
             sys.stderr.write(f"\r\x1b[?7l{'━' * filled}{'·' * (WIDTH - filled)} {line}\x1b[K\x1b[?7h")
             sys.stderr.flush()

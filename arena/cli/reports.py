@@ -55,7 +55,7 @@ class LeaderboardOptions:
                 export_matches(path, store, Selection(where=self.where or ()))
 
 
-def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) -> None:
+def print_ratings(board: "Leaderboard", where: Sequence[str] | None = None) -> None:
     chosen = printable(f" where {', '.join(where)}") if where else ""
     unscored = f", and {board.unscored:,} unscored" if board.unscored else ""
     print(f"{board.matches:,} matches{chosen}{unscored}. Intervals are 95%.")
@@ -70,10 +70,17 @@ def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) 
     print_table(
         header, [(n, *_cells(rating)) for n, rating in enumerate(ratings, 1)], right=(0, *range(2, 9))
     )
+
+
+def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) -> None:
+    print_ratings(board, where)
+    ratings = [rating for rating in board.ratings if not rating.retired]
+    if not ratings:
+        return
     if board.places:
         print("\nFinal places")
         print_table(("#", "Bot", ""), [(n, *place) for n, place in enumerate(board.places, 1)], right=(0,))
-    _print_meetings(ratings[:MAX_CROSS_TABLE], len(ratings))
+    _print_meetings(board.ratings[:MAX_CROSS_TABLE], len(board.ratings))
     _print_breakdown("seat", {r.name: {f"Seat {n}": t for n, t in r.by_seat.items()} for r in ratings})
     _print_breakdown(
         "table size", {r.name: {f"{n} seats": t for n, t in r.by_table_size.items()} for r in ratings}

@@ -4,7 +4,6 @@ import dataclasses
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -17,12 +16,13 @@ from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
 from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
-from arena.games.record import Record, game_of
+from arena.games.record import game_of
 from arena.games.seeds import draw_seed
+from arena.match.book import Position, read_position, record_paths
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.building import all_built
 from arena.match.config import MatchConfig
-from arena.match.records import load, save
+from arena.match.records import save
 from arena.match.referee import Played
 from arena.match.seat import stderr_in
 from arena.match.watchers import Observer
@@ -37,12 +37,6 @@ if TYPE_CHECKING:
 class SingleOptions:
     trace: Annotated[bool, Option("--trace", help="Show the wire as it happens, with timings.")] = False
     show_stderr: Annotated[bool, Option("--show-stderr", help="Stream the bots' stderr.")] = False
-    origin: Annotated[
-        Path | None, Option("--from", metavar="RECORD", help="Start from a position in a record.")
-    ] = None
-    turn: Annotated[
-        int | None, Option(metavar="T", min=1, help="With --from: the first turn that the bots play.")
-    ] = None
 
 
 def command(
@@ -58,20 +52,23 @@ def command(
 
     Example: arena run "./bot1" @miner --width 32 --height 32
     """
-    if batch.games is None and batch != BatchOptions(code=batch.code):
+    if batch.games is None and batch != BatchOptions(code=batch.code, book=batch.book, turn=batch.turn):
         raise UsageError("--jobs, --pin, --cluster and --disk-budget go with --games N")
     if batch.games is not None and (single != SingleOptions() or view.view):
-        raise UsageError("--trace, --show-stderr, --from and --view are for one match: leave out --games")
-    if match.referee is not None and (single != SingleOptions() or view.view or data != DatasetOptions()):
+        raise UsageError("--trace, --show-stderr and --view are for one match: leave out --games")
+    sees_moves = single != SingleOptions() or batch.book or view.view or data != DatasetOptions()
+    if match.referee is not None and sees_moves:
         raise UsageError(
             "--trace, --show-stderr, --from, --view and datasets cannot apply under --referee: "
             "Arena sees only the result"
         )
     with nullcontext() if data == DatasetOptions() else open_dataset(data.output, data) as dataset:
         if batch.games is None:
-            _play_single(bots, match, single, view, batch.code, dataset)
+            _play_single(bots, match, single, view, batch, dataset)
         elif dataset is None:
             play_batch(bots, match, batch)
+        elif batch.book:
+            raise UsageError("a dataset is of whole games: leave out --from")
         else:
             game = match.config(bots).game.name
             dataset.expect(game, len(bots), match.option_values)
@@ -92,19 +89,21 @@ def _play_single(
     match: MatchOptions,
     single: SingleOptions,
     view: ViewOptions,
-    code_path: Path | None,
+    batch: BatchOptions,
     dataset: "Dataset | None",
 ) -> None:
-    resume = _position(bots, match, single, view)
-    recorded = {"game": game_of(resume[0]), "options": resume[0].options} if resume else {}
-    config = MatchConfig.for_bots(bots, **{**match.config_keywords, **recorded}, code=code_path)
+    position = _position(bots, match, batch, view)
+    recorded = {"game": game_of(position.record)} if position else {}
+    config = MatchConfig.for_bots(bots, **{**match.config_keywords, **recorded}, code=batch.code)
+    config = config.at(position) if position else config
     if dataset:
         dataset.expect(config.game.name, len(bots), msgspec.to_builtins(config.options))
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
 
     def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> None:
-        seed = resume[0].result.seed if resume else draw_seed(config.game.seed_bits) if seed is None else seed
-        request = MatchRequest(0, config, specs_of(seated), seed, resume)
+        seed = position.record.result.seed if position else seed
+        seed = draw_seed(config.game.seed_bits) if seed is None else seed
+        request = MatchRequest(0, config, specs_of(seated), seed)
         record = not match.no_replay or config.code is not None or dataset is not None
         with redirect_stdout(sys.stderr) if match.json else nullcontext():
             played = play_one(request, record=record, observers=observers, tap=tap)
@@ -134,28 +133,28 @@ def _play_single(
 
 
 def _position(
-    bots: list[str], match: MatchOptions, single: SingleOptions, view: ViewOptions
-) -> tuple[Record, int] | None:
-    if single.origin is None and single.turn is None:
+    bots: list[str], match: MatchOptions, batch: BatchOptions, view: ViewOptions
+) -> Position | None:
+    if batch.book is None and batch.turn is None:
         return None
-    if single.origin is None or single.turn is None:
+    if batch.book is None or batch.turn is None:
         raise UsageError("--from RECORD and --turn T go together")
     if view.endless or view.challenge:
         raise UsageError("--from plays one match: leave out --endless and --challenge")
     if match.seed is not None or match.option_values:
         raise UsageError("--from takes the seed and the game's options from the record: leave them out")
-    from arena.match.verify import is_finished
-
-    record = load(single.origin)
-    if match.game is not None and match.config(bots).game.name != record.result.game:
-        raise UsageError(f"the record is of {record.result.game}, not {match.game}: leave out --game")
-    game_of(record)
-    if len(bots) != len(record.result.players):
-        raise UsageError(f"the record has {len(record.result.players)} seats: give a bot for each")
-    last_turn = record.steps[-1].turn if record.steps else 0
-    if single.turn > last_turn + (not is_finished(record)):
-        raise UsageError(f"the record ends on turn {last_turn}")
-    return record, single.turn
+    path, *others = record_paths(batch.book)
+    if others:
+        raise UsageError(f"--from names {1 + len(others)} records: add --games N to play from each in turn")
+    given = match.game and match.config(bots).game.name
+    position = read_position(path, batch.turn)
+    if given and given != position.record.result.game:
+        raise UsageError(
+            f"the record is of {position.record.result.game}, not {match.game}: leave out --game"
+        )
+    if len(bots) != position.seats:
+        raise UsageError(f"the record has {position.seats} seats: give a bot for each")
+    return position
 
 
 def _report(played: Played, match: MatchOptions) -> None:

@@ -62,6 +62,7 @@ class Setup(Struct, frozen=True):
 
     `options` is an instance of the game's `Game.options`. `players` holds, by seat, the players that
     run in this process. They may be used again in later matches, so the game resets them at the start.
+    `own_clocks` has the seats whose clock is not the match's.
     """
 
     seats: int
@@ -69,6 +70,7 @@ class Setup(Struct, frozen=True):
     options: Any
     clock: Clock = Clock()
     players: Mapping[int, Any] = {}
+    own_clocks: Mapping[int, Clock] = {}
 
 
 class Match(Protocol):

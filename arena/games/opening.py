@@ -20,7 +20,7 @@ def framed_opening(game: str, setup: Setup, seat: int, lines: Sequence[str], **m
         "game": game,
         **more,
         "protocol": framing.VERSION,
-        **msgspec.structs.asdict(setup.clock),
+        **msgspec.structs.asdict(setup.own_clocks.get(seat, setup.clock)),
         "seed": bot_seed(setup, seat),
         "options": msgspec.to_builtins(setup.options),
     }

@@ -96,6 +96,7 @@ class RecordHead(Struct, kw_only=True):
     """What every record holds beside the play itself.
 
     `greetings` has each seat's answer to its opening. `stderr` has each seat's output, or its head and tail.
+    `own_clocks` has the seats whose clock was not the match's.
     """
 
     format: str = "arena-record"
@@ -106,6 +107,7 @@ class RecordHead(Struct, kw_only=True):
     result: Result
     greetings: list[Reply]
     stderr: list[str] = []
+    own_clocks: dict[int, Clock] = {}
 
     def head(self) -> dict[str, Any]:
         """These fields alone, by name."""
@@ -176,7 +178,8 @@ def restart(record: Record) -> Match:
     game = game_of(record)
     options = parse_options(game, record.options)
     setup = Version1Setup if record.version == 1 else Setup
-    return game.starter()(setup(len(record.result.players), record.result.seed, options, record.clock))
+    seats, seed = len(record.result.players), record.result.seed
+    return game.starter()(setup(seats, seed, options, record.clock, own_clocks=record.own_clocks))
 
 
 def eject_silent(match: Match, replies: list[Reply]) -> None:

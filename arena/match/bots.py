@@ -3,15 +3,15 @@
 import os
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from arena.errors import UsageError
 from arena.games.builtins import choose_builtin, is_builtin
-from arena.games.interface import Game, Match
+from arena.games.interface import Clock, Game, Match
 from arena.match.manifest import BotFolder, find_bot_folder, read_manifest
 from arena.process.launch import SCRIPT_SUFFIXES, Launch, obstacle, shell_argv, words_of
 
@@ -37,6 +37,8 @@ class BotSpec(Struct, frozen=True):
     files:     globs, relative to `folder`, of further files that belong to this version of it.
     player:    an object that plays in this process. `command` then only describes it.
     source:    the copy that a folder bot is played from, once its version is fixed.
+
+    `turn_timeout`, `init_timeout` and `time_bank` give a program a clock of its own, in place of the match's.
     """
 
     command: str
@@ -48,6 +50,22 @@ class BotSpec(Struct, frozen=True):
     files: tuple[str, ...] = ()
     player: Any = None
     source: BotFolder | None = None
+    turn_timeout: float | None = None
+    init_timeout: float | None = None
+    time_bank: float | None = None
+
+    def __post_init__(self) -> None:
+        if own := self.own_clock:
+            if not self.is_program:
+                raise UsageError(
+                    f"{self.text} plays inside the arena, where no clock runs: leave its clock out"
+                )
+            Clock(**own)
+
+    @property
+    def own_clock(self) -> dict[str, float]:
+        """The limits in which its clock differs from the match's."""
+        return {name: limit for name in Clock.__struct_fields__ if (limit := getattr(self, name)) is not None}
 
     def __hash__(self) -> int:
         return hash(self.command)
@@ -125,6 +143,13 @@ class ReadyBot(Struct, frozen=True):
     launch: Launch | None = None
     player: Any = None
     external: ExternalPlayer | None = None
+    own_clock: Mapping[str, float] = {}
+
+    def clock(self, usual: Clock) -> Clock:
+        """Where the match's clocks are switched off, so is its own."""
+        if not self.own_clock or (usual.turn_timeout is None and usual.init_timeout is None):
+            return usual
+        return Clock(**{**structs.asdict(usual), **self.own_clock})
 
 
 def resolve(game: Game, bot: BotLike) -> ReadyBot:
@@ -141,7 +166,9 @@ def resolve(game: Game, bot: BotLike) -> ReadyBot:
     if lacks_its_at_sign(game, spec):
         raise UsageError(f"cannot start {command}: it was not found. For the built-in, write @{command}")
     launch, name = _launch(spec)
-    return ReadyBot(command, _as_text(spec.name or name), spec.name is not None, launch)
+    return ReadyBot(
+        command, _as_text(spec.name or name), spec.name is not None, launch, own_clock=spec.own_clock
+    )
 
 
 def lacks_its_at_sign(game: Game, bot: BotSpec) -> bool:

@@ -9,6 +9,8 @@ import msgspec
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
 from arena.games.registry import DEFAULT_GAME, open_game, parse_options, plain
+from arena.games.seeds import derive_seed
+from arena.match.book import Position
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.code import Code, read_code
 from arena.match.manifest import FILE_NAME, read_manifest
@@ -46,6 +48,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
 
     `options` is an instance of `game.options`. `code` is the user's file whose players `game` includes.
     `referee` is the command of an outside program that plays the match, within `referee_timeout` seconds.
+    A match with a `position` starts there, and so takes its seed from it.
     """
 
     game: Game
@@ -55,6 +58,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
     code: Code | None = None
     referee: BotSpec | None = None
     referee_timeout: float | None = None
+    position: Position | None = None
 
     @classmethod
     def of(
@@ -116,7 +120,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
     def for_bots(cls, bots: Sequence[BotLike], /, game: str | None = None, **keywords: Any) -> Self:
         """As `of`. Where no game is given, it is the one that the bots' `bot.toml` files name."""
         if not game and keywords.get("referee") is None:
-            game = _declared_game(specs_of(bots), bool(keywords.get("sandbox")))
+            game = declared_game(specs_of(bots), bool(keywords.get("sandbox")))
         return cls.of(game, **keywords)
 
     def with_options(self, changes: Mapping[str, Any]) -> Self:
@@ -125,6 +129,17 @@ class MatchConfig(msgspec.Struct, frozen=True):
             raise UsageError("game options cannot apply under --referee: put its settings in its command")
         options = parse_options(self.game, {**msgspec.to_builtins(self.options), **changes})
         return msgspec.structs.replace(self, options=options)
+
+    def at(self, position: Position) -> Self:
+        """The same conditions, from a position and with its options."""
+        options = parse_options(self.game, position.record.options)
+        return msgspec.structs.replace(self, options=options, position=position)
+
+    def seed_for(self, run_seed: int, sample: int) -> int:
+        """The seed of a run's matches, where `sample` counts the seeds that it has used before."""
+        if self.position:
+            return self.position.record.result.seed
+        return derive_seed(run_seed, f"match {sample}", self.game.seed_bits)
 
     def start(self, seats: int, seed: int) -> Match:
         """A match with nobody seated, as it is before the first reply."""
@@ -151,7 +166,7 @@ def check_seats_and_seed(game: Game, seats: int, seed: int) -> None:
         raise UsageError(f"a {game.name} seed is from 0 to {(1 << game.seed_bits) - 1}, not {seed!r}")
 
 
-def _declared_game(bots: Sequence[BotSpec], sandbox: bool) -> str | None:
+def declared_game(bots: Sequence[BotSpec], sandbox: bool) -> str | None:
     named: dict[str, BotSpec] = {}
     for bot in bots:
         source = bot.bot_folder()

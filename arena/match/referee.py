@@ -127,7 +127,7 @@ class Referee:
         seat = Seat(0, ready, self.clock, self._tap)
         seat.child = self._launcher.start(ready.launch, seat.hear_stderr)
         try:
-            Table(match, [seat], self._tap, ()).greet(self.clock.init_timeout)
+            Table(match, [seat], self._tap, ()).greet()
         finally:
             self._launcher.stop([seat.child])
         if seat.fault:
@@ -159,9 +159,11 @@ class Referee:
         game = self.game
         check_seats_and_seed(game, len(lineup), seed)
         players = {seat: bot.player for seat, bot in enumerate(lineup) if bot.player is not None}
-        return Setup(
-            len(lineup), seed, parse_options(game, {}) if options is None else options, self.clock, players
-        )
+        options = parse_options(game, {}) if options is None else options
+        if len(players) == len(lineup):
+            return Setup(len(lineup), seed, options, self.clock, players)
+        own_clocks = {seat: bot.clock(self.clock) for seat, bot in enumerate(lineup) if bot.own_clock}
+        return Setup(len(lineup), seed, options, self.clock, players, own_clocks)
 
     @cached_property
     def _start(self) -> Callable[[Setup], Match]:
@@ -240,7 +242,7 @@ class Referee:
         ejected = [greeting for greeting in resume[0].greetings if greeting.fault] if resume else []
         table = Table(match, seats, self._tap, history)
         with self._seated(seats, match, setup.seed):
-            table.greet(self.clock.init_timeout, ejected)
+            table.greet(ejected)
             for seat in seats:
                 fatal = seat.fault and (resume or (must_start and seat.fault.kind == "launch"))
                 if fatal and table.greetings[seat.number] not in ejected:

@@ -33,6 +33,8 @@ class Seat:
         self.disturbed = ""
         self.stderr_log = StderrLog()
         self._tap = tap
+        clock = bot.clock(clock)
+        self.start_allowance = inf if clock.init_timeout is None else clock.init_timeout
         self._turn_timeout = inf if clock.turn_timeout is None else clock.turn_timeout
         self.allowance = self._turn_timeout + clock.time_bank
         self.replies = self._long_reply_bytes = self._turn = 0

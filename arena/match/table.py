@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from math import inf
 from time import perf_counter
 
 import msgspec
@@ -27,10 +26,11 @@ class Table:
         self.moves = Moves()
         self.greetings: list[Reply] = []
 
-    def greet(self, init_timeout: float | None, ejected: Sequence[Reply] = ()) -> None:
+    def greet(self, ejected: Sequence[Reply] = ()) -> None:
         """Send the openings and take the names. `ejected` are greetings that failed in the history."""
-        limit = inf if init_timeout is None else init_timeout
-        remote = [(seat, self.match.opening(seat.number), limit) for seat in self.seats if seat.child]
+        remote = [
+            (seat, self.match.opening(seat.number), seat.start_allowance) for seat in self.seats if seat.child
+        ]
         greetings = [Reply(seat.number, seat.name, 0.0) for seat in self.seats]
         for (seat, _, _), answer in zip(remote, self._ask(remote), strict=True):
             greetings[seat.number] = seat.greeting(answer)
@@ -133,6 +133,7 @@ class Table:
             rules_version=game.rules_version,
             options=msgspec.to_builtins(setup.options),
             clock=setup.clock,
+            own_clocks=dict(setup.own_clocks),
             result=self.result(game, setup),
             greetings=self.greetings,
             scene=msgspec.Raw(self.match.scene()),

@@ -36,12 +36,12 @@ def replay_hooks(hooks: Sequence[Hook], records: Iterable[Record]) -> None:
         hook.after_all()
 
 
-def hook_extractor(hooks: Sequence[Hook], game: Game, start: Callable[[int], Match]) -> Extractor:
-    """What shows a batch's matches to hooks. `start` makes a seed's match as it begins.
+def hook_extractor(hooks: Sequence[Hook], game: Game, start: Callable[[int], Match] | None) -> Extractor:
+    """What shows a batch's matches to hooks. `start` makes a seed's match as it begins, if the seed says.
 
     The finished match of a `picklable` game is sent as it is, unless a hook wants the steps.
     """
-    if _overridden(hooks, "step") or not game.picklable:
+    if _overridden(hooks, "step") or not game.picklable or start is None:
         return Extractor(_pack_record, lambda data: _show(hooks, msgspec.json.decode(data, type=Record)))
     early = _overridden(hooks, "before")
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from arena.errors import ArenaError
-from arena.games.record import Record, Result
+from arena.games.record import Result
 from arena.match.bots import BotSpec
 from arena.match.config import MatchConfig
 from arena.match.referee import Played, Referee
@@ -14,16 +14,12 @@ from arena.match.watchers import Observer, Tap
 
 
 class MatchRequest(Struct):
-    """A match to be played. `number` is the caller's key for it, and `bots` are by seat.
-
-    `resume` names a record with this seed and these options, and the first of its turns that the bots play.
-    """
+    """A match to be played. `number` is the caller's key for it, and `bots` are by seat."""
 
     number: int
     config: MatchConfig
     bots: Sequence[BotSpec]
     seed: int
-    resume: tuple[Record, int] | None = None
     attempt: int = 1
 
     def programs(self) -> list[BotSpec]:
@@ -123,6 +119,7 @@ class Worker:
         wanted, outcomes = task.wanted, []
         record = wanted.record or wanted.send_records
         for request in task.requests:
+            position = request.config.position
             try:
                 played = self._referee(request.config).play(
                     request.bots,
@@ -131,7 +128,7 @@ class Worker:
                     record=record,
                     observers=wanted.observers(request) if wanted.observers else (),
                     must_start=wanted.must_start,
-                    resume=request.resume,
+                    resume=(position.record, position.turn) if position else None,
                 )
                 outcomes.append(_outcome(wanted, request, played))
             except ArenaError as error:

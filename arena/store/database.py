@@ -68,7 +68,7 @@ class Store:
         with ExitStack() as stack:
             if write and exclusive:
                 stack.enter_context(only_run(self.path))
-            elif not self.path.is_file():
+            elif not (write or self.path.is_file()):
                 raise UsageError(f"there is no database {self.path}")
             try:
                 self.connection = _connect(_uri(self.path, write))
@@ -98,10 +98,15 @@ class Store:
         self.connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
 
     def _run_script(self, name: str) -> None:
-        self.connection.executescript(
-            f"BEGIN IMMEDIATE; {files(__package__).joinpath(name).read_text()}"
-            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
-        )
+        try:
+            self.connection.executescript(
+                f"BEGIN IMMEDIATE; {files(__package__).joinpath(name).read_text()}"
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
+        except sqlite3.OperationalError:
+            self.connection.rollback()
+            if self._value("PRAGMA user_version") != FORMAT_VERSION:  # else another process came first
+                raise
 
     def close(self) -> None:
         self._resources.close()
@@ -263,6 +268,11 @@ class Store:
 
     def count(self, selection: Selection = EVERY_MATCH) -> int:
         return int(self.match_rows("count(*)", selection)[0][0])
+
+    def is_repeat(self, entry: Entry) -> bool:
+        """Whether an earlier match was the same game."""
+        query = "SELECT 1 FROM matches WHERE fingerprint = ? AND lineup = ? AND +number < ? LIMIT 1"
+        return bool(self._rows(query, entry.fingerprint, json.dumps(entry.lineup), entry.number))
 
     def bytes_kept(self) -> int:
         return int(self._rows("SELECT total(bytes) FROM matches")[0][0])

@@ -12,7 +12,7 @@ from msgspec import Struct, field, structs
 
 from arena.errors import ArenaError, UsageError
 from arena.games.record import Result
-from arena.games.seeds import derive_seed, draw_seed
+from arena.games.seeds import draw_seed
 from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
 from arena.match.watchers import Hook
@@ -51,19 +51,23 @@ def run_batch(
         raise UsageError(f"the number of games must be at least 1, not {games}")
     settings, specs = RunSettings.of(game, keywords, bots), specs_of(bots)
     config, seed = settings.config, draw_seed() if settings.seed is None else settings.seed
+    configs = settings.configs([len(specs)])
     hooks = [*hooks, *(config.code.hooks() if config.code else ())]
     if hooks:
-        extractors = [*extractors, hook_extractor(hooks, config.game, partial(config.start, len(specs)))]
+        start = None if config.position else partial(config.start, len(specs))
+        extractors = [*extractors, hook_extractor(hooks, config.game, start)]
     with ExitStack() as stack:
         versions = stack.enter_context(settings.versions())
         specs = [fixed.bot for fixed in versions.fix_all(specs)]
-        runner = stack.enter_context(settings.open_runner(versions, specs, len(specs), [config], extractors))
+        runner = stack.enter_context(settings.open_runner(versions, specs, len(specs), configs, extractors))
         for hook in hooks:
             hook.before_all()
         settings.on_progress(0, games)
-        intake = _Intake(Summariser(labels(specs), seed), settings.files(), extractors, on_result)
+        intake = _Intake(
+            Summariser(config.game.name, labels(specs), seed), settings.files(), extractors, on_result
+        )
         try:
-            for outcomes in runner.in_order(islice(_requests(config, specs, seed, intake.lineups), games)):
+            for outcomes in runner.in_order(islice(_requests(configs, specs, seed, intake.lineups), games)):
                 intake.take(outcomes)
                 settings.on_progress(outcomes[-1].number + 1, games)
         except KeyboardInterrupt:
@@ -117,14 +121,15 @@ class _Intake(Struct):
 
 
 def _requests(
-    config: MatchConfig, bots: Sequence[BotSpec], seed: int, lineups: deque[Sequence[int]]
+    configs: Sequence[MatchConfig], bots: Sequence[BotSpec], seed: int, lineups: deque[Sequence[int]]
 ) -> Iterator[MatchRequest]:
     """Every match in turn. Who sits where, as indices into `bots`, is appended to `lineups`."""
     numbers, seats = count(), len(bots)
     # Rotating copies of one bot would only play the same game again.
     alike = all(bot == bots[0] for bot in bots)
     for sample in count():
-        match_seed = derive_seed(seed, f"match {sample}", config.game.seed_bits)
+        config = configs[sample % len(configs)]
+        match_seed = config.seed_for(seed, sample)
         orders = [seat_orders(seats, 0)[sample % seats]] if alike else seat_orders(seats, sample)
         for order in orders:
             lineups.append(order)

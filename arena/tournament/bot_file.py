@@ -11,6 +11,7 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.files import read_text
+from arena.games.interface import Clock
 from arena.match.bots import BotSpec
 from arena.match.manifest import find_bot_folder
 
@@ -23,6 +24,9 @@ class _BotTable(msgspec.Struct, forbid_unknown_fields=True):
     folder: str | None = None
     env: dict[str, str | int | float] = {}
     files: tuple[str, ...] = ()
+    turn_timeout: float | None = None
+    init_timeout: float | None = None
+    time_bank: float | None = None
 
 
 class _Document(msgspec.Struct, forbid_unknown_fields=True):
@@ -59,11 +63,20 @@ def read_bot_file(path: str | os.PathLike[str]) -> BotFile:
     names = [entry.name for entry in parsed.bot if entry.name]
     if len(set(names)) < len(names):
         raise UsageError(f"{path}: two bots are named {max(names, key=names.count)!r}")
-    return BotFile([_bot(entry, Path(os.path.relpath(path)).parent) for entry in parsed.bot], parsed.options)
+    base = Path(os.path.relpath(path)).parent
+    try:
+        return BotFile([_with_clock(_bot(entry, base), entry) for entry in parsed.bot], parsed.options)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+
+
+def _with_clock(bot: BotSpec, entry: _BotTable) -> BotSpec:
+    clock = {name: getattr(entry, name) for name in Clock.__struct_fields__}
+    return BotSpec(**{**msgspec.structs.asdict(bot), **clock})
 
 
 def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
-    return {_SYNONYMS.get(key.lower(), key.lower()): value for key, value in table.items()}
+    return {_SYNONYMS.get(key.lower(), key.lower().replace("-", "_")): value for key, value in table.items()}
 
 
 def _bot(entry: _BotTable, base: Path) -> BotSpec:

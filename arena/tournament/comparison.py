@@ -14,14 +14,13 @@ from arena.errors import UsageError
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotLike, specs_of
 from arena.match.config import MatchConfig
-from arena.runner.settings import RunSettings
 from arena.stats.intervals import Estimate
 from arena.stats.sprt import Sprt, Strength
 from arena.store.database import Entry, Store
 from arena.store.selection import Selection
 from arena.tournament.bot_report import Loss, MetricMeans, loss_in, metric_means, slowest_turns
 from arena.tournament.evidence import NEW, OLD, Evidence, Measure, Verdict, measure_named
-from arena.tournament.run import Database, OnResult, Plan, Run, open_run
+from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for
 from arena.tournament.seating import Seats, table_sizes
 from arena.tournament.summary import SlowTurn
 
@@ -108,7 +107,7 @@ def compare(
     if games < 2:
         raise UsageError("games are played in pairs, so there must be at least 2")
     bots, evidence = [new, old, *field], Evidence(sprt, measure_named(by), bool(field), play_on)
-    settings = RunSettings.of(game, keywords, bots)
+    settings = settings_for(db, game, keywords, bots)
     plan = Plan(
         kind="compare",
         bots=bots,

@@ -142,7 +142,7 @@ class _Seats:
         order = np.lexsort((self.rank, self.match))
         entrants, ranks = self.ids[self.entrant[order]].tolist(), self.rank[order].tolist()
         skills, done = Skills(), 0
-        for steps in np.array_split(np.arange(len(self.starts)), min(HISTORY_POINTS, len(self.starts))):
+        for steps in filter(len, np.array_split(np.arange(len(self.starts)), HISTORY_POINTS)):
             new, done = steps[~self.repeated[steps]], done + len(steps)
             starts = self.starts[new]
             for start, end in zip(starts.tolist(), (starts + self.sizes[new]).tolist(), strict=True):
@@ -216,6 +216,13 @@ def leaderboard(
             waiting=[each.name for each in store.entrants() if each.id not in rated and not each.retired],
             db=str(store.path),
         )
+
+
+def openskill_ratings(store: Store) -> Skills:
+    """After all the stored matches, for a league to go on from."""
+    with store.transaction(write=False):
+        steps = list(_Seats(store, EVERY_MATCH).skills())
+    return steps[-1][1] if steps else Skills()
 
 
 def _ratings(store: Store, seats: _Seats, with_history: bool) -> Iterator[Rating]:

@@ -17,6 +17,7 @@ import msgspec
 
 from arena.errors import ArenaError, UsageError
 from arena.games.seeds import derive_seed, draw_seed
+from arena.match.book import record_paths
 from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
 from arena.runner.runner import Runner
@@ -59,6 +60,16 @@ def stored_settings(db: Database) -> dict[str, Any]:
         return store.settings()
 
 
+def settings_for(
+    db: Database, game: str | None, keywords: dict[str, Any], bots: Sequence[BotLike]
+) -> RunSettings:
+    """A resumed run keeps to the records that its book began with: its own may have joined them since."""
+    if keywords.get("book") and (begun := set(stored_settings(db).get("book", ()))):
+        paths = record_paths(keywords["book"])
+        keywords = {**keywords, "book": [path for path in paths if os.path.abspath(path) in begun] or paths}
+    return RunSettings.of(game, keywords, bots)
+
+
 @contextmanager
 def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
     """Start a run or resume it. The plan's bots are its first entrants."""
@@ -99,7 +110,9 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
     seats = plan.seats if len(plan.seats) > 1 else plan.seats[0]
     terms |= {"number of bots": len(plan.bots), "seats": seats, **plan.terms}
     terms |= {"number of option sets": len(plan.configs)}
-    for index, options in enumerate(each.options for each in plan.configs):
+    positions = "".join(each.position.digest() for each in plan.configs if each.position)
+    terms["the book"] = f"{derive_seed(0, positions):x}" if positions else None
+    for index, options in enumerate(each.options for each in plan.configs if not each.position):
         place = f" of set {index + 1}" if index else ""
         terms |= {f"option {key}{place}": value for key, value in msgspec.to_builtins(options).items()}
     terms |= msgspec.to_builtins(config.clock)
@@ -111,6 +124,8 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
     programs = footprint(config.referee).programs if config.referee else []
     terms["--referee"] = config.referee and config.referee.command
     terms |= {f"referee's {path.name}": file_digest(path)[:16] for path in programs}
+    for number, bot in enumerate(specs_of(plan.bots), 1):
+        terms[f"the clock of bot {number}"] = bot.own_clock or None
     if not all(bot.is_program for bot in specs_of(plan.bots)):
         terms["version of the built-ins"] = BUILTINS_VERSION
     terms = msgspec.json.decode(msgspec.json.encode(terms))
@@ -125,6 +140,8 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
                 f"{store.path} was begun with {key} {stored[key]}: it may grow, not drop to {length}"
             )
     store.put_settings(**terms, **plan.lengths)
+    if settings.positions:
+        store.put_settings(book=[os.path.abspath(position.path) for position in settings.positions])
     return seed
 
 
@@ -152,8 +169,8 @@ class Run:
         self._most = most
         self._on_result = on_result
         self._known = store.entrants()
-        self._entrants: list[BotSpec] = []
-        self._playing: dict[int, tuple[tuple[int, ...], Any]] = {}
+        self._entrants: dict[int, BotSpec] = {}
+        self._playing: dict[int, tuple[tuple[int, ...], MatchConfig]] = {}
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
         self._finished = store.count()
@@ -174,12 +191,18 @@ class Run:
                 f"{self.store.path} was begun with {was} as bot {id + 1}, not {now}. {_START_AFRESH}"
             )
         fixed = fixed or self._versions.fix(bot, known.identity if known else None)
-        self._entrants.append(fixed.bot)
+        self._entrants[id] = fixed.bot
         return id if known else self.store.add_entrant(name, bot.text, fixed.identity)
+
+    def go_on_with(self, bots: Mapping[int, BotSpec]) -> None:
+        """For a league: play these stored entrants, by id, and number the matches after those stored."""
+        self._entrants = dict(bots)
+        last = self.store.entries(limit=1, newest=True)
+        self.samples = self.matches = self._delivered = last[0].number + 1 if last else 0
 
     def play(self, lineups: Sequence[tuple[int, ...]], config: MatchConfig) -> range:
         """Ask for each lineup to be played on one fresh seed. Returns the matches' numbers."""
-        seed = derive_seed(self.seed, f"match {self.samples}", config.game.seed_bits)
+        seed = config.seed_for(self.seed, self.samples)
         numbers = range(self.matches, self.matches + len(lineups))
         self.samples, self.matches = self.samples + 1, numbers.stop
         for number, lineup in zip(numbers, lineups, strict=True):
@@ -192,7 +215,7 @@ class Run:
                 continue
             while len(self._playing) >= self.window:
                 self._collect()
-            self._playing[number] = lineup, config.options
+            self._playing[number] = lineup, config
             self._runner.submit(MatchRequest(number, config, [self._entrants[id] for id in lineup], seed))
         return numbers
 
@@ -219,14 +242,18 @@ class Run:
         self.report_progress()
 
     def _keep(self, outcome: Outcome) -> Entry:
-        lineup, options = self._playing.pop(outcome.number)
+        lineup, config = self._playing.pop(outcome.number)
         if outcome.error:
             raise outcome.error
         self._unscored_in_a_row = self._unscored_in_a_row + 1 if outcome.unscored else 0
         if self._unscored_in_a_row > MAX_UNSCORED_IN_A_ROW:
             raise ArenaError(f"no match can be scored any more: {outcome.unscored}. Try fewer --jobs")
-        entry = Entry(outcome.number, lineup, msgspec.to_builtins(options), outcome.result, outcome.unscored)
+        entry = Entry(
+            outcome.number, lineup, msgspec.to_builtins(config.options), outcome.result, outcome.unscored
+        )
         entry.attempts, entry.fingerprint = outcome.attempts, outcome.fingerprint
+        if config.position:
+            entry.position = f"{config.position.path}, turn {config.position.turn}"
         try:
             entry.size = self._files.keep(outcome, lineup) if self._files else 0
         except ArenaError:

@@ -55,6 +55,7 @@ class Summary(Struct):
     were the same game as an earlier one.
     """
 
+    game: str
     seed: int
     matches: int
     seeds: int
@@ -116,9 +117,9 @@ class _BotSums:
 class Summariser:
     """Makes a `Summary` from a batch's outcomes, which it takes in order."""
 
-    def __init__(self, names: Sequence[str], seed: int) -> None:
+    def __init__(self, game: str, names: Sequence[str], seed: int) -> None:
         self._batch_seed, self._started = seed, time.perf_counter()
-        self._names = names
+        self._game, self._names = game, names
         self._totals = [_BotSums() for _ in names]
         self._repeats = Repeats()
         self._seed = -1
@@ -170,5 +171,13 @@ class Summariser:
         turns = self._turns / max(1, counted.matches)
         seconds = time.perf_counter() - self._started
         return Summary(
-            self._batch_seed, counted.matches, counted.seeds, repeats, self._unscored, turns, seconds, bots
+            self._game,
+            self._batch_seed,
+            counted.matches,
+            counted.seeds,
+            repeats,
+            self._unscored,
+            turns,
+            seconds,
+            bots,
         )

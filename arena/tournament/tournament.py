@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.match.bots import BotLike, labels
-from arena.runner.settings import RunSettings
 from arena.store.selection import Selection, parse_conditions
 from arena.tournament.formats import FORMATS, arrange
 from arena.tournament.leaderboard import Leaderboard, leaderboard
-from arena.tournament.run import Database, OnResult, Plan, open_run
+from arena.tournament.run import Database, OnResult, Plan, open_run, settings_for
 from arena.tournament.seating import Seats, table_sizes
 
 
@@ -32,7 +31,7 @@ def run_tournament(
     `on_result` gets every match in order, those from before a resume too. The other keywords are those of
     `RunSettings`, and game options.
     """
-    settings, names = RunSettings.of(game, keywords, bots), labels(bots)
+    settings, names = settings_for(db, game, keywords, bots), labels(bots)
     configs = settings.configs(table_sizes(seats), option_sets)
     field = arrange(format, len(bots), seats, configs, rounds, games)
     parse_conditions(where)

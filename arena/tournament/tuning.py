@@ -16,12 +16,11 @@ from arena.errors import UsageError
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotLike, BotSpec
 from arena.match.config import MatchConfig
-from arena.runner.settings import RunSettings
 from arena.stats.intervals import Estimate, SeedMean
 from arena.stats.repeats import Repeats
 from arena.tournament.formats import share_beaten
 from arena.tournament.parameters import Parameter, Range, Value, check_placeholders, fill, parse_parameter
-from arena.tournament.run import Database, OnResult, Plan, Run, open_run
+from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for
 from arena.tournament.seating import rotations
 
 FINALISTS = 4
@@ -88,7 +87,7 @@ def tune(
     template = BotSpec.of(template)
     space = {name: parse_parameter(name, text) for name, text in parameters.items()}
     check_placeholders(template, set(space))
-    settings = RunSettings.of(game, keywords, [template, *opponents])
+    settings = settings_for(db, game, keywords, [template, *opponents])
     seeds, confirming_seeds = math.ceil(games / seats), math.ceil(confirm / seats)
     middle = {name: each.middle() if isinstance(each, Range) else each[0] for name, each in space.items()}
     plan = Plan(

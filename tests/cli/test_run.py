@@ -21,7 +21,7 @@ def test_json_has_the_documented_shape_and_matches_the_library(cli, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert list(result) == ["game", "seed", "turns", "replay", "players"]
     winner, loser = result["players"]
-    keys = "seat name command rank score fault time_ms log cpu_seconds peak_memory_mb"
+    keys = "seat name command rank score fault time_ms log cpu_seconds peak_memory_mb metrics"
     assert list(loser) == keys.split()
     assert (winner["rank"], winner["fault"], winner["log"]) == (1, None, None)
     assert (loser["name"], loser["fault"]["kind"], loser["fault"]["turn"]) == ("hal", "crash", 1)

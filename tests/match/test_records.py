@@ -41,6 +41,7 @@ def test_a_record_of_format_1_opens_whole(game):
     for player in stored["result"]["players"]:
         player |= {"cpu_seconds": None, "peak_memory_mb": None, "metrics": {}}
         player["time_ms"]["slowest_turn"] = None
+    stored["own_clocks"] = {}
     assert msgspec.json.decode(msgspec.json.encode(record)) == stored
 
 
