@@ -29,7 +29,9 @@ def main() -> None:
     parser.add_argument(
         "--halite-kits", type=Path, help="the official starter_kits folder, with its bots built"
     )
-    parser.add_argument("--peer-python", type=Path, help="a Python that imports catanatron and fastcatan")
+    parser.add_argument(
+        "--peer-python", type=Path, help="a Python with catanatron, fastcatan and kaggle-environments"
+    )
     peers = parser.parse_args()
     if unknown := set(peers.areas) - set(AREAS):
         parser.error(f"no such area: {', '.join(unknown)}")

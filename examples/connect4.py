@@ -29,10 +29,11 @@ class ConnectFour(arena.State):
         return 1 + self.run(x + dx, y + dy, dx, dy) if same else 0
 
     def board(self):
-        return "\n".join(" ".join(row) for row in [*self.rows, map(str, self.all_moves)])
+        return "\n".join(map(" ".join, [*self.rows, map(str, self.all_moves)]))
 
     def scores(self):
         return [0.5, 0.5] if self.winner is None else [self.winner == 0, self.winner == 1]
 
     def observation(self, seat):  # optional: with all_moves, it lets the game be learned
-        return [{".": 0, "XO"[seat]: 1}.get(cell, -1) for row in self.rows for cell in row]
+        value = {".": 0, "XO"[seat]: 1, "OX"[seat]: -1}
+        return [value[cell] for row in self.rows for cell in row]

@@ -60,9 +60,12 @@ def test_a_wheel_is_compiled_and_plays(install):
     install.assert_plays_every_game()
     for game, language in STARTERS:
         require_toolchain(language)
-        printed = install.run("arena", "new", f"{game}-{language}", "--game", game, "--lang", language)
+        named = str(ROOT / "examples/connect4.py") if game == "small" else game
+        printed = install.run("arena", "new", f"{game}-{language}", "--game", named, "--lang", language)
         result = json.loads(install.run("sh", "-c", f"{printed.strip()} --seed 1 --no-timeout --json"))
-        assert [player["rank"] for player in result["players"]] == [1, 2], (game, language)
+        assert not any(player["fault"] for player in result["players"]), (game, language)
+        # A starter for any game at all can only play at random.
+        assert game == "small" or [player["rank"] for player in result["players"]] == [1, 2], (game, language)
 
 
 def test_a_git_url_plays_with_no_compiler_and_takes_a_game_from_another_package(install):

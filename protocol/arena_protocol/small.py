@@ -27,25 +27,40 @@ class View:
         actions: Sequence[int] = (),
     ) -> None:
         self.board, self.private, self.played, self.moves = board, private, played, moves
-        self.observation, self.actions = observation, actions
+        self.actions = actions
+        self._observation: Sequence[float] | str = observation
+
+    @property
+    def observation(self) -> Sequence[float]:
+        if isinstance(self._observation, str):  # it can be most of a frame, and few bots read it
+            self._observation = [*map(float, self._observation.split())]
+        return self._observation
 
     def read_frame(self, lines: Sequence[bytes]) -> None:
-        rows: dict[str, list[str]] = {"board": [], "private": [], "played": [], "move": []}
-        self.observation = self.actions = ()
+        moves: list[str] = []
+        board, private, played = [], [], []
+        self._observation = self.actions = ()
         for line in b"".join(lines).decode().split("\n"):
             key, _, rest = line.partition(" ")
-            if key in rows:
-                rows[key].append(rest)
+            if key == "move":
+                moves.append(rest)
+            elif key == "board":
+                board.append(rest)
+            elif key == "private":
+                private.append(rest)
+            elif key == "played":
+                seat, _, move = rest.partition(" ")
+                played.append((int(seat), move))
             elif key == "observation":
-                self.observation = [*map(float, rest.split())]
+                self._observation = rest
             elif key == "actions":
                 self.actions = [*map(int, rest.split())]
-        self.board, self.private, self.moves = (
-            "\n".join(rows["board"]),
-            "\n".join(rows["private"]),
-            rows["move"],
+        self.board, self.private, self.played, self.moves = (
+            "\n".join(board),
+            "\n".join(private),
+            played,
+            moves,
         )
-        self.played = [(int(seat), move) for seat, move in (row.split(" ", 1) for row in rows["played"])]
 
 
 def frame(

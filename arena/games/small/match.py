@@ -11,7 +11,6 @@ private  by seat: {"text": what only it sees, "moves": its legal moves while it 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, wraps
 from math import inf, isfinite
-from numbers import Integral
 from operator import index
 from random import Random
 from typing import Any, TypeVar, cast
@@ -75,6 +74,8 @@ def seats_to_move(state: State) -> tuple[list[int], bool]:
     asked: Any = state.to_move()
     if asked is None:
         return [], False
+    if type(asked) is int:
+        return [asked], False
     if hasattr(asked, "__iter__"):
         return sorted({*map(index, asked)}), True
     return [index(asked)], False
@@ -83,7 +84,7 @@ def seats_to_move(state: State) -> tuple[list[int], bool]:
 def moves_of(state: State, seat: int) -> list[Any]:
     moves = state.legal_moves(seat)
     # The order of a set differs from one process to the next.
-    return sorted(moves, key=repr) if isinstance(moves, set | frozenset) else list(moves)
+    return sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else list(moves)
 
 
 def find_move(moves: Collection[str], text: str) -> str | None:
@@ -413,7 +414,7 @@ def _told_apart(moves: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _plain_number(score: Any) -> int | float:
-    if type(score) is int or isinstance(score, Integral):
+    if isinstance(score, int):
         return int(score)
     number = float(score)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -6,7 +6,7 @@ import importlib
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from random import Random
 from typing import Annotated, Any
@@ -80,7 +80,9 @@ class OpenSpielState(State):
 
     def board(self) -> str:
         if self._has_secrets:
-            return str(self._public.string_from(self.inner, 0) or "") if self._public else ""
+            seats = range(self.game.num_players()) if self._public else ()
+            texts = {self._public.string_from(self.inner, seat) for seat in seats}
+            return str(texts.pop()) if len(texts) == 1 else ""  # what differs by seat is not public
         # Even here a state's own text may hold more than the players know, such as a word to guess.
         text = self.inner.observation_string(0) if self._kind.provides_observation_string else self.inner
         # Games whose observation is one line of notation draw their board with this.
@@ -121,13 +123,16 @@ def _hides(kind: Any) -> bool:
     return bool(samples or kind.information == _Kind.Information.IMPERFECT_INFORMATION)
 
 
+@lru_cache(maxsize=32)
 def _public_observation(game: Any) -> Any:
-    if not game.get_type().provides_factored_observation_string:
-        return None
+    """What writes the public part of a state, or None. The only way to learn which is to ask for one."""
     public = pyspiel.IIGObservationType(
         public_info=True, perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
     )
-    return importlib.import_module("open_spiel.python.observation").make_observation(game, public)
+    with _quietly(), suppress(Exception):
+        observation = importlib.import_module("open_spiel.python.observation").make_observation(game, public)
+        return observation if observation.string_from(game.new_initial_state(), 0) is not None else None
+    return None
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class State(ABC):
 
     def move_text(self, seat: int, move: Any) -> str:
         """How bots write a move. A tuple is its parts, with spaces between."""
-        return " ".join(map(str, move)) if isinstance(move, tuple | list) else str(move)
+        return " ".join(map(str, move)) if isinstance(move, (tuple, list)) else str(move)
 
     def search(self, seat: int, simulations: int, seed: int) -> Any:
         """The move that a search of the game's own picks for `@mcts`, or None to leave it to Arena's."""

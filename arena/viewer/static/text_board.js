@@ -17,7 +17,7 @@ function createPrompt(shell) {
     autocapitalize: "off",
     spellcheck: "false",
   });
-  const [typing, buttons] = [h(".row", input, h("button.primary", "Play")), h(".moves")];
+  const [typing, buttons] = [h(".row", input, h("button.primary", "Play")), h(".legal-moves")];
   const form = h("form.prompt", { hidden: true }, typing, buttons);
   let moves = [];
 

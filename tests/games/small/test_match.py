@@ -73,8 +73,8 @@ def test_a_player_in_this_process_sees_what_the_wire_says():
     match.advance({0: b"3"})
     read = View()
     read.read_frame(framing.read_block(iter(match.frame(1).splitlines(keepends=True)).__next__))
-    assert vars(read) == vars(match.view(1))
     assert read.observation[38] == -1 and read.actions == [*range(7)]
+    assert vars(read) == vars(match.view(1))
     assert match.numbered_moves(1)[4] == "4" and match.numbered_moves(0) == {}
 
 

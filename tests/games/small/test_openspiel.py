@@ -70,7 +70,7 @@ def test_a_frame_is_the_same_whatever_the_others_hold(name):
             assert (match.frame(seat), match.state.board().splitlines()) == (frame, public.splitlines())
         match.state.inner = real
         match.advance({seat: luck.choice(match.view(seat).moves).encode()})
-    assert redealt
+    assert redealt and (public or "leduc" not in name)
 
 
 def test_the_search_is_refused_where_an_option_hides_something():
