@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from arena.games.interface import Fault, load
 from arena.games.record import Record, Reply, Step
-from arena.games.registry import find_game, is_at_hand
+from arena.games.registry import find_game, game_names
 from arena.games.scene import Scene, difference, patched
+from arena.games.small import match as small
 
 HIDDEN_SEED = -1
 PublicStop = Callable[[Scene, Sequence[Reply]], bool]
@@ -105,13 +106,16 @@ def redacted(record: Record, own: Collection[int] = (), *, revealed: bool = Fals
 
 def _has_secret_choices(record: Record) -> bool:
     """Whether it can be a secret that a seat had a choice, which the time that it took would give away."""
-    return is_at_hand(record.result.game) and bool(find_game(record.result.game).public_stop)
+    name = record.result.game
+    return small.hides_something(record.scene) or (name in game_names() and bool(find_game(name).public_stop))
 
 
 def public_stop(record: Record) -> PublicStop | None:
     """The game's test of a stop, or None if everybody may know of every stop in this match."""
     if not _has_secret_choices(record):
         return None
+    if small.hides_something(record.scene):  # the game's file is not run here, so its scene has to say
+        return small.is_public_stop
     game = find_game(record.result.game)
     since = game.stops_public_since
     return None if since is not None and record.version >= since else load(game.public_stop)

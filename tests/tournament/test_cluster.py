@@ -19,6 +19,7 @@ from arena.runner.runner import Runner
 from arena.runner.tasks import MatchRequest
 from arena.store import bundles
 from arena.tournament.tournament import run_tournament
+from tests.conftest import ROOT
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, essence, script
 
@@ -149,3 +150,17 @@ def test_a_worker_with_another_release_plays_nothing():
         RuntimeError, match=f"a worker has Arena {arena.__version__}, and this machine has 9.9"
     ):
         run_pickled("9.9", b"never unpickled")
+
+
+@pytest.mark.slow
+def test_a_cluster_is_sent_a_game_file_and_plays_openspiel(cluster):
+    Path("four.py").write_text((ROOT / "examples/connect4.py").read_text())
+    keywords = {"games": 4, "seed": 1, "turn_timeout": None, "init_timeout": None}
+    games = [MatchConfig.of("four.py").game, "openspiel:kuhn_poker"]
+    Path("four.py").unlink()
+    for game in games:
+        local, remote = [], []
+        arena.run_batch(["@random", "@random"], game, on_result=local.append, jobs=1, **keywords)
+        arena.run_batch(["@random", "@random"], game, on_result=remote.append, cluster=cluster[0], **keywords)
+        outcomes = [[(r.seed, r.turns, r.players[0].score) for r in results] for results in (local, remote)]
+        assert outcomes[0] == outcomes[1] and len(remote) == 4

@@ -12,13 +12,14 @@ from msgspec import Meta
 
 from arena.errors import UsageError
 from arena.games.interface import Builtin, Game, Probe
-from arena.games.small.match import Rules, SmallMatch, is_public_stop
+from arena.games.small.match import Rules, SmallMatch
 from arena.games.small.state import Player, State
 from arena.user_code import create_with, defined_classes
 
 MAX_SEATS = 16
 TURN_LIMIT = 10_000
 _PROBE_TURNS = 60
+_METHODS = [name for name, member in vars(State).items() if inspect.isfunction(member)]
 
 Option = tuple[str, Any, Any]  # the name, the type and the default
 
@@ -90,7 +91,6 @@ def small_game(
         serve=SERVE,
         player=Player,
         starters="arena.kits:starter_bots/small",
-        public_stop=is_public_stop if rules.hidden else "",
     )
 
 
@@ -111,8 +111,7 @@ def describe(kind: type[State], name: str, origin: Callable[[], Game], rules_ver
     def new_state(seats: int, rng: Random, values: Any) -> State:
         known = {"seats": seats, "rng": rng}
         state = kind(**{each: known[each] if each in known else getattr(values, each) for each in parameters})
-        if (kind.observation is not State.observation) != (len(state.all_moves) > 0):
-            raise ValueError("to be learned, a game needs all_moves and observation(), both")
+        _check_attributes(state)
         return state
 
     hidden = kind.hidden
@@ -131,6 +130,17 @@ def describe(kind: type[State], name: str, origin: Callable[[], Game], rules_ver
         ],
         origin=origin,
     )
+
+
+def _check_attributes(state: State) -> None:
+    """`self.board = [...]` is the natural thing to write, and would replace a method."""
+    for name in _METHODS:
+        if not callable(getattr(state, name)):
+            raise ValueError(f"self.{name} takes the place of the method {name}(): give it another name")
+    if not (state.hidden is None or isinstance(state.hidden, bool)):
+        raise ValueError("self.hidden says whether the game hides anything: give your own another name")
+    if (type(state).observation is not State.observation) != (len(state.all_moves) > 0):
+        raise ValueError("to be learned, a game needs all_moves and observation(), both")
 
 
 def _summary(kind: type, otherwise: str) -> str:

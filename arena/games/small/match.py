@@ -393,8 +393,17 @@ class SmallMatch:
         return msgspec.json.encode(scene)
 
 
+class _SceneFlags(msgspec.Struct):
+    hidden: Any = False
+
+
+def hides_something(scene: msgspec.Raw) -> bool:
+    """Whether a scene is that of a small game with secrets."""
+    return msgspec.json.decode(scene, type=_SceneFlags).hidden is True
+
+
 def is_public_stop(scene: Scene, replies: Sequence[object]) -> bool:
-    """The `public_stop` of a game that hides something: a seat's moves in a row are shown as one."""
+    """The `public_stop` of such a game: a seat's moves in a row are shown as one."""
     return not any(own.get("again") for own in scene.get("private", {}).values())
 
 

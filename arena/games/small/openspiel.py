@@ -42,7 +42,8 @@ class OpenSpielState(State):
         self._kind = kind = game.get_type()
         self.hidden = _hides(kind)
         self._has_secrets = kind.information == _Kind.Information.IMPERFECT_INFORMATION
-        self._public = _public_observation(game) if self._has_secrets else None
+        is_shown = self._has_secrets and _has_public_observation(kind.short_name)
+        self._public: Any = _public_observation(game) if is_shown else None
         if kind.provides_observation_tensor or kind.provides_information_state_tensor:
             self.all_moves = range(game.num_distinct_actions())
         self._play_chance()
@@ -123,16 +124,21 @@ def _hides(kind: Any) -> bool:
     return bool(samples or kind.information == _Kind.Information.IMPERFECT_INFORMATION)
 
 
-@lru_cache(maxsize=32)
 def _public_observation(game: Any) -> Any:
-    """What writes the public part of a state, or None. The only way to learn which is to ask for one."""
+    """What writes the public part of a state."""
     public = pyspiel.IIGObservationType(
         public_info=True, perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE
     )
+    return importlib.import_module("open_spiel.python.observation").make_observation(game, public)
+
+
+@cache
+def _has_public_observation(name: str) -> bool:
+    """The only way to learn this is to ask for one."""
+    game = _load(name, ())
     with _quietly(), suppress(Exception):
-        observation = importlib.import_module("open_spiel.python.observation").make_observation(game, public)
-        return observation if observation.string_from(game.new_initial_state(), 0) is not None else None
-    return None
+        return _public_observation(game).string_from(game.new_initial_state(), 0) is not None
+    return False
 
 
 @contextmanager

@@ -98,6 +98,8 @@ def test_line_endings_and_a_byte_order_mark_leave_it_the_same_game(tmp_path):
         ("import arena\nclass Game(arena.State:", "SyntaxError.*line 2"),
         ("x = 1\nimport nothing_of_the_kind", "line 2: ModuleNotFoundError"),
         (SOURCE.replace("def board", "def draw"), r"ConnectFour lacks board\(\)"),
+        (SOURCE.replace("self.rows", "self.board"), r"self.board takes the place of the method board\(\)"),
+        (SOURCE.replace("self.rows", "self.hidden"), "self.hidden says whether"),
         (SOURCE.replace("width=7", "width"), "'width' of ConnectFour.__init__ needs a default"),
         (SOURCE + "\n    seats = 0", "seats must be a number or a range"),
         (
@@ -108,7 +110,18 @@ def test_line_endings_and_a_byte_order_mark_leave_it_the_same_game(tmp_path):
         ),
         (SOURCE.replace("1 - self.seat", "__import__('random').randrange(2)"), "played differently"),
     ],
-    ids=["empty", "syntax", "import", "method", "default", "seats", "all_moves", "chance"],
+    ids=[
+        "empty",
+        "syntax",
+        "import",
+        "method",
+        "shadow",
+        "hidden",
+        "default",
+        "seats",
+        "all_moves",
+        "chance",
+    ],
 )
 def test_a_mistake_in_the_file_is_named(tmp_path, source, message):
     (tmp_path / "mine.py").write_text(source)

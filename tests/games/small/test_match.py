@@ -197,6 +197,7 @@ def test_a_hidden_game_tells_nothing_of_anothers_moves_or_their_number(tmp_path)
             replay_directory=tmp_path,
         )
         record = arena.load(result.replay)
+        record.result.game = "never-opened"  # as in the process that serves a live match
         record.steps.pop()  # the end shows the scores
         shown = [[(s.turn, bytes(s.changes)) for s in redacted(record, own).steps] for own in ([1], [])]
         return second.seen, shown
