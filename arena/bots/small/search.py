@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.bots.arguments import at_most
 from arena.errors import UsageError
-from arena.games.small.match import Searcher, moves_of, seats_to_move
+from arena.games.small.match import Searcher, moves_of, scores_of, seats_to_move
 from arena.games.small.state import State
 
 SIMULATIONS = 200
@@ -69,7 +69,7 @@ class TreeSearch(Searcher):
                 if node is None:
                     parent.children[keys] = _Node()
             state.apply(moves if together else moves[seats[0]])
-        scores = [*map(float, state.scores())]
+        scores = scores_of(state)
         for seat, result in path:
             # Its lead over the best of the others is what wins a seat the game.
             lead = scores[seat] - max(scores[:seat] + scores[seat + 1 :], default=0.0)

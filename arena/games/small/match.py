@@ -63,7 +63,7 @@ def _blames_the_game(method: Method) -> Method:
             return method(match, *arguments)
         except ArenaError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise match.failure(error) from error
 
     return cast(Method, guarded)
@@ -85,6 +85,15 @@ def moves_of(state: State, seat: int) -> list[Any]:
     moves = state.legal_moves(seat)
     # The order of a set differs from one process to the next.
     return sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else list(moves)
+
+
+def scores_of(state: State) -> list[int | float]:
+    scores: Any = state.scores()
+    if isinstance(scores, dict):  # going through it would give the seats, and not their scores
+        if scores.keys() != {*range(len(scores))}:
+            raise ValueError(f"scores() gave a dict whose keys are not the seats: {[*scores]}")
+        scores = [scores[seat] for seat in range(len(scores))]
+    return [*map(_plain_number, scores)]
 
 
 def find_move(moves: Collection[str], text: str) -> str | None:
@@ -150,7 +159,7 @@ class SmallMatch:
         """Picks the random opening, and the moves of ejected seats."""
         return Random(derive_seed(self._setup.seed, "random moves"))
 
-    def failure(self, error: Exception) -> ArenaError:
+    def failure(self, error: BaseException) -> ArenaError:
         line = line_in(self._rules.path, error)
         place = f"{self._rules.path}{line}: " if line else ""
         return self._broken(f"{place}{type(error).__name__}: {error}")
@@ -265,6 +274,8 @@ class SmallMatch:
     def numbers(self, seat: int) -> list[float]:
         """The seat's observation, flattened."""
         values = self.state.observation(seat)
+        if isinstance(values, dict):
+            raise self._broken("observation() must return a list or an array of numbers, not a dict")
         try:
             return [*map(float, values)]
         except TypeError:  # rows of numbers
@@ -346,7 +357,7 @@ class SmallMatch:
         return framing.closing((each.rank for each in standings), (each.score for each in standings))
 
     def _scores(self) -> list[int | float]:
-        scores = [*map(_plain_number, self.state.scores())]
+        scores = scores_of(self.state)
         if len(scores) != self._setup.seats or not all(map(isfinite, scores)):
             raise self._broken(f"scores() must give {self._setup.seats} finite numbers, not {scores}")
         return scores

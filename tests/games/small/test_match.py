@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -93,6 +94,10 @@ def test_fractional_scores_reach_the_record_the_bots_and_the_database(tmp_path):
 
     board = arena.run_tournament(["@random", "@mcts:5"], Count, goal=3, rounds=2, db=tmp_path / "db", jobs=1)
     assert all(0.25 <= rating.total.mean_score <= 0.75 for rating in board.ratings)
+
+
+def test_scores_may_be_a_dict_by_seat():
+    assert [each.score for each in start(variant(scores=lambda self: {1: 2, 0: 5})).standings()] == [5, 2]
 
 
 def test_moves_are_written_plainly_and_told_apart():
@@ -254,6 +259,8 @@ def test_no_search_is_offered_where_something_may_be_hidden():
         ({"legal_moves": lambda self, seat: []}, "seat 0 is to move, and has 0 legal moves"),
         ({"to_move": lambda self: 2}, "gave seat 2, and the seats are 0 to 1"),
         ({"board": lambda self: [1]}, r"board\(\) must return a str, not list"),
+        ({"apply": lambda self, move: sys.exit()}, "SystemExit"),
+        ({"scores": lambda self: {"X": 1, "O": 0}}, "keys are not the seats"),
         ({"scores": lambda self: [1]}, "must give 2 finite numbers"),
         ({"scores": lambda self: [1, float("nan")]}, "must give 2 finite numbers"),
         ({"all_moves": [1], "observation": lambda self, seat: [0]}, "not in all_moves"),
