@@ -56,6 +56,7 @@ def refereed_turn(bot, width):
         name="relay",
         summary="",
         rules_version=1,
+        chance=True,
         seats=range(1, 5),
         options=msgspec.Struct,
         start=f"{__name__}:Relay",
@@ -93,7 +94,40 @@ def start_up(*command):
     return statistics.median(once() for _ in range(9))
 
 
+def batch_rows():
+    """Four C++ starters play Catan, whose turns are so short that the processes are most of the cost."""
+    ways = {"two jobs": ("--jobs", "2"), "one job": ("--jobs", "1"), "confined": ("--jobs", "2", "--sandbox")}
+    seconds = {way: [] for way in ways}
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [ARENA, "new", f"{folder}/bot", "--game", "catan", "--lang", "cpp"],
+            check=True,
+            capture_output=True,
+        )
+        for seed in ("1", "2", "3", "4", "5"):  # the median leaves out the first, which builds the bot
+            for way, flags in ways.items():
+                command = [
+                    ARENA,
+                    "run",
+                    *["./bot"] * 4,
+                    "--games",
+                    "100",
+                    "--seed",
+                    seed,
+                    "--no-replay",
+                    *flags,
+                ]
+                started = time.perf_counter()
+                subprocess.run(command, cwd=folder, check=True, capture_output=True)
+                seconds[way].append(time.perf_counter() - started)
+    floor = statistics.median(seconds["two jobs"])
+    for way, title, most in (("one job", "`--jobs 1`", 2.2), ("confined", "`--sandbox`", 3)):
+        title = f"100 Catan games of four C++ starters, {title}"
+        yield Row(title, "s", statistics.median(seconds[way]), floor, "two jobs, unconfined", 1 / most, True)
+
+
 def rows(peers):
+    yield from batch_rows()
     ours = start_up(
         ARENA, "run", "@idle", "--width", "8", "--height", "8", "--turn-limit", "1", "--no-replay"
     )
@@ -104,6 +138,7 @@ def rows(peers):
         ours * 1e3,
         floor * 1e3,
         "importing typer and msgspec",
+        1 / 1.3,
         lower_is_better=True,
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -80,9 +80,11 @@ def _collect(watches: dict[Child, Stopwatch]) -> dict[Child, Answer]:
             readable.append(child := owners[fd])
             if child not in waiting or not child.serve(fd):
                 poll.unregister(fd)
-        due = perf_counter() >= wake
+        due = (now := perf_counter()) >= wake
         for child in list(waiting) if due else readable:
-            if (watch := waiting.get(child)) and (answer := _verdict(child, watch)):
+            if (watch := waiting.get(child)) and (
+                answer := _verdict(child, watch, perf_counter() if due else now)
+            ):
                 answers[child] = answer
                 del waiting[child]
         if due:
@@ -93,10 +95,11 @@ def _collect(watches: dict[Child, Stopwatch]) -> dict[Child, Answer]:
     return answers
 
 
-def _verdict(child: Child, watch: Stopwatch) -> Answer | None:
-    now = perf_counter()
+def _verdict(child: Child, watch: Stopwatch, now: float) -> Answer | None:
     if (line := child.answer()) is not None:
-        return _judge(child, watch, line, now)
+        return (
+            Answer(line, now - watch.started) if now < watch.first_look else _judge(child, watch, line, now)
+        )
     if now < watch.next_look or not watch.expired(now):
         return None
     child.listen(0)  # it may have answered while its threads were being looked at

@@ -27,7 +27,7 @@ _PROBE_CPU_SECONDS, _PROBE_SECONDS = 0.02, 2.0
 
 def first_look(limit: float) -> float:
     """Most replies come sooner than this. They cost no sample, and are charged by the wall clock."""
-    return min(limit / 10, 0.02)
+    return 0.02 if limit > 0.2 else limit / 10
 
 
 def oldest_sample(limit: float) -> float:
@@ -42,11 +42,11 @@ class Stopwatch:
         self._meter = meter
         self.started = self._looked_at = started
         self.limit = limit
-        self.next_look = started + first_look(limit)
+        self.next_look = self.first_look = started + first_look(limit)
         self._last: Sample | None = None
         self._cpu_seconds = meter.cpu_seconds
         # The bot may have computed between the meter's last sample and this frame.
-        self._before_frame = max(0.0, started - meter.sampled_at)
+        self._before_frame = started - meter.sampled_at
         self._used = self._least = 0.0
 
     @property
@@ -61,7 +61,7 @@ class Stopwatch:
 
     def stop(self, now: float) -> float:
         """The charge for a reply that has come. It can be over the limit if the arena was held up."""
-        if self._last is None and now < self.next_look:
+        if now < self.first_look:
             return now - self.started
         self._look(now, replied=True)
         return self.charge

@@ -54,9 +54,20 @@ static void job_in_child(void) {
     waitpid(child, NULL, 0);
 }
 
+/* A child that is waited for, whose page faults stand in for those of the children that are not. */
+static void wait_for_a_decoy(void) {
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    if (!fork()) {
+        for (volatile char *page = sbrk(100 << 12), *end = page + (100 << 12); page < end; page += 1 << 12) *page = 1;
+        _exit(0);
+    }
+    wait(NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, NULL);
+}
+
 static void think(double seconds) {
-    pthread_t yielders[4], worker;
-    int yielding = is("yielding") ? 4 : 0;
+    pthread_t yielders[100], worker;
+    int yielding = is("crowd") ? 100 : is("yielding") ? 4 : 0;
     pid_t stopped = is("stop-arena") ? atoi(getenv("ARENA_PID")) : is("stop-parent") ? getppid() : 0;
     if (stopped) kill(stopped, SIGSTOP);
     if (is("nice")) setpriority(PRIO_PROCESS, 0, 19);
@@ -72,6 +83,7 @@ static void think(double seconds) {
             pthread_join(worker, NULL);
         } else if (is("children") || is("orphans")) {
             job_in_child();
+            if (is("decoys")) wait_for_a_decoy();
         } else {
             job(NULL);
         }

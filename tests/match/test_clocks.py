@@ -129,7 +129,7 @@ def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way):
 def test_no_way_of_working_buys_more_cpu_time(clock_bot, way, job, sandbox):
     limits = Limits(sandbox=sandbox, cpus=ONE_CORE)
     with busy_core(1):
-        played = play([f"{clock_bot} {way} 0.25 {job}", "@thrifty"], Clock(0.2, 60), limits, turns=2)
+        played = play([f"{clock_bot} {way} 0.375 {job}", "@thrifty"], Clock(0.3, 60), limits, turns=2)
     fault = played.result.players[0].fault
     assert (fault and fault.kind, played.disturbed) == ("timeout", "")
 
