@@ -33,8 +33,12 @@ def zipped(files: Mapping[str, str | bytes]) -> bytes:
     return buffer.getvalue()
 
 
+def shell_source(each_turn: str = ":") -> str:
+    return _SHELL_BOT % each_turn
+
+
 def shell_bot(each_turn: str = ":", build: str = "true") -> bytes:
-    return zipped({"bot.toml": f"run = 'sh bot.sh'\nbuild = '{build}'", "bot.sh": _SHELL_BOT % each_turn})
+    return zipped({"bot.toml": f"run = 'sh bot.sh'\nbuild = '{build}'", "bot.sh": shell_source(each_turn)})
 
 
 def eventually(condition: Callable[[], T | None], seconds: float = 180) -> T:
@@ -62,12 +66,12 @@ class Visitor(httpx.Client):
     def read(self, path: str) -> Any:
         return self.call("GET", path)
 
-    def upload(self, name: str, archive: bytes) -> httpx.Response:
-        return self.post(f"/api/bots/{name}/versions", content=archive)
+    def upload(self, name: str, archive: bytes, **query: str) -> httpx.Response:
+        return self.post(f"/api/bots/{name}/versions", content=archive, params=query)
 
-    def submit(self, name: str, archive: bytes) -> Any:
+    def submit(self, name: str, archive: bytes, **query: str) -> Any:
         """Upload a bot, and wait for the report of its build."""
-        answer = self.upload(name, archive)
+        answer = self.upload(name, archive, **query)
         assert answer.status_code == 202, answer.text
         path = f"/api/bots/{name}/versions/{answer.json()['number']}"
         eventually(lambda: self.read(path)["version"]["status"] != "pending")

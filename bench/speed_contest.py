@@ -17,6 +17,7 @@ from arena.contest.daemon import open_contest
 from arena.contest.entries import bots, people
 from arena.contest.models import SettingsChange
 from arena.contest.play import ladder, match_queue, results
+from arena.contest.state import settings
 from arena.contest.state.contest import Contest, Shared
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result, Timing
@@ -60,7 +61,7 @@ def _sandbox(folder: Path) -> Iterator[Row]:
 def _fill(contest: Contest) -> None:
     """Made-up results, stored and rated as real ones are. A tenth are those of one bot."""
     chance, ids = random.Random(1), []
-    contest.change(SettingsChange(game="graphwar", paused=True))
+    settings.change(contest, SettingsChange(game="graphwar", paused=True))
     for number in range(ENTRANTS):
         caller = people.Caller(person=people.enrol(contest, f"Entrant {number}").entrant.id)
         for _ in range(VERSIONS):
@@ -80,7 +81,8 @@ def _fill(contest: Contest) -> None:
             )
             for seat in range(2)
         ]
-        results.keep(contest, Outcome(number, Result("graphwar", chance.getrandbits(53), 20, None, players)))
+        seed = contest.db.value("SELECT seed FROM queue WHERE number = ?", number)
+        results.keep(contest, Outcome(number, Result("graphwar", seed, 20, None, players)))
     assert len(ladder.leaderboard(contest)) == ENTRANTS
 
 
@@ -90,7 +92,7 @@ def _reads(folder: Path) -> Iterator[Row]:
     lists = ["/api/matches", "/api/matches?before=5000", "/api/matches?bot=bot0&faults=true", "/api/queue"]
     groups = {
         "API": [*lists, "/api/leaderboard", "/api/contest", "/api/bots/bot0/history", "/api/matches/777"],
-        "pages": ["/", "/matches", "/bots/bot0", "/bots/bot0?faults=true"],
+        "pages": ["/", "/matches", "/bots/bot0", "/bots/bot0?only=faults", "/bots/bot0?only=losses"],
     }
     with Daemon(folder, "--rate", 100_000) as daemon:
         visitor = daemon.visit()

@@ -19,11 +19,11 @@ class ContestOptions:
     """These are stored with the contest, so one that is left out stays as it was."""
 
     name: Annotated[str | None, Option(metavar="TEXT", help="The contest's title.")] = None
-    game: Annotated[str | None, Option(metavar="NAME", help="See `arena games`. At first: halite.")] = None
+    game: Annotated[str | None, Option(metavar="NAME", help="A name or a file. At first: halite.")] = None
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A game option. Repeatable.")
     ] = None
-    seats: Annotated[int | None, Option(metavar="N", help="Bots at a table. At first: 2.")] = None
+    seats: Annotated[str | None, Option(metavar="N", help="Bots at a table; 2,4 mixes. At first: 2.")] = None
     deadline: Annotated[
         str | None,
         Option(metavar="TIME", help="When uploads end, such as '2030-05-01 18:00', in local time."),
@@ -35,13 +35,21 @@ class ContestOptions:
 
     def changes(self) -> dict[str, Any]:
         values = {
-            **{name: getattr(self, name) for name in ("name", "game", "seats")},
+            **{name: getattr(self, name) for name in ("name", "game")},
             **{name: getattr(self, name) for name in ("turn_timeout", "init_timeout", "time_bank")},
             "options": key_values(self.settings) or None,
             "deadline": self.deadline and _local_time(self.deadline),
+            "seats": None if self.seats is None else _sizes(self.seats),
             "memory_mb": self.memory,
         }
         return {name: value for name, value in values.items() if value is not None}
+
+
+def _sizes(text: str) -> int | list[int]:
+    from arena.tournament.seating import table_sizes
+
+    sizes = sorted(table_sizes(text))
+    return sizes if len(sizes) > 1 else sizes[0]
 
 
 def _local_time(text: str) -> datetime:
@@ -82,17 +90,19 @@ def command(
     """
     from arena.contest.daemon import Hosting, serve
     from arena.contest.models import SettingsChange
+    from arena.contest.wording import explain
 
     if cluster and jobs:
         raise UsageError("a cluster's workers set how many matches run at once: leave out --jobs")
     try:
         change = msgspec.convert(contest.changes(), SettingsChange)
     except msgspec.ValidationError as error:
-        raise UsageError(f"bad setting: {str(error).replace('`$.', '`')}") from None
+        raise UsageError(explain(error, "a setting")) from None
 
-    def on_ready(url: str, token_file: Path) -> None:
+    def on_ready(url: str, remarks: list[str]) -> None:
         typer.echo(url)
-        remark(f"To add entrants, sign in at {url}organiser with the token in {token_file}")
+        for each in remarks:
+            remark(each)
 
     runtimes = tuple(str(path.absolute()) for path in runtime or ())
     hosting = Hosting(data, host, port, public_name or (), jobs, cluster, runtimes, disk_budget, rate)

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import trio
+from msgspec import UNSET, structs
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
@@ -23,14 +24,16 @@ from arena.contest.entries import bots, people
 from arena.contest.entries.builder import Builder
 from arena.contest.limits import Throttle
 from arena.contest.models import SettingsChange
-from arena.contest.play import results
+from arena.contest.play import disqualification, results
 from arena.contest.play.scheduler import Scheduler
 from arena.contest.site import api, pages
 from arena.contest.site.record_access import RecordAccess
 from arena.contest.site.routing import Endpoint, Operation, Service, json_error
+from arena.contest.state import game_file, settings
 from arena.contest.state.contest import Contest, Shared
 from arena.contest.state.database import Database, require_sqlite
 from arena.errors import UsageError
+from arena.games.registry import open_game
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.contents import is_common_ground
@@ -94,20 +97,26 @@ def _is_vacant(folder: Path) -> bool:
 
 
 def serve(
-    hosting: Hosting, change: SettingsChange, builtins: Sequence[str], on_ready: Callable[[str, Path], None]
+    hosting: Hosting,
+    change: SettingsChange,
+    builtins: Sequence[str],
+    on_ready: Callable[[str, list[str]], None],
 ) -> None:
-    """Run a contest until a signal. `on_ready` is told the address and the organiser's token file."""
+    """Run a contest until a signal. `on_ready` is told the address, and remarks for the organiser."""
     shared = Shared(hosting.folder.resolve(), hosting.runtimes)
     _require_sandbox(shared)
+    game = None if change.game is UNSET else open_game(change.game)
+    change = structs.replace(change, game=game.name) if game else change
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(hosting.port, hosting.host))
         reader, writer = stack.enter_context(open_contest(shared))
         with writer.db.transaction():
-            writer.change(change)
+            remarks = game_file.load(writer, game) + settings.apply_flags(writer, change)
             for builtin in builtins:
-                bots.add_builtin(writer, builtin)
+                bots.add_builtin(writer, builtin, bring_back=False)
             if hosting.disk_budget_mb is not None:
                 results.set_budget(writer, hosting.disk_budget_mb << 20)
+            disqualification.enforce(writer)  # format 1 let the disqualified play on
         token = people.organiser_token(shared.folder)
         for name in _BACKED_UP:
             (shared.folder / name).mkdir(exist_ok=True)
@@ -118,9 +127,8 @@ def serve(
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
         _tune_process()
         url, app = server.url_of(listener), application(service, _host_names(hosting))
-        trio.run(
-            _run, service, scheduler, app, listener, lambda: on_ready(url, shared.folder / people.TOKEN_FILE)
-        )
+        remarks.append(f"Sign in at {url}organiser with the token in {shared.folder / people.TOKEN_FILE}")
+        trio.run(_run, service, scheduler, app, listener, lambda: on_ready(url, remarks))
 
 
 def _require_sandbox(shared: Shared) -> None:
@@ -143,7 +151,7 @@ def _tune_process() -> None:
 def _executor(hosting: Hosting, contest: Contest) -> Executor:
     if hosting.cluster:
         return Cluster(hosting.cluster)
-    thinkers = len(contest.config.start(contest.settings.seats, 0).to_move())
+    thinkers = len(contest.config.start(contest.settings.table_sizes[-1], 0).to_move())
     return ProcessPool(hosting.jobs or machine.default_jobs(thinkers))
 
 

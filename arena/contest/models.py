@@ -1,24 +1,29 @@
 """What the API takes and gives. The OpenAPI description is made from these, docstrings included."""
 
+import unicodedata
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from arena.errors import UsageError
 from arena.games.interface import FaultKind
 from arena.games.record import Timing
 from arena.games.registry import DEFAULT_GAME
 from arena.match.config import DEFAULT_CLOCK
 from arena.stats.intervals import Estimate
 
+MAX_LABEL = 60
+
 Number = Annotated[int, Meta(ge=0, le=2**53)]
 BotName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,29}$(?!\n)")]
-Label = Annotated[str, Meta(min_length=1, max_length=60)]
+Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL)]
 Pick = Annotated[
     str, Meta(max_length=60, description="`NAME` for a bot's current version, or `NAME:NUMBER`.")
 ]
 Pause = Annotated[float, Meta(ge=0, le=3600)]
-Seats = Annotated[int, Meta(ge=2, le=64)]
+TableSize = Annotated[int, Meta(ge=2, le=64)]
+Seats = TableSize | Annotated[list[TableSize], Meta(min_length=1, max_length=16)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Options = dict[str, str | int | float | bool | None]
 MatchKind = Literal["ladder", "friendly", "tournament", "final"]
@@ -27,6 +32,13 @@ FormatName = Literal["round-robin", "gauntlet", "swiss", "knockout"]
 
 def moment(unix_time: float) -> datetime:
     return datetime.fromtimestamp(round(unix_time, 3), UTC)
+
+
+def clean_name(name: str) -> str:
+    words = " ".join(unicodedata.normalize("NFC", name).split())
+    if not words or not words.isprintable():
+        raise UsageError("a name must be printable text, and not blank")
+    return words
 
 
 class Body(Struct, forbid_unknown_fields=True):
@@ -44,28 +56,47 @@ class HealthReport(Struct):
     problem: str | None
 
 
-class Settings(Struct):
-    """A contest's rules. `ladder_interval` is the least time from one ladder table to the next."""
+class MatchLimits(Struct):
+    """What each bot may use in a match: seconds, and megabytes of memory."""
+
+    turn_timeout: float | None = DEFAULT_CLOCK.turn_timeout
+    init_timeout: float | None = DEFAULT_CLOCK.init_timeout
+    time_bank: float = DEFAULT_CLOCK.time_bank
+    memory_mb: int = 1024
+
+
+class Settings(MatchLimits):
+    """A contest's rules. `seats` is a table size, or a list of sizes to mix.
+
+    `ladder_interval` is the least number of seconds from one ladder table to the next.
+    """
 
     name: Label = "Arena contest"
     game: str = DEFAULT_GAME
     options: Options = {}
     seats: Seats = 2
-    turn_timeout: float | None = DEFAULT_CLOCK.turn_timeout
-    init_timeout: float | None = DEFAULT_CLOCK.init_timeout
-    time_bank: float = DEFAULT_CLOCK.time_bank
-    memory_mb: int = 1024
     deadline: Moment | None = None
     paused: bool = False
     ladder: bool = True
     ladder_interval: Pause = 1.0
 
+    @property
+    def table_sizes(self) -> list[int]:
+        return [self.seats] if isinstance(self.seats, int) else sorted(set(self.seats))
+
+    @property
+    def limits(self) -> MatchLimits:
+        return MatchLimits(self.turn_timeout, self.init_timeout, self.time_bank, self.memory_mb)
+
 
 class SettingsChange(Body):
-    """A change of the settings. What is left out stays as it is."""
+    """A change of the settings. What is left out stays as it is.
+
+    If a setting in `expected` has another value by now, nothing changes and the status is 409.
+    """
 
     name: Label | UnsetType = UNSET
-    game: Label | UnsetType = UNSET
+    game: Annotated[str, Meta(min_length=1, max_length=200)] | UnsetType = UNSET
     options: Options | UnsetType = UNSET
     seats: Seats | UnsetType = UNSET
     turn_timeout: float | UnsetType = UNSET
@@ -76,6 +107,7 @@ class SettingsChange(Body):
     paused: bool | UnsetType = UNSET
     ladder: bool | UnsetType = UNSET
     ladder_interval: Pause | UnsetType = UNSET
+    expected: dict[str, Any] = {}
 
 
 class Overview(Struct):
@@ -112,6 +144,13 @@ class Credential(Struct):
 
     entrant: Entrant
     token: str
+
+
+class Enrolment(Struct):
+    """What became of a class list: those who got a token, and the names of those who were in already."""
+
+    credentials: list[Credential]
+    existing: list[str]
 
 
 class Identity(Struct):
@@ -235,14 +274,37 @@ class NewMatch(Body):
     options: Options = {}
 
 
-class NewFinal(Body):
-    """In a round, each table plays one seed from every rotation of its seats."""
+class Pairings(Body):
+    """In a round, each table plays one seed from every rotation of its seats.
+
+    Without `seats`, the rounds go through the contest's table sizes.
+    """
 
     format: FormatName = "round-robin"
     rounds: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    seats: TableSize | None = None
 
 
-class NewTournament(NewFinal):
+class NewFinal(Pairings):
+    """Entrants' uploads that are not built yet keep the final from starting, unless `cancel_builds`."""
+
+    cancel_builds: bool = False
+
+
+class LeftOut(Struct):
+    entrant: str
+    reason: str
+
+
+class FinalField(Struct):
+    """Who would play a final that began now, best seeded first, who would not, and the unbuilt uploads."""
+
+    finalists: list[LadderRow]
+    left_out: list[LeftOut]
+    pending: list[Version]
+
+
+class NewTournament(Pairings):
     """Without `bots`, all those on the ladder play."""
 
     name: Label = "Tournament"
@@ -270,6 +332,8 @@ class Standing(Struct):
 
 
 class Tournament(Struct):
+    """A tournament's progress. `forfeited` counts the matches that a disqualification left unplayed."""
+
     id: int
     name: str
     final: bool
@@ -279,7 +343,13 @@ class Tournament(Struct):
     matches: int
     played: int
     unscored: int
+    forfeited: int
 
 
 class TournamentDetail(Tournament):
+    """A tournament with the rules that it began with, and its standings."""
+
+    seats: list[int]
+    options: Options
+    limits: MatchLimits
     standings: list[Standing]

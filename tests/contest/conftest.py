@@ -3,6 +3,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from arena.contest.daemon import open_contest
+from arena.contest.models import SettingsChange
+from arena.contest.play import results
+from arena.contest.state import settings
+from arena.contest.state.contest import Shared
 from bench.contest import Daemon
 
 # Clocks that no load on the machine can run out, and a rate that no test's polling reaches.
@@ -15,6 +20,15 @@ def start_daemon(folder, *flags, game="graphwar", ladder=False):
     daemon = Daemon(folder, "--game", game, *PATIENT, *flags)
     daemon.organiser.call("PATCH", "/api/contest", ladder=ladder, ladder_interval=0)
     return daemon
+
+
+@pytest.fixture
+def contest(tmp_path):
+    """One that no daemon runs, for `made_up` to fill."""
+    with open_contest(Shared(tmp_path / "data")) as (_, writer), writer.db.transaction():
+        settings.change(writer, SettingsChange(game="halite", options={"width": 8, "height": 8}))
+        results.set_budget(writer, 1000)
+        yield writer
 
 
 @pytest.fixture

@@ -3,11 +3,13 @@
 import http.client
 import re
 import stat
+from pathlib import Path
 
 import pytest
 
 from arena.contest import limits
 from arena.contest.site import api
+from arena.kits.starter import missing_programs
 from bench.contest import eventually, shell_bot, zipped
 
 
@@ -96,6 +98,19 @@ def test_a_failed_version_shows_its_log_and_leaves_the_last_good_one_in_play(dae
         assert report["version"]["status"] == "failed"
         assert cause in report["log"], report["log"]
     assert bob.read("/api/bots/bob")["current"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source", ["python/bot.py", "javascript/bot.mjs", "cpp/bot.cpp", "java/Bot.java", "rust/src/main.rs"]
+)
+def test_a_starters_one_source_file_is_a_whole_upload(daemon, source):
+    language = source.partition("/")[0]
+    if missing := missing_programs(language):
+        pytest.skip(f"{missing[0]} is missing")
+    path = Path(__file__).parents[2] / "starter_bots/graphwar" / source
+    report = daemon.organiser.submit(language, path.read_bytes(), filename=path.name)
+    assert report["version"]["status"] == "ready", report["log"]
 
 
 def test_oversized_requests_are_refused(eve):

@@ -47,6 +47,23 @@ def test_a_restart_loses_nothing_and_no_bot_survives(serve, stop, status):
     assert [version["status"] for version in ada.read("/api/bots/ada")["versions"]] == ["pending", "ready"]
 
 
+def test_one_entrants_stuck_builds_hold_up_nobody_and_can_be_stopped(serve):
+    daemon = serve()
+    eve, ada = daemon.enrol("Eve"), daemon.enrol("Ada")
+    for _ in range(3):
+        assert eve.upload("eve", shell_bot(build="sleep 100")).status_code == 202
+    (first,) = eventually(lambda: sleepers(daemon))
+    assert ada.submit("ada", shell_bot())["version"]["status"] == "ready"
+    assert ada.delete("/api/bots/eve/versions/1/build").status_code == 403
+    assert eve.call("DELETE", "/api/bots/eve/versions/1/build")["status"] == "failed"
+    (second,) = eventually(lambda: [each for each in sleepers(daemon) if each != first])
+    daemon.organiser.call("PATCH", "/api/entrants/1", disqualified=True)
+    eventually(lambda: not (is_running(first.pid) or is_running(second.pid)), 60)
+    assert {version["status"] for version in ada.read("/api/bots/eve")["versions"]} == {"failed"}
+    eventually(lambda: os.listdir(daemon.folder / "bots") == ["3"])
+    assert ada.read("/health")["status"] == "ok"
+
+
 def test_a_backup_made_as_the_manual_says_plays_on_by_itself(serve, tmp_path):
     def back_up(name):
         (tmp_path / name).mkdir()

@@ -1,12 +1,9 @@
 """The ladder, tournaments and the record budget, fed with made-up outcomes."""
 
 import errno
-import json
 import shutil
 import sqlite3
 from collections import Counter
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -16,50 +13,16 @@ from arena.contest.entries import bots, people
 from arena.contest.entries.people import ORGANISER, VISITOR, Caller
 from arena.contest.entries.trial import Trial
 from arena.contest.models import NewFinal, NewTournament, SettingsChange
-from arena.contest.play import ladder, reports, results, tournaments
-from arena.contest.state import health
+from arena.contest.play import final, ladder, reports, tournaments
+from arena.contest.state import health, settings
 from arena.contest.state.contest import Shared
 from arena.errors import ArenaError, UsageError
-from arena.games.record import PlayerResult, Result
 from arena.match.bots import BotSpec
 from arena.process.sandbox import building
-from arena.runner.tasks import Outcome
 from arena.tournament.export import to_csv
 from arena.tournament.leaderboard import leaderboard
 from bench.contest import shell_bot
-
-
-@pytest.fixture
-def contest(tmp_path):
-    with open_contest(Shared(tmp_path / "data")) as (_, writer), writer.db.transaction():
-        writer.change(SettingsChange(game="halite", options={"width": 8, "height": 8}))
-        results.set_budget(writer, 1000)
-        yield writer
-
-
-def enter(contest, name, person=None):
-    """A version that is ready. Each is stronger than all before it."""
-    caller = Caller(person=person or people.enrol(contest, name).entrant.id)
-    version = bots.add_upload(contest, caller, name.strip("=+"), b"")
-    return bots.conclude_build(
-        contest, bots.find_version(contest, version.bot, version.number)["id"], True, ""
-    )
-
-
-def play_queue(contest, unscorable=None, fingerprint=None):
-    lineups = []
-    while row := contest.db.row("SELECT * FROM queue ORDER BY number LIMIT 1"):
-        lineups.append(lineup := json.loads(row["lineup"]))
-        players = [
-            PlayerResult(seat, "", "", 1 + sum(other > id for other in lineup), id)
-            for seat, id in enumerate(lineup)
-        ]
-        outcome = Outcome(row["number"], Result("halite", row["seed"], 9, None, players), record=bytes(100))
-        if unscorable in lineup:
-            outcome = Outcome(row["number"], Result("halite", row["seed"], 0, None, []), unscored="why")
-        outcome.fingerprint = fingerprint
-        results.keep(contest, outcome)
-    return lineups
+from tests.contest.made_up import enter, play_queue
 
 
 def play_ladder(contest, tables, unscorable=None):
@@ -132,7 +95,7 @@ def test_an_old_sqlite_is_named_before_anything_is_written(tmp_path, monkeypatch
 @pytest.mark.parametrize("seats", [2, 4])
 @pytest.mark.parametrize("format", ["round-robin", "gauntlet", "swiss", "knockout"])
 def test_every_format_plays_to_its_end_within_its_numbers(contest, format, seats):
-    contest.change(SettingsChange(seats=seats))
+    settings.change(contest, SettingsChange(seats=seats))
     for name in "abcdefg":
         enter(contest, name)
     id = tournaments.start(contest, NewTournament(format=format, rounds=3))
@@ -155,7 +118,7 @@ def test_the_final_freezes_one_version_an_entrant_on_fresh_seeds(contest):
     enter(contest, "second", rival["owner"])
     bots.add_builtin(contest, "@random")
     play_ladder(contest, 5)
-    id = tournaments.start_final(contest, NewFinal(rounds=2))
+    id = final.start(contest, NewFinal(rounds=2))
     with pytest.raises(UsageError, match="the final has begun"):
         enter(contest, "b", rival["owner"])
     play_queue(contest)
@@ -175,9 +138,9 @@ def test_the_final_freezes_one_version_an_entrant_on_fresh_seeds(contest):
 def test_old_records_make_room_and_results_stay(contest):
     for name in "ab":
         enter(contest, name)
-    final = tournaments.start_final(contest, NewFinal(rounds=1))
+    id = final.start(contest, NewFinal(rounds=1))
     play_queue(contest)
-    tournaments.cancel(contest, final)
+    tournaments.cancel(contest, id)
     play_ladder(contest, 14)
     matches, before = [], None
     while not matches or before:
@@ -215,21 +178,6 @@ def test_a_result_is_kept_where_its_record_cannot_be_written(contest):
     play_ladder(contest, 1)
     assert [match.has_record for match in reports.results(contest, VISITOR, 9).matches] == [False, False]
     assert contest.shared.health.problems()[0].startswith("writing a record failed")
-
-
-def test_a_contest_of_format_1_opens_and_goes_on(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "contest.sqlite")) as database:
-        database.executescript(Path(__file__).with_name("contest-1.sql").read_text())
-    with open_contest(Shared(tmp_path)) as (reader, writer):
-        assert [(row.entrant, row.version.wins) for row in ladder.leaderboard(reader)] == [
-            ("b", 2),
-            ("a", 0),
-        ]
-        assert len(play_queue(writer)) == 2
-        assert tournaments.detail(reader, 1).state == "finished"
-        writer.db.execute("UPDATE contest SET format = 2")
-    with pytest.raises(UsageError, match="newer Arena"), open_contest(Shared(tmp_path)):
-        pass
 
 
 def test_a_folder_with_other_files_is_not_taken_over(tmp_path):

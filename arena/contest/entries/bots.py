@@ -10,6 +10,7 @@ from math import sqrt
 from msgspec import UNSET, structs
 
 from arena.contest import limits
+from arena.contest.entries import people
 from arena.contest.entries.people import ORGANISER, Caller
 from arena.contest.limits import Refusal
 from arena.contest.models import BotChange, BotDetail, BotSummary, BuildReport, Version, moment
@@ -25,7 +26,8 @@ from arena.text import excerpt
 
 _SUMMARIES = """
 SELECT bots.id, bots.name, owner, people.name AS entrant, retired, versions.number AS current,
-    bots.disqualified OR coalesce(people.disqualified, 0) AS disqualified
+    bots.disqualified OR coalesce(people.disqualified, 0) AS disqualified,
+    coalesce(people.disqualified, 0) AS entrant_disqualified
 FROM bots LEFT JOIN people ON owner = people.id LEFT JOIN versions ON current = versions.id
 """
 
@@ -102,13 +104,27 @@ def playable(contest: Contest, pick: str) -> Row:
     return version
 
 
+def choices(contest: Contest, caller: Caller, wanted: str | None) -> list[Row]:
+    """The versions that a caller may seat, in the order in which a form would fill its seats.
+
+    One of their own comes first, then the bot that is `wanted`, then the others, and their older ones last.
+    """
+    rows = contest.db.rows(
+        "SELECT *, id IN (SELECT current FROM bots) AND NOT retired AS on_ladder, owner IS ?1 AS own "
+        "FROM roster WHERE status = 'ready' AND NOT disqualified AND (on_ladder OR own OR name = ?2) "
+        "ORDER BY on_ladder DESC, name IS ?2 DESC, name, number DESC",
+        *(caller.person, wanted),
+    )
+    first = next((row for row in rows if caller.owns(row["owner"])), None)
+    return [first, *(row for row in rows if row is not first)] if first else []
+
+
 def as_bot(contest: Contest, version: Row) -> BotSpec:
     """The only place where an upload becomes something to run, and it is confined."""
     if version["builtin"]:
         return BotSpec(version["builtin"], version["name"])
-    return BotSpec(
-        version["name"], version["name"], str(contest.shared.build_folder(version["id"])), confined=True
-    )
+    name, folder = f"{version['name']} v{version['number']}", contest.shared.build_folder(version["id"])
+    return BotSpec(version["name"], name, str(folder), confined=True)
 
 
 def build_report(contest: Contest, version: Row) -> BuildReport:
@@ -122,11 +138,14 @@ def check_upload(contest: Contest, caller: Caller, name: str) -> None:
     bot = db.row("SELECT * FROM bots WHERE name = ?", name)
     if bot and bot["owner"] != caller.person:
         raise Refusal(403, f"the bot {bot['name']} belongs to somebody else: give yours another name")
-    if caller.organiser:
-        return
-    contest.require_open()
     if bot and bot["disqualified"]:
         raise Refusal(403, f"{name} is disqualified")
+    if bot and db.row("SELECT 1 FROM versions WHERE bot = ? AND builtin IS NOT NULL", bot["id"]):
+        raise Refusal(409, f"{name} is a built-in: give your bot another name")
+    if contest.final or not caller.organiser:
+        contest.require_open()
+    if caller.organiser:
+        return
     query = "SELECT count(DISTINCT bot), count(*), total(status = 'pending') FROM roster WHERE owner = ?"
     bots, uploads, pending = db.rows(query, caller.person)[0]
     if not bot and bots >= limits.BOTS_AN_ENTRANT:
@@ -134,20 +153,22 @@ def check_upload(contest: Contest, caller: Caller, name: str) -> None:
     if uploads >= limits.UPLOADS_AN_ENTRANT:
         raise Refusal(409, f"an entrant may upload {limits.UPLOADS_AN_ENTRANT} times")
     if pending >= limits.PENDING_BUILDS_AN_ENTRANT:
-        raise Refusal(429, f"{pending:.0f} of your uploads are waiting to be built: wait for one")
+        raise Refusal(429, f"{pending:.0f} of your uploads are still to be built: wait for one, or cancel it")
 
 
 def add_upload(contest: Contest, caller: Caller, name: str, archive: bytes) -> Version:
+    """Add a version that is to be built. A bot that was retired comes back."""
     with contest.db.transaction():
         check_upload(contest, caller, name)
         version = _add_version(contest, caller, name, None, {"upload": hashlib.sha256(archive).hexdigest()})
+        _bring_back(contest, name)
         write_atomic(contest.shared.upload(version["id"]), archive)
         contest.announce("version", version_of(version))
         return version_of(version)
 
 
-def add_builtin(contest: Contest, command: str) -> Version:
-    """Enter a built-in as one of the organiser's bots, unless it is in already."""
+def add_builtin(contest: Contest, command: str, *, bring_back: bool = True) -> Version:
+    """Enter a built-in as one of the organiser's bots. One that is in already comes back, if `bring_back`."""
     chosen = choose_builtin(contest.game, command)
     if chosen.builtin.interactive:
         raise UsageError(f"@{chosen.builtin.name} is played by a person")
@@ -156,9 +177,20 @@ def add_builtin(contest: Contest, command: str) -> Version:
     version = contest.db.row("SELECT * FROM roster WHERE builtin = ?", command)
     if version is None:
         name = re.sub(r"[^A-Za-z0-9_.-]", "-", command[1:])[:30]
-        check_upload(contest, ORGANISER, name)
-        version = conclude_build(contest, _add_version(contest, ORGANISER, name, command, {})["id"], True, "")
+        if contest.db.row("SELECT 1 FROM bots WHERE name = ?", name):
+            raise Refusal(409, f"{command} cannot be entered, because another bot is named {name}")
+        id = _add_version(contest, ORGANISER, name, command, {})["id"]
+        version = conclude_build(contest, id, True, "")
+    elif bring_back:
+        if version["disqualified"]:
+            raise Refusal(409, f"{version['name']} is disqualified: reinstate it on its page")
+        _bring_back(contest, version["name"])
     return version_of(version)
+
+
+def _bring_back(contest: Contest, name: str) -> None:
+    if contest.db.rows("UPDATE bots SET retired = 0 WHERE name = ? AND retired RETURNING id", name):
+        contest.announce("bot", _summary(find_bot(contest, name)))
 
 
 def _add_version(
@@ -178,20 +210,46 @@ def _add_version(
 
 
 def conclude_build(contest: Contest, id: int, passed: bool, log: str) -> Row:
+    """Store the verdict on a version, unless its build was cancelled meanwhile."""
     db = contest.db
     with db.transaction():
-        db.execute("UPDATE versions SET status = ? WHERE id = ?", "ready" if passed else "failed", id)
-        db.execute("INSERT INTO build_logs VALUES (?, ?)", id, log)
         version = roster(contest, [id])[id]
-        if passed:
-            db.execute(
-                "UPDATE bots SET current = max(ifnull(current, 0), ?) WHERE id = ?", id, version["bot"]
-            )
-            _archive_old_versions(contest, version["bot"])
-        else:
+        if version["status"] == "pending":
+            finalist = people.finalist(contest, version["owner"])
+            db.execute("UPDATE versions SET status = ? WHERE id = ?", "ready" if passed else "failed", id)
+            if passed:
+                db.execute(
+                    "UPDATE bots SET current = max(ifnull(current, 0), ?) WHERE id = ?", id, version["bot"]
+                )
+                _archive_old_versions(contest, version["bot"])
+                log += _finalist_remark(finalist, people.finalist(contest, version["owner"]))
+            db.execute("INSERT INTO build_logs VALUES (?, ?)", id, log)
+            version = roster(contest, [id])[id]
+            contest.announce("version", version_of(version))
+        if version["status"] == "failed":
             _discard_build(contest, id)
-        contest.announce("version", version_of(version))
     return version
+
+
+def _finalist_remark(before: Row | None, after: Row | None) -> str:
+    if after is None:
+        return ""
+    if before and before["id"] == after["id"]:
+        return f"\nYour finalist is still {people.pick_of(after)}."
+    replaced = f", in place of {people.pick_of(before)}" if before else ""
+    return f"\nYour finalist is now {people.pick_of(after)}{replaced}."
+
+
+def pending(contest: Contest) -> list[Row]:
+    """The versions that are being built or wait for it, oldest first."""
+    return contest.db.rows("SELECT * FROM roster WHERE status = 'pending' ORDER BY id")
+
+
+def cancel_build(contest: Contest, version: Row, why: str) -> Version:
+    """Fail a pending version. The builder sees that, and stops the build if it has begun."""
+    if version["status"] != "pending":
+        raise Refusal(409, f"the build of {people.pick_of(version)} is over")
+    return version_of(conclude_build(contest, version["id"], False, f"The build was cancelled {why}."))
 
 
 def _archive_old_versions(contest: Contest, bot: int) -> None:
@@ -223,10 +281,14 @@ def change(contest: Contest, caller: Caller, name: str, wanted: BotChange) -> No
     if wanted.disqualified is not UNSET:
         if not caller.organiser:
             raise Refusal(403, "only the organiser disqualifies and reinstates")
+        if not wanted.disqualified and bot["entrant_disqualified"]:
+            raise Refusal(409, f"its entrant, {bot['entrant']}, is disqualified: reinstate them first")
         contest.db.execute("UPDATE bots SET disqualified = ? WHERE id = ?", wanted.disqualified, bot["id"])
     if wanted.retired is not UNSET:
         if not caller.organiser:
             contest.require_open()
+        if not wanted.retired and find_bot(contest, name)["disqualified"]:
+            raise Refusal(409, f"{bot['name']} is disqualified, so it cannot come back")
         contest.db.execute("UPDATE bots SET retired = ? WHERE id = ?", wanted.retired, bot["id"])
     contest.announce("bot", _summary(find_bot(contest, name)))
 

@@ -43,7 +43,7 @@ class Builder:
                 await trio.sleep(_LOOK_SECONDS)
 
     def _step(self, nursery: trio.Nursery) -> None:
-        rows = self._reader.db.rows("SELECT * FROM roster WHERE status = 'pending' ORDER BY id")
+        rows = bots.pending(self._reader)
         pending = {version["id"] for version in rows}
         for id, scope in self._running.values():
             if id not in pending:
@@ -66,7 +66,11 @@ class Builder:
         with self._health.watching(_activity(id)):
             bot, folder = bots.as_bot(contest, version), contest.shared.build_folder(id)
             job = trial.Trial(
-                contest.shared.upload(id), folder / bot.command, bot, contest.config, contest.settings.seats
+                contest.shared.upload(id),
+                folder / bot.command,
+                bot,
+                contest.config,
+                contest.settings.table_sizes[0],
             )
             with scope:
                 verdict = await _in_own_process(job)

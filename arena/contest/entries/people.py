@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.contest.limits import Refusal
-from arena.contest.models import Credential, Entrant, Identity
-from arena.contest.state.contest import Contest, clean_name
+from arena.contest.models import Credential, Enrolment, Entrant, Identity, clean_name
+from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.files import read_text
@@ -68,6 +68,11 @@ def recognise(contest: Contest, token: str, organisers: str) -> Caller:
     return Caller(False, row["id"], bool(row["disqualified"])) if row else VISITOR
 
 
+def pick_of(version: Row) -> str:
+    """A version as the API names it: `NAME:NUMBER`."""
+    return f"{version['name']}:{version['number']}"
+
+
 def finalist(contest: Contest, person: int) -> Row | None:
     """The version that the entrant chose or, failing that, their newest."""
     return contest.db.row(
@@ -77,13 +82,22 @@ def finalist(contest: Contest, person: int) -> Row | None:
     )
 
 
+def has_chosen(contest: Contest, person: int | None) -> bool:
+    return contest.db.value("SELECT finalist FROM people WHERE id = ?", person) is not None
+
+
 def entrant(contest: Contest, id: int) -> Entrant:
     row = contest.db.row("SELECT * FROM people WHERE id = ?", id)
     if row is None:
         raise Refusal(404, f"there is no entrant {id}")
     version = finalist(contest, id)
-    pick = version and f"{version['name']}:{version['number']}"
-    return Entrant(id, row["name"], row["token_hash"] is not None, bool(row["disqualified"]), pick)
+    return Entrant(
+        id,
+        row["name"],
+        row["token_hash"] is not None,
+        bool(row["disqualified"]),
+        version and pick_of(version),
+    )
 
 
 def entrants(contest: Contest) -> list[Entrant]:
@@ -101,6 +115,19 @@ def enrol(contest: Contest, name: str) -> Credential:
     if contest.db.row("SELECT 1 FROM people WHERE name = ?", name):
         raise Refusal(409, f"there is already an entrant named {name}")
     return issue_token(contest, contest.db.value("INSERT INTO people (name) VALUES (?) RETURNING id", name))
+
+
+def enrol_all(contest: Contest, names: list[str], *, reissue: bool) -> Enrolment:
+    """Add those who are not in yet. With `reissue`, the others get new tokens too."""
+    enrolment = Enrolment([], [])
+    for name in names:
+        if (id := contest.db.value("SELECT id FROM people WHERE name = ?", name)) is None:
+            enrolment.credentials.append(enrol(contest, name))
+        elif reissue:
+            enrolment.credentials.append(issue_token(contest, id))
+        else:
+            enrolment.existing.append(name)
+    return enrolment
 
 
 def issue_token(contest: Contest, id: int) -> Credential:

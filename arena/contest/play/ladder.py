@@ -58,11 +58,16 @@ def _skills(versions: Iterable[Row]) -> Skills:
 def queue_table(contest: Contest) -> bool:
     """Queue the table that should teach the most, if the ladder is on and there are bots enough."""
     settings = contest.settings
-    if not settings.ladder or contest.final or len(versions := contenders(contest)) < settings.seats:
+    if not settings.ladder or contest.final:
         return False
+    versions = contenders(contest)
     pending = contest.db.column("SELECT value FROM queue, json_each(lineup) WHERE kind = 'ladder'")
-    unscored = {row["id"]: row["unscored_in_a_row"] for row in versions}
-    lineups = next_table(_skills(versions), list(unscored), [settings.seats], _chance, pending, unscored)
+    fruitless = {row["id"]: row["fruitless"] for row in versions}
+    lineups = next_table(
+        _skills(versions), list(fruitless), settings.table_sizes, _chance, pending, fruitless
+    )
+    if not lineups:
+        return False
     match_queue.enqueue(
         contest, "ladder", match_queue.reserve_numbers(contest, len(lineups)), lineups, settings.options
     )
@@ -82,17 +87,17 @@ def rate(contest: Contest, entry: Entry) -> None:
     db, lineup, players = contest.db, entry.lineup, entry.result.players
     if not players:
         for id in lineup:
-            db.execute("UPDATE versions SET unscored_in_a_row = unscored_in_a_row + 1 WHERE id = ?", id)
+            db.execute("UPDATE versions SET fruitless = fruitless + 1 WHERE id = ?", id)
         return
     skills, ranks = _skills(bots.roster(contest, lineup).values()), [player.rank for player in players]
-    if not _is_repeat(contest, entry):
+    if not (is_repeat := _is_repeat(contest, entry)):
         skills.rate(lineup, ranks)
     for id, player in zip(lineup, players, strict=True):
         rating = (skills.mu[id], skills.variance[id])
         matches = db.value(
             "UPDATE versions SET mu = ?, variance = ?, matches = matches + 1, wins = wins + ?, "
-            "faults = faults + ?, unscored_in_a_row = 0 WHERE id = ? RETURNING matches",
-            *(*rating, player.rank == 1 and ranks.count(1) == 1, player.fault is not None, id),
+            "faults = faults + ?, fruitless = iif(?, fruitless + 1, 0) WHERE id = ? RETURNING matches",
+            *(*rating, player.rank == 1 and ranks.count(1) == 1, player.fault is not None, is_repeat, id),
         )
         if matches % (1 << (matches // (2 * POINTS_A_DOUBLING)).bit_length()) == 0:
             db.execute("INSERT INTO rating_history VALUES (?, ?, ?, ?, ?)", id, matches, time.time(), *rating)

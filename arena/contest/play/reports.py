@@ -17,7 +17,7 @@ _NO_END = 2**62
 
 def match(contest: Contest, caller: Caller, number: int) -> MatchReport:
     if row := contest.db.row("SELECT * FROM queue WHERE number = ?", number):
-        return _waiting(contest, [row])[0]
+        return _waiting(contest, caller, [row])[0]
     if reports := _finished(contest, caller, [number]):
         return reports[0]
     raise Refusal(404, f"there is no match {number}, or it was cancelled")
@@ -31,6 +31,7 @@ def results(
     *,
     bot: str | None = None,
     faults: bool = False,
+    losses: bool = False,
     tournament: int | None = None,
 ) -> MatchPage:
     """A page of results, highest number first. It is one short walk of an index, however many there are."""
@@ -39,10 +40,12 @@ def results(
     )
     source = "origins WHERE"
     if bot is not None:
-        index = "INDEXED BY faulty_appearances WHERE faulted AND" if faults else "WHERE"
-        source = f"appearances {index} bot = {bots.find_bot(contest, bot)['id']} AND"
-    elif faults:
-        raise Refusal(400, "`faults` lists one bot's: give `bot` too")
+        index = "faulty_appearances" if faults else "lost_appearances"
+        wanted = [name for name, is_wanted in (("faulted", faults), ("lost", losses)) if is_wanted]
+        conditions = " AND ".join([*wanted, f"bot = {bots.find_bot(contest, bot)['id']}"])
+        source = f"appearances {f'INDEXED BY {index}' if wanted else ''} WHERE {conditions} AND"
+    elif faults or losses:
+        raise Refusal(400, "`faults` and `losses` list one bot's: give `bot` too")
     numbers = contest.db.column(
         f"SELECT match FROM {source} match >= ? AND match < ? ORDER BY match DESC LIMIT ?",
         *(span.start, span.stop if before is None else min(before, span.stop), limit + 1),
@@ -52,14 +55,32 @@ def results(
     )
 
 
-def queue(contest: Contest, limit: int, after: int = 0) -> MatchPage:
+def queue(contest: Contest, caller: Caller, limit: int, after: int = 0) -> MatchPage:
     rows = contest.db.rows("SELECT * FROM queue WHERE number > ? ORDER BY number LIMIT ?", after, limit + 1)
-    return MatchPage(_waiting(contest, rows[:limit]), rows[limit - 1]["number"] if rows[limit:] else None)
+    return MatchPage(
+        _waiting(contest, caller, rows[:limit]), rows[limit - 1]["number"] if rows[limit:] else None
+    )
 
 
-def playing(contest: Contest) -> list[MatchReport]:
-    listed = ",".join(map(str, contest.shared.playing))
-    return _waiting(contest, contest.db.rows(f"SELECT * FROM queue WHERE number IN ({listed})"))
+def unfinished(contest: Contest, caller: Caller, waiting: int, tournament: int | None) -> list[MatchReport]:
+    """The matches that are being played or have failed, the caller's own, and the next few that wait."""
+    db, shared = contest.db, contest.shared
+    listed = ",".join(map(str, [*shared.playing, *list(shared.spoilt)[:waiting]]))
+    rows = db.rows(
+        f"SELECT * FROM queue WHERE number IN ({listed}) AND (?1 IS NULL OR tournament = ?1)", tournament
+    )
+    if tournament is not None:
+        rows += db.rows(
+            "SELECT * FROM queue WHERE tournament = ? ORDER BY number LIMIT ?", tournament, waiting
+        )
+    else:
+        if caller.is_known:
+            own = "kind = 'friendly' AND (?1 OR asker = ?2)"
+            rows += db.rows(
+                f"SELECT * FROM queue WHERE {own} ORDER BY number LIMIT 100", caller.organiser, caller.person
+            )
+        rows += db.rows("SELECT * FROM queue ORDER BY number LIMIT ?", waiting)
+    return _waiting(contest, caller, list({row["number"]: row for row in rows}.values()))
 
 
 def _players(lineup: Sequence[int], versions: dict[int, Row]) -> list[Player]:
@@ -67,7 +88,7 @@ def _players(lineup: Sequence[int], versions: dict[int, Row]) -> list[Player]:
     return [Player(seat, row["name"], row["number"], row["entrant"]) for seat, row in enumerate(seated)]
 
 
-def _waiting(contest: Contest, rows: list[Row]) -> list[MatchReport]:
+def _waiting(contest: Contest, caller: Caller, rows: list[Row]) -> list[MatchReport]:
     lineups = [json.loads(row["lineup"]) for row in rows]
     versions = bots.roster(contest, (id for lineup in lineups for id in lineup))
     return [
@@ -78,6 +99,7 @@ def _waiting(contest: Contest, rows: list[Row]) -> list[MatchReport]:
             row["tournament"],
             json.loads(row["options"]),
             _players(lineup, versions),
+            unscored=contest.shared.spoilt.get(row["number"]) if caller.organiser else None,
         )
         for row, lineup in zip(rows, lineups, strict=True)
     ]

@@ -6,7 +6,9 @@ from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
 from arena.contest.play import ladder, reports, tournaments
 from arena.contest.state.contest import Contest
+from arena.contest.state.database import Row
 from arena.files import write_atomic
+from arena.games.record import Result
 from arena.runner.settings import DISK_BUDGET_MB
 from arena.runner.tasks import Outcome
 from arena.store.database import Entry
@@ -15,13 +17,29 @@ from arena.store.record_budget import Priority, RecordBudget
 _ABOVE_ALL = (2,)
 
 
+def queued(contest: Contest, outcome: Outcome) -> Row | None:
+    """The match in the queue that this is the outcome of. One that was queued anew has another seed."""
+    query = "SELECT * FROM queue WHERE number = ? AND seed = ?"
+    return contest.db.row(query, outcome.number, outcome.result.seed)
+
+
+def give_up(contest: Contest, number: int) -> bool:
+    """Store as unscored a tournament's match that keeps failing, so that the tournament can go on."""
+    row = contest.db.row("SELECT * FROM queue WHERE number = ?", number)
+    if row is None or not (reason := contest.shared.spoilt.get(number)):
+        return False
+    keep(contest, Outcome(number, Result(contest.settings.game, row["seed"], 0, None, []), unscored=reason))
+    return True
+
+
 def keep(contest: Contest, outcome: Outcome) -> None:
     """One transaction takes the match off the queue, stores it and rates it. A cancelled one is dropped."""
     db, number = contest.db, outcome.number
     with db.transaction():
-        row = db.row("DELETE FROM queue WHERE number = ? RETURNING *", number)
-        if row is None:
+        if (row := queued(contest, outcome)) is None:
             return
+        db.execute("DELETE FROM queue WHERE number = ?", number)
+        contest.shared.spoilt.pop(number, None)
         contest.shared.health.note_match(number, outcome.unscored)
         lineup = tuple(json.loads(row["lineup"]))
         entry = Entry(number, lineup, json.loads(row["options"]), outcome.result, outcome.unscored)
@@ -51,9 +69,10 @@ def _write_record(contest: Contest, entry: Entry, record: bytes, priority: Prior
 
 def _note_appearances(contest: Contest, entry: Entry) -> None:
     versions = bots.roster(contest, entry.lineup)
-    faulted = {versions[entry.lineup[player.seat]]["bot"] for player in entry.result.players if player.fault}
     for bot in {version["bot"] for version in versions.values()}:
-        contest.db.execute("INSERT INTO appearances VALUES (?, ?, ?)", bot, entry.number, bot in faulted)
+        own = [each for each in entry.result.players if versions[entry.lineup[each.seat]]["bot"] == bot]
+        faulted, lost = any(each.fault for each in own), min((each.rank for each in own), default=1) > 1
+        contest.db.execute("INSERT INTO appearances VALUES (?, ?, ?, ?)", bot, entry.number, faulted, lost)
 
 
 def set_budget(contest: Contest, size: int) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from arena.contest.entries import bots
 from arena.contest.entries.people import VISITOR
-from arena.contest.play import ladder, reports, results, tournaments
+from arena.contest.play import ladder, match_queue, reports, results, tournaments
 from arena.contest.play.live_log import LiveLog
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
@@ -104,7 +104,7 @@ class Scheduler:
             number, lineup = row["number"], json.loads(row["lineup"])
             versions = bots.roster(contest, lineup)
             table = [bots.as_bot(contest, versions[id]) for id in lineup]
-            config = contest.config_with(json.loads(row["options"]))
+            config = match_queue.config_of(contest, row)
             if isinstance(executor, Cluster):
                 self._note_use(executor, table)
             else:
@@ -144,11 +144,12 @@ class Scheduler:
 
     def _conclude(self, outcome: Outcome) -> None:
         number = outcome.number
-        row = outcome.unscored and self._contest.db.row("SELECT * FROM queue WHERE number = ?", number)
-        if row:  # and so it was not cancelled
+        row = results.queued(self._contest, outcome)
+        if row and outcome.unscored:
             self._next_start = time.monotonic() + _PAUSE_AFTER_UNSCORED
-        if row and row["tournament"] is not None:
+        if row and outcome.unscored and row["tournament"] is not None:
             self._shared.health.note_match(number, outcome.unscored)
+            self._shared.spoilt[number] = outcome.unscored
             self._postponed[number] = time.monotonic() + _POSTPONE_SECONDS
         else:
             results.keep(self._contest, outcome)

@@ -1,62 +1,34 @@
-"""Tournaments and the final: the formats of `arena tournament`, played through the daemon's queue."""
+"""Tournaments: the formats of `arena tournament`, played through the daemon's queue."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 from msgspec import structs
 
-from arena.contest.entries import bots, people
+from arena.contest.entries import bots
 from arena.contest.limits import Refusal
-from arena.contest.models import MatchKind, NewFinal, NewTournament, Standing, Tournament, TournamentDetail
+from arena.contest.models import (
+    MatchLimits,
+    NewTournament,
+    Pairings,
+    Standing,
+    Tournament,
+    TournamentDetail,
+    clean_name,
+)
 from arena.contest.play import ladder, match_queue
-from arena.contest.state.contest import Contest, clean_name
+from arena.contest.play.progress import Progress
+from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.errors import UsageError
 from arena.games.seeds import draw_seed
 from arena.stats.intervals import Estimate
-from arena.store.database import Entry
 from arena.store.selection import Selection
-from arena.tournament.formats import FORMATS, Field, Places
-from arena.tournament.leaderboard import leaderboard
+from arena.tournament.formats import Places, arrange
+from arena.tournament.leaderboard import Rating, leaderboard
 
 _LISTED = ", ".join(Tournament.__struct_fields__)
-
-
-class _NotPlayedYet(Exception):
-    pass
-
-
-class _Retrace:
-    """Takes a format through its tournament from the start, and queues what it asks for the first time.
-
-    So a tournament keeps no state but its results, and a restart cannot lose its place.
-    """
-
-    def __init__(self, contest: Contest, row: Row) -> None:
-        self.seed: int = row["draw"]
-        self.asked = 0
-        self._contest = contest
-        self._row = row
-        self._field: list[int] = json.loads(row["field"])
-
-    def play(self, lineups: Sequence[Sequence[int]], options: Any) -> range:
-        row, first = self._row, self._row["first_match"] + self.asked
-        if self.asked >= row["issued"]:
-            seated = [[self._field[index] for index in lineup] for lineup in lineups]
-            kind: MatchKind = "final" if row["final"] else "tournament"
-            match_queue.enqueue(self._contest, kind, first, seated, options, tournament=row["id"])
-        self.asked += len(lineups)
-        return range(first, first + len(lineups))
-
-    def results(self, numbers: Sequence[int]) -> list[Entry]:
-        entries = []
-        for number in numbers:
-            if (entry := self._contest.db.store.entry(number)) is None:
-                raise _NotPlayedYet
-            entries.append(structs.replace(entry, lineup=tuple(map(self._field.index, entry.lineup))))
-        return entries
 
 
 def find(contest: Contest, id: int) -> Row:
@@ -83,7 +55,15 @@ def detail(contest: Contest, id: int) -> TournamentDetail:
     stored = msgspec.json.decode(row["standings"], type=list[tuple[int, Standing]])
     versions = bots.roster(contest, (version for version, _ in stored))
     eligible = [standing for version, standing in stored if not versions[version]["disqualified"]]
-    return TournamentDetail(**structs.asdict(_listed(row)), standings=placed(eligible))
+    if eligible and row["format"] == "knockout" and row["state"] == "finished":
+        eligible[0].note = "winner"  # even where the bot that won has been disqualified since
+    return TournamentDetail(
+        **structs.asdict(_listed(row)),
+        seats=json.loads(row["seats"]),
+        options=json.loads(row["options"]),
+        limits=msgspec.json.decode(row["limits"], type=MatchLimits),
+        standings=placed(eligible),
+    )
 
 
 def placed(standings: Sequence[Standing]) -> list[Standing]:
@@ -112,54 +92,59 @@ def start(contest: Contest, wanted: NewTournament) -> int:
     )
     if len({version["id"] for version in field}) < len(field):
         raise UsageError("a version is named twice")
-    return _start(contest, clean_name(wanted.name), False, field, wanted)
+    return open_tournament(contest, clean_name(wanted.name), field, wanted, final=False)
 
 
-def start_final(contest: Contest, wanted: NewFinal) -> int:
-    """One version an entrant, seeded by the ladder. Uploads and the ladder stop."""
-    if contest.final:
-        raise Refusal(409, "there is a final already: cancel it to run another")
-    if pending := contest.db.value("SELECT count(*) FROM versions WHERE status = 'pending'"):
-        raise Refusal(409, f"{pending} uploads are still to be built: try again when they are")
-    finalists = (people.finalist(contest, id) for id in contest.db.column("SELECT id FROM people"))
-    field = sorted(filter(None, finalists), key=lambda version: -(bots.rating(version).low or 0))
-    match_queue.withdraw(contest, "kind = 'ladder'")
-    return _start(contest, "Final", True, field, wanted)
-
-
-def _start(contest: Contest, name: str, final: bool, field: list[Row], wanted: NewFinal) -> int:
-    settings, format = contest.settings, FORMATS[wanted.format]
-    size, seats = len(field), settings.seats
-    if size < seats:
-        raise Refusal(409, f"a table has {seats} seats, and only {size} can play")
-    rounds = wanted.rounds or format.default_rounds(size, seats)
-    matches = format.tables_a_round(size, seats) * rounds * seats
+def open_tournament(contest: Contest, name: str, field: list[Row], wanted: Pairings, *, final: bool) -> int:
+    """Queue a tournament of these versions, best seeded first, under the rules as they are now."""
+    settings = contest.settings
+    allowed = settings.table_sizes if wanted.seats is None else [wanted.seats]
+    if not (sizes := [seats for seats in allowed if seats <= len(field)]):
+        raise Refusal(409, f"a table has {allowed[0]} seats, and only {len(field)} can play")
+    contest.config.start(sizes[0], 0)  # refuses a size that the game does not have
+    plan = arrange(wanted.format, len(field), sizes, [contest.config], wanted.rounds)
+    matches = plan.matches
     match_queue.require_room(contest, matches)
     id: int = contest.db.value(
-        "INSERT INTO tournaments (name, final, state, format, rounds, seats, options, field, draw, "
-        "first_match, matches) VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        *(name, final, wanted.format, rounds, seats, json.dumps(settings.options)),
-        *(json.dumps([version["id"] for version in field]), draw_seed()),
-        *(match_queue.reserve_numbers(contest, matches), matches),
+        "INSERT INTO tournaments (name, final, state, format, rounds, seats, options, limits, field, draw, "
+        "first_match, matches) VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        *(name, final, wanted.format, plan.rounds, json.dumps(plan.seats), json.dumps(settings.options)),
+        *(match_queue.present_limits(contest), json.dumps([version["id"] for version in field])),
+        *(draw_seed(), match_queue.reserve_numbers(contest, matches), matches),
     )
     advance(contest, id)
     return id
 
 
 def advance(contest: Contest, id: int) -> None:
-    """Call this whenever none of its matches is in the queue: it queues the next stage, or concludes."""
-    row = find(contest, id)
-    retrace = _Retrace(contest, row)
-    size = len(json.loads(row["field"]))
-    field = Field(row["format"], size, (row["seats"],), row["rounds"], [json.loads(row["options"])])
-    try:
-        places = field.play(retrace)
-    except _NotPlayedYet:
-        places = []
-    state = "running" if retrace.asked > row["issued"] else "finished"
-    contest.db.execute("UPDATE tournaments SET issued = ?, state = ? WHERE id = ?", retrace.asked, state, id)
-    update_standings(contest, id, places if state == "finished" else [])
+    """Queue the matches that can be played next, or conclude the tournament if there are none."""
+    db, progress = contest.db, Progress(contest, find(contest, id))
+    places = progress.follow()
+    queued = db.value("SELECT count(*) FROM queue WHERE tournament = ?", id)
+    db.execute(
+        "UPDATE tournaments SET issued = ?1, forfeited = ?1 - played - ?2, state = ?3 WHERE id = ?4",
+        *(progress.asked, queued, "running" if queued else "finished", id),
+    )
+    update_standings(contest, id, [] if queued else places)
     contest.announce("tournament", _listed(find(contest, id)))
+
+
+def forfeit(contest: Contest, barred: Collection[int]) -> None:
+    """In each running tournament, these versions lose the present stage and all later ones, unplayed."""
+    for row in contest.db.rows("SELECT * FROM tournaments WHERE state = 'running'"):
+        progress = Progress(contest, row)
+        going = {
+            at: id for at, id in enumerate(progress.field) if id in barred and at not in progress.forfeits
+        }
+        if not going:
+            continue
+        progress.follow()
+        forfeits = progress.forfeits | dict.fromkeys(going, progress.stage_start)
+        contest.db.execute(
+            "UPDATE tournaments SET forfeits = ? WHERE id = ?", json.dumps(forfeits), row["id"]
+        )
+        match_queue.withdraw(contest, f"tournament = ? AND {match_queue.seating(going.values())}", row["id"])
+        advance(contest, row["id"])
 
 
 def count_result(contest: Contest, id: int, unscored: bool) -> None:
@@ -177,28 +162,36 @@ def update_standings(contest: Contest, id: int, places: Places) -> None:
     field = json.loads(row["field"])
     versions, notes = bots.roster(contest, field), {field[index]: note for index, note in places}
     ratings = leaderboard(contest.db.store, Selection(numbers(row)), metrics=False).ratings
-    if notes:
-        ratings.sort(key=lambda rating: list(notes).index(rating.id))
-    standings = []
-    for place, rating in enumerate(ratings, 1):
-        version, total = versions[rating.id], rating.total
-        standing = Standing(
-            place=place,
-            entrant=version["entrant"],
-            bot=version["name"],
-            version=version["number"],
-            elo=Estimate(*(round(figure, 1) for figure in structs.astuple(rating.elo))),
-            matches=total.matches,
-            wins=total.wins,
-            mean_rank=round(total.mean_rank, 3),
-            mean_score=round(total.mean_score, 3),
-            faults=sum(rating.faults.values()),
-            note=notes.get(rating.id, ""),
-            repeats=rating.repeats,
-        )
-        standings.append((rating.id, standing))
-    text = msgspec.json.encode(standings).decode()
-    contest.db.execute("UPDATE tournaments SET standings = ? WHERE id = ?", text, id)
+    standings = {rating.id: _standing(versions[rating.id], rating) for rating in ratings}
+    if row["state"] == "finished":  # a bot can get through without a match, by walkovers
+        standings |= {id: _standing(versions[id], None) for id in field if id not in standings}
+    order = [(id, structs.replace(standings[id], note=notes.get(id, ""))) for id in notes or standings]
+    meetings = {
+        each.name: {name: structs.astuple(met) for name, met in each.against.items()} for each in ratings
+    }
+    contest.db.execute(
+        "UPDATE tournaments SET standings = ?, meetings = ? WHERE id = ?",
+        *(msgspec.json.encode(order).decode(), json.dumps(meetings), id),
+    )
+
+
+def _standing(version: Row, rating: Rating | None) -> Standing:
+    """Its place is given when it is read, since that depends on who is disqualified by then."""
+    who = (0, version["entrant"], version["name"], version["number"])
+    if rating is None:
+        return Standing(*who, Estimate(0.0, None, None), 0, 0, 0.0, 0.0, 0, "")
+    total = rating.total
+    return Standing(
+        *who,
+        elo=Estimate(*(round(figure, 1) + 0.0 for figure in structs.astuple(rating.elo))),  # never -0.0
+        matches=total.matches,
+        wins=total.wins,
+        mean_rank=round(total.mean_rank, 3),
+        mean_score=round(total.mean_score, 3),
+        faults=sum(rating.faults.values()),
+        note="",
+        repeats=rating.repeats,
+    )
 
 
 def cancel(contest: Contest, id: int) -> None:

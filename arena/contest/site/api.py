@@ -4,6 +4,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import trio
 from msgspec import Meta
@@ -11,15 +12,17 @@ from starlette.responses import FileResponse, PlainTextResponse, Response, Strea
 
 from arena.contest import limits
 from arena.contest import models as m
-from arena.contest.entries import bots, people, uploads
+from arena.contest.entries import bots, class_lists, people, uploads
 from arena.contest.limits import Refusal
 from arena.contest.models import BotName, Number
-from arena.contest.play import ladder, match_queue, reports, tournaments
+from arena.contest.play import disqualification, final, ladder, match_queue, reports, results, tournaments
 from arena.contest.site import openapi
 from arena.contest.site.routing import COOKIE, Call, Operations
+from arena.contest.state import settings
 from arena.tournament.export import to_csv
 
 PageSize = Annotated[int, Meta(ge=1, le=200)]
+FileName = Annotated[str, Meta(max_length=255)]
 ZIP = "application/zip"
 _COOKIE_SECONDS = 90 * 24 * 3600
 
@@ -28,7 +31,7 @@ _description = cache(lambda: openapi.describe(route.listed))
 
 
 def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+    return {"Content-Disposition": f'attachment; filename="{quote(name)}"'}
 
 
 @route("GET", "/health")
@@ -56,10 +59,20 @@ def get_contest(call: Call) -> m.Overview:
 def change_contest(call: Call, body: m.SettingsChange) -> m.Overview:
     """Set the game, its options or the deadline, or pause.
 
-    The game can change until the first bot is in. A pause lets the matches in progress end.
+    The game can change until the first bot is in. What is queued keeps the rules that it was queued under. A
+    pause lets the matches in progress end.
     """
-    call.contest.change(body)
+    settings.change(call.contest, body)
     return call.contest.overview()
+
+
+@route("GET", "/api/game", "entrant", gives="text/x-python")
+def get_game_file(call: Call) -> Response:
+    """The game's rules, if they are one Python file."""
+    game = call.contest.game
+    if not game.source:
+        raise Refusal(404, f"{game.name} is not a file: it comes with Arena, or with a package")
+    return Response(game.source, media_type="text/x-python", headers=_attachment(f"{game.name}.py"))
 
 
 @route("GET", "/api/events", gives="text/event-stream")
@@ -122,11 +135,30 @@ def add_entrant(call: Call, body: m.NewEntrant) -> m.Credential:
     return people.enrol(call.contest, body.name)
 
 
+@route("POST", "/api/enrolments", "organiser", 201, takes="text/csv")
+async def add_class(call: Call, reissue: bool = False) -> m.Enrolment:
+    """Add entrants from a list of names, one to a line, or from a CSV file with a column headed Name.
+
+    Those who are in already are left as they are or, with `reissue`, get new tokens.
+    """
+    writer = call.service.writer
+
+    def enrol(data: bytes) -> m.Enrolment:
+        names = class_lists.read_names(data)
+        with writer.db.transaction():
+            return people.enrol_all(writer, names, reissue=reissue)
+
+    return await trio.to_thread.run_sync(enrol, await call.read_body(limits.LIST_BYTES))
+
+
 @route("PATCH", "/api/entrants/{id}", "organiser")
 def change_entrant(call: Call, id: Number, body: m.EntrantChange) -> m.Entrant:
-    """Disqualify an entrant, with all their bots, or reinstate them."""
+    """Disqualify an entrant, with all their bots, or reinstate them.
+
+    Their builds and matches are cancelled, and they forfeit the rest of each running tournament for good.
+    """
     entrant = people.disqualify(call.contest, id, body.disqualified)
-    match_queue.cancel_disqualified(call.contest)
+    disqualification.enforce(call.contest)
     return entrant
 
 
@@ -164,7 +196,7 @@ def get_bot(call: Call, name: BotName) -> m.BotDetail:
 def change_bot(call: Call, name: BotName, body: m.BotChange) -> m.BotDetail:
     """Retire or disqualify a bot, or bring it back."""
     bots.change(call.contest, call.caller, name, body)
-    match_queue.cancel_disqualified(call.contest)
+    disqualification.enforce(call.contest)
     return bots.detail(call.contest, name)
 
 
@@ -175,15 +207,17 @@ def get_history(call: Call, name: BotName, version: Number | None = None) -> lis
 
 
 @route("POST", "/api/bots/{name}/versions", "entrant", 202, takes="application/octet-stream")
-async def upload(call: Call, name: BotName) -> m.Version:
-    """Upload a zip file of a bot's folder, with its bot.toml.
+async def upload(call: Call, name: BotName, filename: FileName = "") -> m.Version:
+    """Upload a zip file of a bot's folder, with its bot.toml, or one source file with its `filename`.
 
-    The first upload creates the bot. A version is `pending` until it has been built and tried.
+    The first upload creates the bot, and any upload brings a retired one back. A version is `pending` until
+    it has been built and tried.
     """
     service = call.service
 
-    def accept(archive: bytes) -> m.Version:
+    def accept(data: bytes) -> m.Version:
         bots.check_upload(service.writer, call.caller, name)
+        archive = uploads.as_zip(service.writer.game, filename, data)
         with tempfile.TemporaryDirectory(dir=call.contest.shared.incoming) as trial:
             uploads.unpack(archive, Path(trial, "bot"))
         return bots.add_upload(service.writer, call.caller, name, archive)
@@ -197,6 +231,15 @@ async def upload(call: Call, name: BotName) -> m.Version:
 def get_build(call: Call, name: BotName, number: Number) -> m.BuildReport:
     """A version of one's own, with the log of its build and its trial."""
     return bots.build_report(call.contest, bots.own_version(call.contest, call.caller, name, number))
+
+
+@route("DELETE", "/api/bots/{name}/versions/{number}/build", "entrant")
+def cancel_build(call: Call, name: BotName, number: Number) -> m.Version:
+    """Cancel the build of a pending version, which then counts as failed."""
+    version = bots.own_version(call.contest, call.caller, name, number)
+    return bots.cancel_build(
+        call.contest, version, f"by {'the organiser' if call.caller.organiser else 'you'}"
+    )
 
 
 @route("GET", "/api/bots/{name}/versions/{number}/source", "entrant", gives=ZIP)
@@ -221,21 +264,22 @@ def list_results(
     before: Number | None = None,
     bot: BotName | None = None,
     faults: bool = False,
+    losses: bool = False,
     tournament: Number | None = None,
 ) -> m.MatchPage:
     """Results, highest number first.
 
-    With `faults`, only the matches in which `bot` had one.
+    With `faults`, only the matches in which `bot` had one, and with `losses`, those that it lost.
     """
     return reports.results(
-        call.contest, call.caller, limit, before, bot=bot, faults=faults, tournament=tournament
+        call.contest, call.caller, limit, before, bot=bot, faults=faults, losses=losses, tournament=tournament
     )
 
 
 @route("GET", "/api/queue")
 def list_queue(call: Call, limit: PageSize = 50, after: Number = 0) -> m.MatchPage:
     """The matches that are waiting or being played, lowest number first."""
-    return reports.queue(call.contest, limit, after)
+    return reports.queue(call.contest, call.caller, limit, after)
 
 
 @route("POST", "/api/matches", "entrant", 202)
@@ -254,8 +298,12 @@ def get_match(call: Call, number: Number) -> m.MatchReport:
 
 @route("DELETE", "/api/matches/{number}", "entrant", 204)
 def cancel_match(call: Call, number: Number) -> None:
-    """Cancel a match that is not over."""
-    match_queue.cancel_match(call.contest, call.caller, number)
+    """Cancel a match that is not over.
+
+    One of a tournament's can be cancelled only after it has failed to be scored, and then counts as unscored.
+    """
+    if not (call.caller.organiser and results.give_up(call.contest, number)):
+        match_queue.cancel_match(call.contest, call.caller, number)
 
 
 @route("GET", "/api/matches/{number}/record", gives="application/zstd")
@@ -283,10 +331,16 @@ def queue_tournament(call: Call, body: m.NewTournament) -> m.TournamentDetail:
     return tournaments.detail(call.contest, tournaments.start(call.contest, body))
 
 
+@route("GET", "/api/final", "organiser")
+def get_final_field(call: Call) -> m.FinalField:
+    """Who would play a final that began now, and who would be left out."""
+    return final.field(call.contest)
+
+
 @route("POST", "/api/final", "organiser", 202)
 def start_final(call: Call, body: m.NewFinal) -> m.TournamentDetail:
     """Freeze one version for each entrant, stop uploads and the ladder, and queue the final."""
-    return tournaments.detail(call.contest, tournaments.start_final(call.contest, body))
+    return tournaments.detail(call.contest, final.start(call.contest, body))
 
 
 @route("GET", "/api/tournaments/{id}")

@@ -1,44 +1,35 @@
 """The contest's pages. They show what the API gives the same caller, and their forms call the API."""
 
-from functools import cache
-from importlib.resources import files
+import json
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal, get_args
 
-import jinja2
+import msgspec
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
 from arena.contest import limits
-from arena.contest.entries import bots, people
+from arena.contest.entries import bots, people, uploads
 from arena.contest.limits import Refusal
-from arena.contest.models import BotName, Number
-from arena.contest.play import ladder, reports, tournaments
-from arena.contest.site import charts
+from arena.contest.models import BotName, FormatName, MatchPage, Number
+from arena.contest.play import final, ladder, match_queue, reports, tournaments
+from arena.contest.site import listings
 from arena.contest.site.routing import JSON, Call, Operations
 from arena.games.registry import game_names
-from arena.tournament.formats import FORMATS
 from arena.viewer.page import viewer_page
-from arena.web.responses import SHARED_STATIC, page_response
+from arena.web.pages import static_response, templates
+from arena.web.responses import page_response
+from arena.web.rows import Filter, Meeting
 
 PAGE_SIZE = 25
+WAITING_SHOWN = 10
 CHARTED_BOTS = 6
 CHARTED_VERSIONS = 8
+HEAD_TO_HEAD_BOTS = 24
 
-_OWN_STATIC = files(__package__) / "static"
-_ASSETS = {
-    "base.css": (SHARED_STATIC, "text/css"),
-    "contest.css": (_OWN_STATIC, "text/css"),
-    "contest.js": (_OWN_STATIC, "text/javascript"),
-    "icon.svg": (_OWN_STATIC, "image/svg+xml"),
-}
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    auto_reload=False,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+Only = Literal["losses", "faults"] | None
+
+_templates = templates(__package__)
+_templates.globals.update(listings=listings, limits=limits, formats=get_args(FormatName))
 
 route = Operations()
 
@@ -47,9 +38,7 @@ def _render(call: Call, template: str, status: int = 200, **values: Any) -> Resp
     contest = call.contest
     with contest.db.transaction():
         common = {"contest": contest.overview(), "me": people.identity(contest, call.caller)}
-    text = _templates.get_template(template).render(
-        path=call.request.url.path, status=status, **common, **values
-    )
+    text = _templates.get_template(template).render(url=call.request.url, status=status, **common, **values)
     return HTMLResponse(text, status)
 
 
@@ -60,69 +49,109 @@ def error_page(call: Call, status: int, message: str) -> Response:
     return _render(call, "error.html", status, message=sentence)
 
 
-@cache
-def _asset(name: str) -> bytes:
-    return (_ASSETS[name][0] / name).read_bytes()
-
-
 @route("GET", "/static/{name}")
 def asset(call: Call, name: str) -> Response:
-    if name not in _ASSETS:
+    if (response := static_response(name, __package__)) is None:
         raise Refusal(404, "there is no such file")
-    return Response(_asset(name), media_type=_ASSETS[name][1], headers={"Cache-Control": "max-age=300"})
+    return response
 
 
 @route("GET", "/")
-def leaderboard(call: Call) -> Response:
-    rows = ladder.leaderboard(call.contest)
+def home(call: Call) -> Response:
+    contest = call.contest
+    rows, last = ladder.leaderboard(contest), contest.final
     leaders = [row.version for row in rows[:CHARTED_BOTS]]
-    series = {each.bot: ladder.history(call.contest, each.bot, each.number) for each in leaders}
+    series = {each.bot: ladder.history(contest, each.bot, each.number) for each in leaders}
     return _render(
         call,
-        "leaderboard.html",
+        "home.html",
+        final=last and tournaments.detail(contest, last["id"]),
         rows=rows,
-        scale=charts.interval_scale(row.version.rating for row in rows),
-        chart=charts.history_chart(series, bands=False),
-        tournaments=tournaments.listing(call.contest)[:PAGE_SIZE],
+        chart=listings.history_chart(series, bands=False),
+    )
+
+
+def _results(call: Call, before: int | None, bot: str | None, only: Only, **filters: Any) -> MatchPage:
+    losses, faults = (bot is not None and only == kind for kind in ("losses", "faults"))
+    return reports.results(
+        call.contest, call.caller, PAGE_SIZE, before, bot=bot, losses=losses, faults=faults, **filters
     )
 
 
 @route("GET", "/bots/{name}")
-def bot(call: Call, name: BotName, before: Number | None = None, faults: bool = False) -> Response:
-    contest, caller = call.contest, call.caller
+def bot(
+    call: Call, name: BotName, before: Number | None = None, only: Only = None, faults: bool = False
+) -> Response:
+    contest, only = call.contest, "faults" if faults else only
+    row = bots.find_bot(contest, name)
     by_version = groupby(ladder.history(contest, name), lambda point: f"Version {point.version}")
     series = [(label, list(points)) for label, points in by_version][-CHARTED_VERSIONS:]
     return _render(
         call,
         "bot.html",
         bot=bots.detail(contest, name),
-        is_mine=caller.owns(bots.find_bot(contest, name)["owner"]),
-        chart=charts.history_chart(dict(series), bands=True),
-        page=reports.results(contest, caller, PAGE_SIZE, before, bot=name, faults=faults),
-        faults=faults,
+        is_mine=call.caller.owns(row["owner"]),
+        entrant_disqualified=row["entrant_disqualified"],
+        chart=listings.history_chart(dict(series), bands=True),
+        page=_results(call, before, name, only),
+        only=only,
     )
 
 
 @route("GET", "/bots/{name}/{number}", "entrant")
 def version(call: Call, name: BotName, number: Number) -> Response:
-    report = bots.build_report(call.contest, bots.own_version(call.contest, call.caller, name, number))
-    return _render(call, "version.html", version=report.version, log=report.log)
+    row = bots.own_version(call.contest, call.caller, name, number)
+    report = bots.build_report(call.contest, row)
+    return _render(call, "version.html", version=report.version, log=report.log, is_builtin=row["builtin"])
+
+
+def _unfinished(call: Call, tournament: int | None = None) -> dict[str, Any]:
+    """What the list of live and waiting matches needs."""
+    matches = reports.unfinished(call.contest, call.caller, WAITING_SHOWN, tournament)
+    cancellable = match_queue.cancellable(call.contest, call.caller, [match.number for match in matches])
+    return {"unfinished": matches, "cancellable": cancellable}
 
 
 @route("GET", "/matches")
-def matches(call: Call, before: Number | None = None) -> Response:
+def matches(
+    call: Call,
+    before: Number | None = None,
+    bot: BotName | None = None,
+    only: Only = None,
+    tournament: Number | None = None,
+    play: BotName | None = None,
+) -> Response:
+    contest = call.contest
+    held = {str(each.id): f"{each.id}. {each.name}" for each in tournaments.listing(contest)}
+    menus = [
+        Filter("bot", "Bot", {each.name: each.name for each in bots.summaries(contest)}, bot or ""),
+        Filter(
+            "only", "Its result", {"losses": "Lost", "faults": "Fault"} if bot else {}, bot and only or ""
+        ),
+        Filter("tournament", "Tournament", held, str(tournament or "")),
+    ]
     return _render(
         call,
         "matches.html",
-        playing=reports.playing(call.contest) if before is None else None,
-        page=reports.results(call.contest, call.caller, PAGE_SIZE, before),
+        choices=bots.choices(contest, call.caller, play) if call.caller.is_known else [],
+        menus=menus,
+        bot=bot,
+        page=_results(call, before, bot, only, tournament=tournament),
+        **_unfinished(call),
     )
 
 
 @route("GET", "/matches/{number}/")
-def viewer(call: Call, number: Number) -> Response:
-    reports.match(call.contest, call.caller, number)
-    return page_response(viewer_page(call.contest.settings.game))
+def match(call: Call, number: Number) -> Response:
+    """The viewer, or until there is something to view, a page that says where the match stands."""
+    contest = call.contest
+    if match_queue.is_withdrawn(contest, number):
+        return _render(call, "match.html", number=number, match=None)
+    report = reports.match(contest, call.caller, number)
+    if report.has_record or contest.shared.live_log(number).exists():
+        return page_response(viewer_page(contest.settings.game))
+    cancellable = match_queue.cancellable(contest, call.caller, [number])
+    return _render(call, "match.html", number=number, match=report, cancellable=cancellable)
 
 
 @route("GET", "/matches/{number}/feed")
@@ -130,32 +159,62 @@ async def feed(call: Call, number: Number, after: str = "") -> Response:
     return Response(await call.service.records.feed(call.caller, number, after), media_type=JSON)
 
 
+@route("GET", "/tournaments")
+def list_tournaments(call: Call) -> Response:
+    contest = call.contest
+    return _render(
+        call, "tournaments.html", tournaments=tournaments.listing(contest), rows=ladder.leaderboard(contest)
+    )
+
+
 @route("GET", "/tournaments/{id}")
 def tournament(call: Call, id: Number, before: Number | None = None) -> Response:
-    detail = tournaments.detail(call.contest, id)
+    contest = call.contest
+    row, detail = tournaments.find(contest, id), tournaments.detail(contest, id)
+    met = json.loads(row["meetings"])
+    picks = [f"{each.bot}:{each.version}" for each in detail.standings[:HEAD_TO_HEAD_BOTS] if met]
+    tells_left_out = detail.final and call.caller.organiser
     return _render(
         call,
         "tournament.html",
         tournament=detail,
-        scale=charts.interval_scale(standing.elo for standing in detail.standings),
-        page=reports.results(call.contest, call.caller, PAGE_SIZE, before, tournament=id),
+        meetings=[
+            [Meeting(*met[own][rival]) if rival in met.get(own, ()) else None for rival in picks]
+            for own in picks
+        ],
+        left_out=final.left_out(contest, json.loads(row["field"])) if tells_left_out else [],
+        page=_results(call, before, None, None, tournament=id),
+        **_unfinished(call, id),
     )
 
 
 @route("GET", "/submit")
 def submit(call: Call) -> Response:
-    own = bots.summaries(call.contest, owner=call.caller.person) if call.caller.person else []
-    return _render(call, "submit.html", own=own, limits=limits)
+    contest, person = call.contest, call.caller.person
+    own = [bots.detail(contest, each.name) for each in bots.summaries(contest, person)] if person else []
+    return _render(
+        call,
+        "submit.html",
+        is_file=bool(contest.game.source),
+        own=own,
+        has_chosen=people.has_chosen(contest, person),
+        suffixes=uploads.SOURCE_KINDS,
+    )
 
 
 @route("GET", "/organiser", "organiser")
 def organiser(call: Call) -> Response:
+    contest = call.contest
     return _render(
         call,
         "organiser.html",
-        entrants=people.entrants(call.contest),
-        games=game_names(),
-        builtins=[builtin for builtin in call.contest.game.builtins if not builtin.interactive],
-        formats=[name for name in FORMATS if name != "ladder"],
-        problems=call.contest.shared.health.problems(),
+        stored=msgspec.to_builtins(contest.settings),
+        entrants=people.entrants(contest),
+        pending=[(row["entrant"], bots.version_of(row)) for row in bots.pending(contest)],
+        house=[each for each in bots.summaries(contest) if each.entrant is None],
+        field=final.field(contest),
+        games=sorted({*game_names(), contest.settings.game}),
+        builtins=[builtin for builtin in contest.game.builtins if not builtin.interactive],
+        suffixes=uploads.SOURCE_KINDS,
+        problems=contest.shared.health.problems(),
     )

@@ -4,15 +4,17 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import trio
+from msgspec import structs
 
 from arena.contest.entries import bots
 from arena.contest.entries.people import Caller
 from arena.contest.limits import Refusal
-from arena.contest.play import match_queue
+from arena.contest.play import match_queue, reports, tournaments
+from arena.contest.site.listings import KINDS
 from arena.contest.state.contest import Contest
 from arena.games.record import Record
 from arena.match import records
@@ -20,6 +22,7 @@ from arena.text import printable
 from arena.viewer.feed import Feed
 from arena.viewer.redaction import redacted
 from arena.viewer.step_log import LONGEST_WAIT, read_feed
+from arena.web.rows import Link
 
 T = TypeVar("T")
 _LOOK_SECONDS = 0.15
@@ -73,21 +76,32 @@ class RecordAccess:
             raise Refusal(403, f"seat {seat} of match {number} is not yours to read")
         return printable(await self._in_turn(lambda: _stored(access).stderr[seat]), keep="\n\t")
 
+    def _heading(self, caller: Caller, number: int) -> dict[str, Any]:
+        """What a match's page calls it, and where it leads back to."""
+        contest = self._contest
+        with contest.db.transaction():
+            match = reports.match(contest, caller, number)
+            if match.tournament is None:
+                return {"title": f"{KINDS[match.kind]} match {number}", "back": Link("Matches", "/matches")}
+            name = tournaments.find(contest, match.tournament)["name"]
+        return {"title": f"Match {number}", "back": Link(name, f"/tournaments/{match.tournament}")}
+
     async def feed(self, caller: Caller, number: int, after: str) -> bytes:
         """What the viewer's page lacks, as JSON. For a match that is not over, this waits for news.
 
         Once it is over, the answer is the whole record, with what the caller may now see as well.
         """
         patience, log = trio.current_time() + LONGEST_WAIT, self._contest.shared.live_log(number)
+        heading = self._heading(caller, number)
         while not (access := self._access(caller, number)).attempts:
             is_late = trio.current_time() > patience
             feed = await self._in_turn(lambda: _live(log, after))
             if feed and (feed.cursor != after or is_late):
-                return await self._in_turn(partial(msgspec.json.encode, feed))
+                return await self._in_turn(partial(msgspec.json.encode, structs.replace(feed, **heading)))
             if is_late:
                 raise Refusal(409, f"match {number} has not begun, or is on a cluster: look again later")
             await trio.sleep(_LOOK_SECONDS)
-        return await self._in_turn(lambda: msgspec.json.encode(Feed(_stored(access))))
+        return await self._in_turn(lambda: msgspec.json.encode(Feed(_stored(access), **heading)))
 
 
 def _stored(access: Access) -> Record:

@@ -30,6 +30,7 @@ from arena.contest.models import ErrorBody
 from arena.contest.site.record_access import RecordAccess
 from arena.contest.state.contest import Contest
 from arena.contest.state.health import log
+from arena.contest.wording import explain
 from arena.errors import ArenaError, UsageError
 
 COOKIE = "arena_token"
@@ -226,11 +227,13 @@ async def _arguments(call: Call, operation: Operation) -> dict[str, Any]:
                     given[parameter.name], parameter.annotation, strict=False
                 )
             except msgspec.ValidationError as error:
-                raise UsageError(f"bad {parameter.name}: {error}") from None
+                raise UsageError(explain(error, parameter.name)) from None
     if operation.body:
         text = (await call.read_body(limits.JSON_BYTES)).removeprefix(b"\xef\xbb\xbf")
         try:
             arguments["body"] = msgspec.json.decode(text or b"{}", type=operation.body)
+        except msgspec.ValidationError as error:
+            raise UsageError(explain(error, "the request")) from None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise UsageError(f"bad request body: {error}") from None
+            raise UsageError(f"the request is not JSON: {error}") from None
     return arguments

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec import UNSET, structs
 
 from arena.contest.limits import Refusal
-from arena.contest.models import Options, Overview, Settings, SettingsChange
+from arena.contest.models import MatchLimits, Options, Overview, Settings
 from arena.contest.state.database import Database, Row
 from arena.contest.state.events import Events
 from arena.contest.state.health import Health
-from arena.errors import UsageError
 from arena.games.interface import Game
 from arena.games.registry import find_game
 from arena.match.config import MatchConfig
 from arena.store.record_budget import RecordBudget
+
+_CLOSED = {"closed": "the deadline has passed", "final": "the final has begun", "over": "the contest is over"}
 
 
 @dataclass
@@ -28,6 +28,8 @@ class Shared:
     runtimes: tuple[str, ...] = ()
     events: Events = field(default_factory=Events)
     playing: frozenset[int] = frozenset()
+    spoilt: dict[int, str] = field(default_factory=dict)
+    """Why each of these tournament matches, which are still queued, could not be scored."""
     budget: RecordBudget | None = None
     health: Health = field(default_factory=Health)
 
@@ -75,16 +77,16 @@ class Contest:
     def config(self) -> MatchConfig:
         return self.config_with(self.settings.options)
 
-    def config_with(self, options: Options) -> MatchConfig:
-        """The contest's conditions with other game options. Raises `UsageError` for any that are wrong."""
-        settings = self.settings
+    def config_with(self, options: Options, limits: MatchLimits | None = None) -> MatchConfig:
+        """The contest's game under other conditions. Raises `UsageError` for any that are wrong."""
+        limits = limits or self.settings
         return MatchConfig.of(
-            settings.game,
+            self.game,
             options=options,
-            turn_timeout=settings.turn_timeout,
-            init_timeout=settings.init_timeout,
-            time_bank=settings.time_bank,
-            memory=settings.memory_mb,
+            turn_timeout=limits.turn_timeout,
+            init_timeout=limits.init_timeout,
+            time_bank=limits.time_bank,
+            memory=limits.memory_mb,
             sandbox=True,
             runtimes=self.shared.runtimes,
         )
@@ -102,34 +104,10 @@ class Contest:
 
     def require_open(self) -> None:
         if (phase := self.phase) != "open":
-            raise Refusal(409, "the deadline has passed" if phase == "closed" else "the final has begun")
+            raise Refusal(409, _CLOSED[phase])
 
     def overview(self) -> Overview:
         final, playing = self.final, sorted(self.shared.playing)
         matches = self.db.value("SELECT finished_matches FROM contest")
         queued = max(0, self.db.value("SELECT count(*) FROM queue") - len(playing))
         return Overview(self.settings, self.phase, final and final["id"], matches, queued, playing)
-
-    def change(self, change: SettingsChange) -> None:
-        """New options and seats hold for matches that are queued from now on."""
-        given = {name: value for name, value in structs.asdict(change).items() if value is not UNSET}
-        with self.db.transaction():
-            before = self.settings
-            game = find_game(given.pop("game", before.game))
-            name = clean_name(given.pop("name", before.name))
-            if game.name != before.game:
-                if self.db.row("SELECT 1 FROM versions LIMIT 1"):
-                    raise Refusal(409, f"this contest has {before.game} bots: start another in a new folder")
-                given = {"options": {}, "seats": max(2, game.seats[0]), **given}
-            after = structs.replace(before, game=game.name, name=name, **given)
-            self.db.execute("UPDATE contest SET settings = ?", msgspec.json.encode(after).decode())
-            self.config.start(after.seats, 0)  # refuses what cannot be played
-            self.db.store.put_settings(game=game.name)
-            self.announce("contest", after)
-
-
-def clean_name(name: str) -> str:
-    words = " ".join(name.split())
-    if not words or not words.isprintable():
-        raise UsageError("a name must be printable text, and not blank")
-    return words

@@ -11,8 +11,8 @@ from typing import Any
 from arena.errors import ArenaError, UsageError
 from arena.store.database import Store
 
-FORMAT_VERSION = 1
-OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+FORMAT_VERSION = 2
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING and DROP COLUMN
 
 Row = Any
 """A `sqlite3.Row`, whose cells can be taken by name."""
@@ -48,13 +48,20 @@ class Database:
         if not self.value("SELECT count(*) FROM sqlite_schema WHERE name = 'contest'"):
             if self.store.entrants():
                 raise UsageError(f"{self.store.path} holds a tournament, not a contest")
-            schema = files(__package__).joinpath("schema.sql").read_text()
-            first_row = f"INSERT INTO contest (format, settings) VALUES ({FORMAT_VERSION}, '{{}}');"
-            self.store.connection.executescript(f"BEGIN; {schema} {first_row} COMMIT;")
+            self._run_script(
+                "schema.sql", "INSERT INTO contest (format, settings, flags) VALUES (2, '{}', '{}')"
+            )
         if (version := self.value("SELECT format FROM contest")) > FORMAT_VERSION:
             raise UsageError(
                 f"{self.store.path} has format {version}, from a newer Arena: upgrade to open it"
             )
+        if version == 1:
+            self._run_script("upgrade-1.sql", "UPDATE contest SET format = 2")
+
+    def _run_script(self, name: str, last: str) -> None:
+        self.store.connection.executescript(
+            f"BEGIN; {files(__package__).joinpath(name).read_text()} {last}; COMMIT;"
+        )
 
     def close(self) -> None:
         with self._turn:

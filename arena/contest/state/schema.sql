@@ -1,11 +1,12 @@
--- These stand beside the tournament store's tables, in which an "entrant" is one version of a bot.
+-- Format 2. These stand beside the tournament store's tables, in which an "entrant" is one version of a bot.
 
 CREATE TABLE contest (
     format INTEGER NOT NULL,
     settings TEXT NOT NULL, -- JSON
     next_match INTEGER NOT NULL DEFAULT 1,
     finished_matches INTEGER NOT NULL DEFAULT 0,
-    record_bytes INTEGER NOT NULL DEFAULT 0
+    flags TEXT, -- JSON: the last value of each setting that `arena serve` was given
+    game_source TEXT -- the text of a game that is one file
 );
 
 CREATE TABLE people (
@@ -37,7 +38,7 @@ CREATE TABLE versions (
     matches INTEGER NOT NULL DEFAULT 0,
     wins INTEGER NOT NULL DEFAULT 0,
     faults INTEGER NOT NULL DEFAULT 0,
-    unscored_in_a_row INTEGER NOT NULL DEFAULT 0,
+    fruitless INTEGER NOT NULL DEFAULT 0, -- its latest matches in a row that were unscored or repeats
     UNIQUE (bot, number)
 );
 CREATE INDEX pending_versions ON versions (id) WHERE status = 'pending';
@@ -63,7 +64,7 @@ CREATE TABLE tournaments (
     state TEXT NOT NULL, -- running, finished or cancelled
     format TEXT NOT NULL,
     rounds INTEGER NOT NULL,
-    seats INTEGER NOT NULL,
+    seats TEXT NOT NULL, -- JSON: the table sizes
     options TEXT NOT NULL, -- JSON
     field TEXT NOT NULL, -- JSON: version ids, best seeded first
     draw INTEGER NOT NULL, -- the seed of its shuffles
@@ -72,7 +73,11 @@ CREATE TABLE tournaments (
     issued INTEGER NOT NULL DEFAULT 0,
     played INTEGER NOT NULL DEFAULT 0,
     unscored INTEGER NOT NULL DEFAULT 0,
-    standings TEXT NOT NULL DEFAULT '[]' -- JSON
+    standings TEXT NOT NULL DEFAULT '[]', -- JSON
+    meetings TEXT NOT NULL DEFAULT '{}', -- JSON: by NAME:NUMBER twice, [ahead, level, behind]
+    limits TEXT NOT NULL, -- JSON: the clock and memory that it began with
+    forfeits TEXT NOT NULL DEFAULT '{}', -- JSON: for a place in `field`, the first match that it forfeits
+    forfeited INTEGER NOT NULL DEFAULT 0 -- matches that were left unplayed for that reason
 );
 
 -- A match leaves the queue in the transaction that stores its result.
@@ -83,7 +88,8 @@ CREATE TABLE queue (
     asker INTEGER REFERENCES people,
     seed INTEGER NOT NULL,
     lineup TEXT NOT NULL, -- JSON: version ids by seat
-    options TEXT NOT NULL -- JSON
+    options TEXT NOT NULL, -- JSON
+    limits TEXT NOT NULL -- JSON: the clock and memory that it was queued with
 );
 CREATE INDEX queue_by_kind ON queue (kind);
 CREATE INDEX queue_by_seed ON queue (seed);
@@ -95,20 +101,15 @@ CREATE TABLE origins (
     tournament INTEGER REFERENCES tournaments
 );
 
-CREATE TABLE kept_records (
-    final INTEGER NOT NULL,
-    match INTEGER NOT NULL REFERENCES matches,
-    bytes INTEGER NOT NULL,
-    PRIMARY KEY (final, match)
-) WITHOUT ROWID;
-
 CREATE TABLE appearances (
     bot INTEGER NOT NULL REFERENCES bots,
     match INTEGER NOT NULL REFERENCES matches,
     faulted INTEGER NOT NULL,
+    lost INTEGER NOT NULL,
     PRIMARY KEY (bot, match)
 ) WITHOUT ROWID;
 CREATE INDEX faulty_appearances ON appearances (bot, match) WHERE faulted;
+CREATE INDEX lost_appearances ON appearances (bot, match) WHERE lost;
 
 CREATE VIEW roster AS
 SELECT versions.*, bots.name, bots.owner, people.name AS entrant, bots.retired,

@@ -1,0 +1,78 @@
+"""Reads the names in a class list: one to a line, or a spreadsheet's columns under their headings."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from arena.contest import limits
+from arena.contest.models import MAX_LABEL, clean_name
+from arena.errors import UsageError
+from arena.text import excerpt
+
+# The headings that give a name, in order of preference. Those of one entry are joined.
+_HEADINGS = (
+    *[
+        (word,)
+        for word in ("entrant", "team", "teamname", "name", "names", "fullname", "student", "studentname")
+    ],
+    *[
+        (first, last)
+        for first in ("firstname", "givenname")
+        for last in ("lastname", "surname", "familyname")
+    ],
+)
+_ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+
+
+def read_names(data: bytes) -> list[str]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError("the list is not UTF-8 text: save it as CSV UTF-8, or paste the names") from None
+    names: dict[str, tuple[int, str]] = {}
+    for line, given in _entries(text):
+        try:
+            name = clean_name(given)
+        except UsageError as error:
+            raise UsageError(f"line {line}: {error}") from None
+        if len(name) > MAX_LABEL:
+            raise UsageError(f"line {line}: {excerpt(name, 30)} is over {MAX_LABEL} characters long")
+        if earlier := names.get(name.lower()):
+            raise UsageError(f"lines {earlier[0]} and {line} both say {excerpt(name)}: tell them apart")
+        names[name.lower()] = (line, name)
+        if len(names) > limits.NAMES_A_LIST:
+            raise UsageError(f"a list may have {limits.NAMES_A_LIST:,} names")
+    if not names:
+        raise UsageError("the list has no names")
+    return [name for _, name in names.values()]
+
+
+def _entries(text: str) -> Iterator[tuple[int, str]]:
+    """Each name as it is written, with the number of its line."""
+    first_line = text.lstrip().partition("\n")[0]
+    delimiter = next((mark for mark in "\t;" if mark in first_line), ",")
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    try:
+        rows = [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    except csv.Error as error:
+        raise UsageError(f"line {reader.line_num} is not CSV, so look at its quotes: {error}") from None
+    headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in rows[0][1]] if rows else []
+    columns = next(([*map(headings.index, each)] for each in _HEADINGS if set(each) <= set(headings)), None)
+    for line, cells in rows[bool(columns) :]:
+        if columns and len(headings) > 1:
+            yield line, " ".join(cells[column] for column in columns if column < len(cells))
+        else:
+            yield line, _sole_name(line, cells)
+
+
+def _sole_name(line: int, cells: list[str]) -> str:
+    filled = [cell for cell in cells if cell.strip()]
+    rest = [cell for cell in filled if not _ADDRESS.fullmatch(cell.strip())] or filled
+    # A spreadsheet puts no space after its commas, so this is a name such as "Lovelace, Ada".
+    if len(rest) == 1 or (len(rest) == 2 and rest[1].startswith(" ")):
+        return ",".join(rest)
+    raise UsageError(
+        f"line {line} has several columns: put one name on each line, "
+        "or add a first line that heads the right column with the word Name"
+    )
