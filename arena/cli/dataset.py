@@ -12,6 +12,7 @@ from arena.cli.output import complain, remark
 from arena.cli.progress import Progress
 from arena.errors import UsageError
 from arena.match.records import load
+from arena.match.verify import is_finished
 
 if TYPE_CHECKING:
     from arena.learn.datasets import Dataset
@@ -57,7 +58,9 @@ def export_rows(paths: Sequence[Path], folder: Path | None, rows: RowOptions) ->
         for done, path in enumerate(paths):
             progress(done, len(paths))
             try:
-                dataset.add(load(path))
+                if not is_finished(record := load(path)):
+                    raise UsageError("the match is unfinished, so it has no result to learn from")
+                dataset.add(record)
             except UsageError as error:
                 refused += 1
                 progress.clear()

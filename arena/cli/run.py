@@ -120,14 +120,7 @@ def _play_single(
         if tap:
             stack.callback(tap.flush)
         if view.view:
-            watch(
-                specs,
-                config.game,
-                match.seed,
-                view,
-                play,
-                None if match.no_replay else match.replay_directory,
-            )
+            watch(specs, config.game, match, view, play)
         else:
             play(specs, match.seed)
 

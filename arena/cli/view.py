@@ -2,12 +2,13 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from arena.cli.options import ClockOptions, MatchOptions, ProcessOptions
 from arena.errors import UsageError
 from arena.games.interface import Game
 from arena.games.record import Record
@@ -84,10 +85,9 @@ def _open(url: str, browser: BrowserOptions) -> None:
 def watch(
     bots: Sequence[BotLike],
     game: Game,
-    seed: int | None,
+    match: MatchOptions,
     view: ViewOptions,
     play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
-    replay_directory: Path | None,
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C. A match that this cuts short is saved."""
     from arena.viewer.live import LiveView
@@ -98,13 +98,13 @@ def watch(
     url = url_of(listener)
     with LiveView(listener, lambda keys: _announce(url, keys, view)) as live:
         seated = live.seated(game, bots)
-        for planned in plan_matches(game, seated, seed, endless=view.endless, challenge=view.challenge):
+        for planned in plan_matches(game, seated, match.seed, endless=view.endless, challenge=view.challenge):
             live.expect(planned)
             try:
                 play(planned.bots, planned.seed, [live])
             except KeyboardInterrupt:
                 if record := live.unfinished():
-                    echo(_keep(record, live.commands(), replay_directory), err=True)
+                    echo(_keep(record, live.commands(), match), err=True)
                 raise
             if live.summary:
                 echo(printable(live.summary), err=True)
@@ -128,12 +128,26 @@ def _announce(url: str, seats: dict[str, int | None], view: ViewOptions) -> None
     _open(f"{url}?ticket={ticket_for(next(iter(seats)))}", view)
 
 
-def _keep(record: Record, commands: list[str], directory: Path | None) -> str:
+def _keep(record: Record, commands: list[str], match: MatchOptions) -> str:
     """Save an unfinished match, and say what became of it."""
     stopped = f"Stopped in turn {record.result.turns}."
-    if directory is None:
+    if match.no_replay:
         return f"{stopped} The game so far is not kept, because of --no-replay."
-    save_encoded(record.result, encode(record), {}, directory)
+    save_encoded(record.result, encode(record), {}, match.replay_directory)
     path, turn = str(record.result.replay), str(record.result.turns + 1)
-    again = shlex.join(["arena", "run", *commands, "--from", path, "--turn", turn, "--view"])
+    again = shlex.join(
+        ["arena", "run", *commands, *_lasting_flags(match), "--from", path, "--turn", turn, "--view"]
+    )
     return printable(f"{stopped} The game so far is in {path}. To go on with it:\n  {again}", keep="\n")
+
+
+def _lasting_flags(match: MatchOptions) -> list[str]:
+    """The flags that were given, and that a match which goes on needs again: above all, `--sandbox`."""
+    names = [field.name for options in (ClockOptions, ProcessOptions) for field in fields(options)]
+    defaults, words = MatchOptions(), []
+    for name in ("game", *names, "replay_directory"):
+        flag, value = f"--{name.replace('_', '-')}", getattr(match, name)
+        if value != getattr(defaults, name):
+            for each in value if isinstance(value, list) else [value]:
+                words += [flag] if each is True else [flag, str(each)]
+    return words

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 from multiprocessing import Pipe
 from typing import Self
 
@@ -142,7 +143,9 @@ class LiveView(Observer):
 
     def commands(self) -> list[str]:
         """The bots of the latest match by seat, as they were typed."""
-        return [(bot if isinstance(bot, Person) else BotSpec.of(bot)).command for bot in self._planned.bots]
+        return [
+            bot.command if isinstance(bot, Person) else BotSpec.of(bot).text for bot in self._planned.bots
+        ]
 
     def expect(self, planned: SeriesMatch) -> None:
         """Say which match is played next."""
@@ -153,7 +156,7 @@ class LiveView(Observer):
         people = {person.key: bots.index(person) if person in bots else None for person in self._people}
         series = self._score.open(self._planned, record.result)
         title = f"Match {series.number}" if series else ""
-        self._playing = record
+        self._playing, self._match = record, match
         self._send(Started(record, people, None if people else self._host, series, title))
         if self._announce:
             self._announce(people or {self._host: None})
@@ -171,7 +174,12 @@ class LiveView(Observer):
         """The match that is being played, as far as it has come. Its ranks are 0, since it has no result."""
         if not (record := self._playing) or not record.steps:
             return None
-        players = [replace(player, rank=0) for player in record.result.players]
+        replies = chain(record.greetings, *(step.replies for step in record.steps))
+        faults = {reply.seat: reply.fault for reply in replies if reply.fault}
+        players = [
+            replace(player, rank=0, score=standing.score, fault=faults.get(player.seat))
+            for player, standing in zip(record.result.players, self._match.standings(), strict=True)
+        ]
         return replace(record, result=replace(record.result, turns=record.steps[-1].turn, players=players))
 
     def ask(self, match: Match, seat: int) -> bytes:

@@ -96,7 +96,11 @@ def test_a_bad_reply_can_be_tried_again_and_a_late_one_is_dropped(tmp_path):
 
 
 def test_ctrl_c_keeps_the_game_so_far_and_says_how_to_go_on(tmp_path, cli):
-    arguments = "run --game graphwar @human @random --seed 2 --view"
+    arguments = (
+        "run --game graphwar @human @random --seed 2 --view --no-timeout --memory 99 --runtime a --runtime b"
+    )
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
     with serving(*arguments.split(), cwd=tmp_path) as (url, process):
         assert reply(url, follow(url, is_asked), "0.1x") is None
         played = follow(url, lambda feed: is_asked(feed) and feed["record"]["steps"])["record"]["steps"]
@@ -104,6 +108,7 @@ def test_ctrl_c_keeps_the_game_so_far_and_says_how_to_go_on(tmp_path, cli):
         said = process.stdout.read()
         assert process.wait() == 130
     assert "Stopped in turn 2. The game so far is in replays/" in said
+    assert "--game graphwar --no-timeout --memory 99 --runtime a --runtime b --from" in said
     assert "verified" in cli("verify", *tmp_path.glob("replays/*")).stdout
     with serving(*shlex.split(said.splitlines()[-1])[1:], cwd=tmp_path) as (url, _):
         assert follow(url, is_asked)["record"]["steps"] == played

@@ -67,7 +67,7 @@ export function create(stage, shell) {
   function fit() {
     const size = Math.min(
       (texts.clientWidth - 32) / (columns * LETTER.width),
-      (Math.max(texts.clientHeight, 300) - 32) / (rows * LETTER.height),
+      (Math.max(texts.clientHeight, innerHeight > innerWidth ? 300 : 0) - 32) / (rows * LETTER.height),
     );
     texts.style.fontSize = `${Math.max(FONT_PIXELS.least, Math.min(FONT_PIXELS.most, Math.floor(size)))}px`;
   }
