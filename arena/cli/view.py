@@ -106,8 +106,8 @@ def watch(
                 if record := live.unfinished():
                     echo(_keep(record, live.commands(), match), err=True)
                 raise
-            if live.summary:
-                echo(printable(live.summary), err=True)
+            if summary := live.conclude():
+                echo(printable(summary), err=True)
             try:
                 live.wait()
             except KeyboardInterrupt:  # no match was cut short

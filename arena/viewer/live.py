@@ -107,7 +107,7 @@ class LiveView(Observer):
         self._planned = SeriesMatch([])
         self._score = SeriesScore()
         self._playing: Record | None = None
-        self.summary = ""
+        self._ended: Record | None = None
         self._server, theirs = Pipe()
         with theirs, listener:
             descriptors = (theirs.fileno(), listener.fileno())
@@ -123,7 +123,7 @@ class LiveView(Observer):
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._playing or self._planned.more:
+        if self._playing or self._ended or self._planned.more:
             self._send(
                 Stopped(f"The arena was stopped{' before the end of this match' if self._playing else ''}.")
             )
@@ -166,9 +166,18 @@ class LiveView(Observer):
         self._send(Stepped(step))
 
     def finished(self, match: Match, record: Record) -> None:
+        self._playing, self._ended = None, record
+
+    def conclude(self) -> str:
+        """Show the latest result, which was held back in case the match was played again.
+
+        At the end of a challenge, returns its total in words.
+        """
+        assert self._ended is not None
+        record, self._ended = self._ended, None
         series = self._score.close(self._planned, record.result)
-        self._playing, self.summary = None, series.summary if series else ""
         self._send(Finished(replace(record, steps=[]), series))
+        return series.summary if series else ""
 
     def unfinished(self) -> Record | None:
         """The match that is being played, as far as it has come. Its ranks are 0, since it has no result."""

@@ -11,7 +11,11 @@ import pytest
 
 import arena
 from arena.cli import view
-from arena.viewer.live import ticket_for
+from arena.games.registry import find_game
+from arena.match.referee import Referee
+from arena.viewer.live import LiveView, ticket_for
+from arena.viewer.series import plan_matches
+from arena.web.server import listen, url_of
 from bench.browsing import serving
 from tests.viewer.helpers import fetch, fetch_json, follow
 
@@ -138,6 +142,22 @@ def test_a_series_goes_on_when_a_match_has_been_watched(tmp_path):
         [count] = last["series"]["after"]
         assert count["won"] + count["drawn"] + count["lost"] == 2
         assert process.poll() is None
+
+
+def test_a_match_that_is_played_again_shows_and_counts_only_its_last_result():
+    listener, keys, game = listen(), [], find_game("graphwar")
+    url = url_of(listener)
+    with LiveView(listener, keys.extend) as live, Referee(game) as referee:
+        live.expect(next(plan_matches(game, ["@locus", "@random"], 1, endless=True, challenge=False)))
+        referee.play(["@locus", "@random"], 1, observers=[live])
+        first = fetch_json(f"{url}?key={keys[0]}", "feed")
+        assert first["live"]
+        played = referee.play(["@locus", "@random"], 2, observers=[live])
+        live.conclude()
+        last = follow(f"{url}?key={keys[0]}", is_over)
+    assert len(last["record"]["steps"]) == played.result.turns and last["record"]["result"]["seed"] == 2
+    [count] = last["series"]["after"]
+    assert count["won"] + count["drawn"] + count["lost"] == 1
 
 
 def test_the_server_ends_with_an_arena_that_is_killed(tmp_path):

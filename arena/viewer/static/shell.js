@@ -58,6 +58,7 @@ export class Shell {
     addEventListener("hashchange", () => this.#followLink(), { signal: this.#life.signal });
     if (same) this.playback.resume(same.playback);
     else this.#begin(last);
+    if (same && feed.live) this.tell("The match has started again.");
   }
 
   /** Take in the next feed of the same match. */
