@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache, partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -63,6 +65,8 @@ def find_game(name: str, rules_version: int | None = None) -> Game:
 
     Of a file that was opened again after an edit, this gives that `rules_version`, or else the latest.
     """
+    if game := _bundled(name):
+        return game
     name = name if name in _entries() else name.strip().lower()
     if name in _entries():
         return _installed(name)
@@ -87,6 +91,15 @@ def _note_opened(game: Game) -> Game:
     versions.pop(game.rules_version, None)
     versions[game.rules_version] = game
     return game
+
+
+@cache
+def _bundled(name: str) -> Game | None:
+    """A game in Arena's own folder. Reading every package's entry points takes longer than a short match."""
+    if name.isidentifier() and name in os.listdir(os.path.dirname(__file__)):
+        with suppress(ModuleNotFoundError):
+            return getattr(import_module(f"arena.games.{name}.descriptor"), "GAME", None)
+    return None
 
 
 @cache

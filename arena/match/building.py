@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -60,6 +59,8 @@ def run_build(bot: BotSpec, folder: str, limits: Limits) -> str:
 
 def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[int | None, str]:
     # A file, since a build daemon such as Gradle's would hold a pipe open for good.
+    import tempfile
+
     with tempfile.TemporaryFile() as output:
         status = subprocess.call(
             command,

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import tomllib
 from pathlib import Path
 
 import msgspec
@@ -41,6 +40,8 @@ class BotFolder(msgspec.Struct, frozen=True):
 
 
 def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
+    import tomllib  # here, since most runs of built-ins would import it for nothing
+
     path = Path(folder, FILE_NAME)
     try:
         table = tomllib.loads(read_text(path))
