@@ -176,7 +176,7 @@ class LiveView(Observer):
         assert self._ended is not None
         record, self._ended = self._ended, None
         series = self._score.close(self._planned, record.result)
-        self._send(Finished(replace(record, steps=[]), series))
+        self._send(Finished(replace(record, steps=[], result=replace(record.result, replay=None)), series))
         return series.summary if series else ""
 
     def unfinished(self) -> Record | None:
