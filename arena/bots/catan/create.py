@@ -24,8 +24,9 @@ def playouts(arguments: Sequence[str]) -> Player:
 
 
 def mcts(arguments: Sequence[str]) -> Player:
-    at_most(1, "mcts", arguments)
-    return catan.MonteCarlo(*(_count("simulations", text) for text in arguments))
+    at_most(2, "mcts", arguments)
+    simulations, prune = [*arguments, *("100", "false")[len(arguments) :]]
+    return catan.MonteCarlo(_count("simulations", simulations), _switch(prune))
 
 
 def value(arguments: Sequence[str]) -> Player:
@@ -48,9 +49,13 @@ def _search(name: str, arguments: Sequence[str]) -> dict[str, Any]:
     at_most(2, name, plain)
     named.update(zip(("depth", "prune"), plain, strict=False))
     depth, prune = _count("depth", named.pop("depth", "2")), named.pop("prune", "false")
-    if prune not in _SWITCHES:
+    return {"depth": depth, "prune": _switch(prune), "weights": named}
+
+
+def _switch(prune: str) -> bool:
+    if prune.strip().lower() not in _SWITCHES:
         raise UsageError(f"prune is true or false, not {prune!r}")
-    return {"depth": depth, "prune": _SWITCHES[prune], "weights": named}
+    return _SWITCHES[prune.strip().lower()]
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[str], dict[str, Any]]:

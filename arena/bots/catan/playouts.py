@@ -8,6 +8,7 @@ from typing import Final, SupportsIndex, final
 from librt.random import Random
 from mypy_extensions import i64, mypyc_attr
 
+from arena.bots.catan.search import promising_moves
 from arena.errors import UsageError
 from arena.games.catan.engine.legal import Moves, list_legal
 from arena.games.catan.engine.rules import BY_CHANCE, apply
@@ -82,9 +83,13 @@ class _Node:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class MonteCarlo(Strategy):
-    """Monte Carlo tree search (UCT) over what the seat knows, with `simulations` games a move."""
+    """Monte Carlo tree search (UCT) over what the seat knows, with `simulations` games a move.
 
-    def __init__(self, simulations: SupportsIndex = 100) -> None:
+    With `prune`, it chooses among the few moves that look best at once.
+    """
+
+    def __init__(self, simulations: SupportsIndex = 100, prune: bool = False) -> None:
+        self.prune = prune
         self.simulations = _positive("simulations", simulations)
 
     def pick(self, view: View) -> i64:
@@ -92,9 +97,10 @@ class MonteCarlo(Strategy):
         if view.moves.count == 1:
             return best
         state, moves, root = view.blank(), Moves(), _Node(NOBODY)
+        first = promising_moves(view) if self.prune else None
         for _ in range(self.simulations):
             view.deal_into(state)
-            path = _descend(root, state, moves, view.rng)
+            path = _descend(root, state, moves, view.rng, first)
             play_randomly(state, moves, view.rng)
             for node in path:
                 node.visits += 1.0
@@ -106,14 +112,14 @@ class MonteCarlo(Strategy):
         return best
 
 
-def _descend(node: _Node, state: State, moves: Moves, rng: Random) -> list[_Node]:
-    """Follow the most promising moves until one is new."""
+def _descend(node: _Node, state: State, moves: Moves, rng: Random, first: Moves | None) -> list[_Node]:
+    """Follow the most promising moves until one is new. The first is one of `first`, if that is given."""
     path: list[_Node] = []
     while state.phase != OVER and (not path or node.visits > 0.0):
         list_legal(state, moves)
         code = moves.codes[0]
         if moves.count > 1:
-            code = _select(node, state.actor, moves, rng)
+            code = _select(node, state.actor, moves if path or first is None else first, rng)
             node = node.children.setdefault(code << 2 | state.actor, _Node(state.actor))
             path.append(node)
         apply(state, code, BY_CHANCE)

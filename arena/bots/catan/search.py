@@ -93,6 +93,13 @@ class Value(AlphaBeta):
         super().__init__(1, False, weights, value)
 
 
+def promising_moves(view: View) -> Moves:
+    """The few moves that look best at once: those that a pruned search follows."""
+    search = _Search(AlphaBeta(2, True), view)
+    search.list_moves(2)
+    return search.levels[2].moves
+
+
 @final
 class _Level:
     """The position with some number of plies left to search."""
@@ -120,7 +127,7 @@ class _Search:
         root = self.levels[self.depth]
         if root.state.phase == ANSWERING:
             return self._answer(root.state)
-        self._list(self.depth)
+        self.list_moves(self.depth)
         best = root.moves.codes[0]
         most = -_BEYOND
         for index in range(root.moves.count):
@@ -152,7 +159,7 @@ class _Search:
         mine = state.actor == self.seat
         if level == 0 or state.phase == OVER or (self.own_turn_only and not mine):
             return self._value(level)
-        self._list(level)
+        self.list_moves(level)
         best = -_BEYOND if mine else _BEYOND
         for index in range(moves.count):
             value = self._after(moves.codes[index], level, level - 1, alpha, beta)
@@ -195,7 +202,7 @@ class _Search:
         apply(state, code, outcome)
         return self._search(below, alpha, beta)
 
-    def _list(self, level: i64) -> None:
+    def list_moves(self, level: i64) -> None:
         state, moves = self.levels[level].state, self.levels[level].moves
         list_legal(state, moves)
         if self.prune and level > 1 and moves.count > _BEAM:

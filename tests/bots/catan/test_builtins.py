@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+import arena
 from arena.bots.catan import AlphaBeta, Human, Value, Weights
 from arena.errors import UsageError
 from arena.games.catan import Game
@@ -153,3 +154,8 @@ def test_a_person_plays_a_match_at_the_terminal(cli):
     result = json.loads(done.stdout)
     assert result["turns"] == 20 and result["players"][0]["fault"] is None
     assert "Seat 1 rolled" in done.stderr
+
+
+def test_a_pruned_monte_carlo_search_is_far_stronger_than_one_with_too_few_simulations():
+    summary = arena.run_batch(["@M:10:True", "@M:10:False"], "catan", games=12, seed=1, jobs=1)
+    assert summary.bots[0].wins >= 9
