@@ -39,8 +39,7 @@ def _constants(path: str) -> dict[str, Any]:
     return constants_as_options(constants)
 
 
-def _options(flags: argparse.Namespace) -> Options:
-    values = {} if flags.constants_file is None else _constants(flags.constants_file)
+def _options(flags: argparse.Namespace, values: dict[str, Any]) -> Options:
     given = {
         "width": flags.width,
         "height": flags.height,
@@ -86,11 +85,12 @@ def run(arguments: Sequence[str]) -> int:
     """The exit status."""
     try:
         flags = command_line.parse(arguments)
-        options = _options(flags)
-        if flags.print_constants:
+        constants = {} if flags.constants_file is None else _constants(flags.constants_file)
+        if flags.print_constants:  # as in the official engine, no other flag counts
+            options = parse_options(GAME, constants)
             print(json.dumps(official_constants(options), separators=(",", ":")), flush=True)
             return 0
-        return _play(flags, options)
+        return _play(flags, _options(flags, constants))
     except BrokenPipeError:
         return ArenaError.exit_status
     except (ArenaError, OSError) as error:

@@ -38,6 +38,7 @@ class Console:
 
 
 _STDERR_LINES_SHOWN = 20
+_NAME_BYTES = 30
 
 
 class Stderr(Tap):
@@ -101,7 +102,9 @@ class Report:
     def _name(self, player: PlayerResult) -> str:
         if player.seat < len(self._flags.override_names):
             return os.fsencode(self._flags.override_names[player.seat]).decode(errors="replace")
-        return "(failed to initialize)" if player.fault and player.fault.turn == 0 else player.name
+        if player.fault and player.fault.turn == 0:
+            return "(failed to initialize)"
+        return player.name.encode()[:_NAME_BYTES].decode(errors="ignore")
 
     def _log_trouble(self, player: PlayerResult) -> None:
         seat, fault = player.seat, player.fault

@@ -89,6 +89,14 @@ def test_a_constants_file_changes_only_what_it_names(halite):
     assert (len(defaults), defaults["DEFAULT_MAP_WIDTH"], defaults["MAX_TURNS"]) == (29, 48, 500)
 
 
+def test_only_a_constants_file_changes_the_printed_constants(halite):
+    assert halite("--print-constants", "--turn-limit", "7", "--strict") == halite("--print-constants")
+
+
+def test_a_name_is_cut_at_30_bytes_and_never_inside_a_letter(halite):
+    assert f"'a{'é' * 14}', was rank" in halite(*SMALL, f"echo a{'é' * 20}; {CHATTY}")[2]
+
+
 def test_two_games_in_one_second_keep_both_replays(halite, tmp_path, monkeypatch):
     monkeypatch.setattr("time.strftime", lambda _: "now")
     for _ in range(2):
