@@ -17,4 +17,4 @@ pub mod small;
 
 pub use config::Config;
 pub use link::Words;
-pub use report::{log, metric, note, Place};
+pub use report::{abort, log, log_at, metric, note, set_log_level, Level, Place};

@@ -29,6 +29,40 @@ pub fn log(message: impl Display) {
     };
 }
 
+/// How much a line of the log matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Detail for finding a fault. It is left out until `set_log_level` asks for it.
+    Debug,
+    /// What the bot is doing.
+    Info,
+    /// Something unexpected, which the bot can play on after.
+    Warn,
+    /// Something that has gone wrong.
+    Error,
+}
+
+static LEAST_LEVEL: AtomicUsize = AtomicUsize::new(Level::Info as usize);
+
+/// From now on, `log_at` leaves out the lines below this level.
+pub fn set_log_level(level: Level) {
+    LEAST_LEVEL.store(level as usize, Ordering::Relaxed);
+}
+
+/// Writes a line to the log, after its level, unless that level is left out.
+pub fn log_at(level: Level, message: impl Display) {
+    if level as usize >= LEAST_LEVEL.load(Ordering::Relaxed) {
+        log(format_args!("[{level:?}] {message}"));
+    }
+}
+
+/// Ends the bot with status 1. The reason goes to the log, and to stderr for the record.
+pub fn abort(reason: impl Display) -> ! {
+    log_at(Level::Error, &reason);
+    let _ = writeln!(io::stderr(), "{reason}");
+    std::process::exit(1)
+}
+
 /// Where the viewer shows a note.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
