@@ -18,6 +18,7 @@ def start(module: str) -> None:
     status: str | int | None
     try:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        _leave_ascii()
         _prepare_streams()
         status = import_module(module).run(sys.argv[1:])
     except SystemExit as ending:
@@ -33,6 +34,14 @@ def start(module: str) -> None:
         silent = status == _FAILED or isinstance(error, BrokenPipeError)
         status = _FAILED if silent else f"error: cannot write to stdout: {error.strerror}"
     sys.exit(status)
+
+
+def _leave_ascii() -> None:
+    """In an ASCII locale no accent fits a name, a path or a command, so start again in UTF-8 mode."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execve(
+            sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]], {**os.environ, "PYTHONUTF8": "1"}
+        )
 
 
 def _prepare_streams() -> None:

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -123,6 +124,8 @@ def _left_to_the_shell(program: Path) -> str | None:
         head = file.read(256)
     if head.startswith((b"#!", *_NATIVE_MAGIC)):
         return None
+    if head.startswith(BOM_UTF8 + b"#!"):
+        return f"{program} has a byte order mark before its #! line: save it as UTF-8 without a BOM"
     if b"\0" in head:
         return f"{program} is not a program for this system: build it here"
     return f"{program} has no #! line, and failed as a shell script: add one, or put its interpreter in front"

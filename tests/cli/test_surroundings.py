@@ -92,3 +92,14 @@ while game.next_turn():
     result = arena.run([bot], turn_limit=1, turn_timeout=None, init_timeout=None, replay_directory=tmp_path)
     reply = arena.load(result.replay).steps[0].replies[0]
     assert (reply.fault, reply.stderr, reply.metrics) == (None, "thinking\n", {"ships": 3})
+
+
+def test_accents_work_in_an_ascii_locale(cli, tmp_path):
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot/día.sh").write_text("exec arena bot idle")
+    (tmp_path / "bot/bot.toml").write_text('name = "día"\nrun = "sh día.sh"', encoding="utf-8")
+    (tmp_path / "pool.toml").write_text('[[bot]]\nname = "año"\ncommand = "bot"', encoding="utf-8")
+    ascii_only = {**os.environ, "LC_ALL": "POSIX", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    flags = ["--rounds", 1, "--jobs", 2, "--turn-limit", 1, "--width", 8, "--height", 8, "--no-timeout"]
+    done = cli("tournament", "pool.toml", "@idle", *flags, env=ascii_only, encoding="utf-8")
+    assert (done.returncode, "año" in done.stdout, "crash" in done.stdout) == (0, True, False), done.stderr

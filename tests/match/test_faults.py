@@ -147,6 +147,7 @@ def test_a_bot_that_floods_stderr_plays_on(tmp_path):
         (None, 0, "cd . && python missing", "missing was not found"),
         (None, 0, "cd missing && ./bot", "missing was not found"),
         (b"x = 1\nprint(x)\n", 0o755, "./bot", "no #! line"),
+        (b"\xef\xbb\xbf#!/usr/bin/env python3\nprint(1)\n", 0o755, "./bot", "byte order mark before"),
         (b"MZ\x90\x00\x03(\x00\n", 0o755, "./bot", "not a program for this system"),
         (b"#!/bin/sh\n", 0o755, "bot --flag", r"write \./bot"),
         (None, 0, "./bot 'unclosed", "yntax error"),
