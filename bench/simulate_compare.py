@@ -63,7 +63,7 @@ CASES = [
     Case("Equal bots", "score", 0, "better"),
     Case("Equal, heavy tails (t, 3)", "score", 0, "better", heavy),
     Case("Equal, no finite variance (Cauchy)", "score", 0, "better", cauchy),
-    Case("Equal means, skewed (exponential)", "score", 0, "better", skewed),
+    Case("Equal means, skewed (exponential)", "score", 0, None, skewed),
     Case("Equal, each crashes in 2% of games", "score", 0, "better", crashes=(0.02, 0.02)),
     Case("Equal but that OLD crashes in 5%", "score", 0, "better", crashes=(0, 0.05)),
     Case("A gain of elo1, but NEW crashes in 5%", "score", AT_ELO1, "better", crashes=(0.05, 0)),

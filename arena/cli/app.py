@@ -6,6 +6,7 @@ import gc
 import inspect
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any, cast
@@ -16,6 +17,7 @@ from typer.core import TyperGroup
 import arena
 from arena.cli.output import complain, remark
 from arena.errors import ArenaError, describe, exit_status
+from arena.games.registry import replay_suffixes
 
 COMMANDS = {
     "run": "run:command",
@@ -120,13 +122,29 @@ def _arena(
     """
 
 
+def _with_lists_spread(arguments: Sequence[str]) -> Iterator[str]:
+    """A flag takes one value, so `--against A B` becomes `--against A --against B`.
+
+    `--from` takes the records that follow it in the same way, since the shell has expanded `book/*.arena`.
+    """
+    flag = None
+    for previous, word in pairwise(["", *arguments]):
+        if word.startswith("-") or (
+            flag == "--from" and not word.lower().endswith((".arena", *replay_suffixes()))
+        ):
+            flag = word if word in ("--against", "--from") else None
+        elif flag and previous != flag:
+            yield flag
+        yield word
+
+
 def run(arguments: Sequence[str]) -> int:
     """The exit status."""
     # A match makes many objects and almost no cycles.
     gc.set_threshold(50_000)
     warnings.showwarning = lambda message, *_, **__: remark(f"warning: {message}")
     try:
-        app(list(arguments), prog_name="arena")
+        app(list(_with_lists_spread(arguments)), prog_name="arena")
     except (ArenaError, OSError) as error:
         complain(describe(error))
         return exit_status(error)

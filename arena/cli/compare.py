@@ -1,8 +1,6 @@
 """`arena compare`."""
 
-import sys
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
 from typing import Annotated, Any
 
 import typer
@@ -14,7 +12,6 @@ from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
 from arena.cli.reports import print_losses, print_metrics
 from arena.cli.stored import JsonReport, Measure, StoredOptions, TableOptions, report_stream, stored_run
-from arena.errors import UsageError
 from arena.stats.sprt import Sprt
 from arena.text import printable
 from arena.tournament.bot_file import read_bots
@@ -48,7 +45,6 @@ def command(
     tables: TableOptions,
     match: MatchOptions,
     stored: StoredOptions,
-    more: Annotated[list[str] | None, Argument(metavar="", hidden=True)] = None,
     against: Annotated[
         list[str] | None,
         Option(metavar="BOT...", help="Play each against these, not the other. A FILE.toml lists several."),
@@ -66,7 +62,7 @@ def command(
     """
     if report:
         check_suffix(report, [".json"])
-    sprt, progress, field = test.sprt(), Progress(), read_bots(_field(against or [], more or []))
+    sprt, progress, field = test.sprt(), Progress(), read_bots(against or ())
 
     def show(llr: float) -> None:
         progress.note = f"at most; LLR {llr:.2f} (stops at {sprt.lower:.2f} or {sprt.upper:.2f})"
@@ -79,15 +75,6 @@ def command(
     if report:
         export(report, comparison)
     raise typer.Exit(comparison.exit_status)
-
-
-def _field(against: list[str], more: list[str]) -> list[str]:
-    """A flag takes one value, so the rest of `--against A B C` arrives as further arguments."""
-    following = list(dropwhile(lambda word: not word.startswith("--against"), sys.argv))[1:]
-    words = list(takewhile(lambda word: not word.startswith("-"), following))
-    if more and (len(against) != 1 or words not in (more, against + more)):
-        raise UsageError("give two bots, and then any others: NEW OLD --against BOT BOT...")
-    return against + more
 
 
 def _print_comparison(found: Comparison) -> None:

@@ -27,18 +27,24 @@ class StoredOptions(WorkOptions):
     ] = None
 
 
+Cycle = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=VALUE,...", help="An option set; the tables go through the sets. Repeatable."),
+]
+
+
+def option_sets(cycle: list[str] | None) -> list[dict[str, str]]:
+    return [key_values(list(filter(str.strip, each.split(","))), "--cycle") for each in cycle or ()]
+
+
 @dataclass(frozen=True)
 class TableOptions:
     seats: Annotated[str, Option(metavar="N,...", help="Bots at a table; 2,4 mixes two sizes.")] = "2"
-    cycle: Annotated[
-        list[str] | None,
-        Option(metavar="KEY=VALUE,...", help="An option set; the tables go through the sets. Repeatable."),
-    ] = None
+    cycle: Cycle = None
 
     def keywords(self, listed_sets: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
         """As the library takes them. `--cycle` replaces the option sets of a file of bots."""
-        sets = [key_values(list(filter(str.strip, each.split(","))), "--cycle") for each in self.cycle or ()]
-        return {"seats": self.seats, "option_sets": sets or listed_sets}
+        return {"seats": self.seats, "option_sets": option_sets(self.cycle) or listed_sets}
 
 
 Measure = Annotated[str, Option("--by", metavar="NAME", help="What counts: wins, or the margin in score.")]

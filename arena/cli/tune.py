@@ -8,12 +8,12 @@ from typer import Argument, Option
 from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import print_table, repeats_note
-from arena.cli.stored import JsonReport, StoredOptions, report_stream, stored_run
+from arena.cli.stored import Cycle, JsonReport, Measure, StoredOptions, option_sets, report_stream, stored_run
 from arena.errors import UsageError
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.tournament.tuning import Trial, Tuning
+    from arena.tournament.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,15 @@ class SearchOptions:
         list[str] | None,
         Option(metavar="NAME=RANGE", help="0.1:2, 1:8 (whole numbers), 0.001:1:log or a,b,c. Repeatable."),
     ] = None
-    trials: Annotated[int, Option(metavar="N", help="Choices of values to try.")] = 40
-    games: Annotated[int, Option(metavar="N", help="Matches for each trial.")] = 20
-    confirm: Annotated[int, Option(metavar="N", help="Matches for the winner, on fresh seeds.")] = 200
+    by: Measure = "wins"
+    trials: Annotated[
+        int | None,
+        Option(metavar="N", help="Choices of values to try. Default: 20 a parameter, at least 200."),
+    ] = None
+    games: Annotated[int | None, Option(metavar="N", help="Matches for each trial.  [default: 4]")] = None
+    confirm: Annotated[int, Option(metavar="N", help="Matches for the answer, on fresh seeds.")] = 200
     seats: Annotated[int, Option(metavar="N", help="Bots at a table; opponents take turns to fill it.")] = 2
+    cycle: Cycle = None
 
     def parameters(self) -> dict[str, str]:
         ranges: dict[str, str] = {}
@@ -51,34 +56,34 @@ def command(
 
     Example: arena tune "./bot --greed {greed}" @miner --param greed=0.1:2
     """
+    from arena.tournament.bot_file import read_bots
     from arena.tournament.export import check_suffix, export
     from arena.tournament.tuning import tune
 
     if report:
         check_suffix(report, [".json"])
+    listed = read_bots(opponents or ())
     with stored_run("tune", match, stored) as keywords:
-        keywords |= {name: getattr(search, name) for name in ("seats", "trials", "games", "confirm")}
-        tuning = tune(template, opponents or (), parameters=search.parameters(), **keywords)
+        keywords |= {name: getattr(search, name) for name in ("by", "seats", "trials", "games", "confirm")}
+        keywords["option_sets"] = option_sets(search.cycle) or listed.option_sets
+        tuning = tune(template, listed.bots, parameters=search.parameters(), **keywords)
     with report_stream(match):
         _print_tuning(tuning)
     if report:
         export(report, tuning)
 
 
-def _cells(trial: "Trial") -> list[object]:
-    figures = interval(trial.share, ".1%"), interval(trial.score, ".1f"), fault_tally(trial.faults)
-    return [*trial.values.values(), *figures]
-
-
 def _print_tuning(tuning: "Tuning") -> None:
-    best = tuning.best
-    print(f"Seed {tuning.seed}. The play-off among the best of {len(tuning.trials)} trials:\n")
-    header = (*best.values, "Opponents beaten", "Mean score", "Faults")
-    print_table(header, list(map(_cells, tuning.finalists)), right=range(len(header) - 1))
+    best, matches = tuning.best, sum(trial.matches for trial in tuning.trials)
+    assert best is not None
+    print(f"Seed {tuning.seed}. By {tuning.by}, from {len(tuning.trials)} trials and {matches:,} matches:\n")
+    rows = [(name, text, best.values[name]) for name, text in tuning.parameters.items()]
+    print_table(("Parameter", "Range", "Best"), rows, right=(2,))
     print(f"\nBest: {printable(best.command)}")
     print(
         f"Confirmed in {best.matches} matches on fresh seeds: it beat {interval(best.share, '.1%')} of its "
-        f"opponents, with a mean score of {interval(best.score, '.1f')}. Faults: {fault_tally(best.faults)}."
+        f"opponents, by a margin of {interval(best.margin, '.1f')} in score. "
+        f"Faults: {fault_tally(best.faults)}."
     )
     if best.repeats:
         print(repeats_note(best.matches, best.repeats))

@@ -3,7 +3,7 @@
 import math
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, structs
 
@@ -11,12 +11,14 @@ from arena.errors import UsageError
 from arena.match.bots import BotSpec
 
 Value = int | float | str
+Values = dict[str, Value]
 
+MAX_PARAMETERS = 200
 _PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")
 
 
 class Range(Struct, frozen=True):
-    """Whole numbers where both ends are whole."""
+    """The values of a numeric parameter: whole numbers where both ends are whole."""
 
     low: int | float
     high: int | float
@@ -36,6 +38,18 @@ class Range(Struct, frozen=True):
         return self.rounded(
             math.sqrt(self.low) * math.sqrt(self.high) if self.log else self.low / 2 + self.high / 2
         )
+
+    def value_at(self, place: float) -> int | float:
+        """`place` goes from -1 at `low` to 1 at `high`."""
+        share = (place + 1) / 2
+        if self.log:
+            return self.rounded(self.low * (self.high / self.low) ** share)
+        return self.rounded(self.low + (self.high - self.low) * share)
+
+    def place_of(self, value: float) -> float:
+        if self.log:
+            return 2 * math.log(value / self.low) / math.log(self.high / self.low) - 1
+        return 2 * (value - self.low) / (self.high - self.low) - 1
 
 
 Parameter = Range | tuple[str, ...]
@@ -57,6 +71,36 @@ def parse_parameter(name: str, text: str) -> Parameter:
     if not -1e15 < low < high < 1e15 or (log and low <= 0):
         raise UsageError(f"{name}={text}: LOW must be below HIGH, both finite, and above 0 with :log")
     return Range(low, high, log)
+
+
+class Space:
+    """All the parameters of a search. A *point* is their values as `arena.stats.optimiser` takes them."""
+
+    def __init__(self, ranges: Mapping[str, str]) -> None:
+        if len(ranges) > MAX_PARAMETERS:
+            raise UsageError(f"a search takes up to {MAX_PARAMETERS} parameters, not {len(ranges)}")
+        self._parameters = {name: parse_parameter(name, text) for name, text in sorted(ranges.items())}
+
+    def choices(self) -> list[int]:
+        return [0 if isinstance(each, Range) else len(each) for each in self._parameters.values()]
+
+    def middle(self) -> Values:
+        return {
+            name: each.middle() if isinstance(each, Range) else each[0]
+            for name, each in self._parameters.items()
+        }
+
+    def values(self, point: Sequence[float]) -> Values:
+        return {
+            name: each.value_at(place) if isinstance(each, Range) else each[int(place)]
+            for (name, each), place in zip(self._parameters.items(), point, strict=True)
+        }
+
+    def point(self, values: Values) -> list[float]:
+        return [
+            each.place_of(float(values[name])) if isinstance(each, Range) else each.index(str(values[name]))
+            for name, each in self._parameters.items()
+        ]
 
 
 def check_placeholders(template: BotSpec, names: set[str]) -> None:

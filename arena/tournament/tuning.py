@@ -1,47 +1,55 @@
-"""Which parameters? A search with Optuna's TPE, a play-off among the best, and a check on fresh seeds.
+"""Which parameters? A search over many short trials, and a check of its answer on fresh seeds.
 
-The best of many noisy trials has been lucky, so only the last stage's figure is fair to quote.
+The answer is fitted to the search's results, so only the check's figure is fair to quote.
 """
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from statistics import fmean
 from typing import Any
 
-import optuna
+import msgspec
 from msgspec import Struct, structs
-from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
 from arena.errors import UsageError
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotLike, BotSpec
 from arena.match.config import MatchConfig
 from arena.stats.intervals import Estimate, SeedMean
+from arena.stats.optimiser import Optimiser
 from arena.stats.repeats import Repeats
+from arena.store.database import Entry, Store
+from arena.store.selection import ALL, Selection
+from arena.tournament.evidence import Measure, measure_named, score_lead
 from arena.tournament.formats import share_beaten
-from arena.tournament.parameters import Parameter, Range, Value, check_placeholders, fill, parse_parameter
-from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for
+from arena.tournament.parameters import Space, Values, check_placeholders, fill
+from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for, stored_settings
 from arena.tournament.seating import rotations
 
-FINALISTS = 4
-PLAY_OFF_FACTOR = 2
-# A trial is chosen without the results of this many before it, however many workers there are.
-LAG = 2
+GAMES_A_TRIAL = 4
+LEAST_TRIALS, TRIALS_A_PARAMETER = 200, 20
+# A tuning that release 0.1.0 began ends as it would have then: in a play-off among its best trials.
+FINALISTS, PLAY_OFF_FACTOR = 4, 2
 
 
 class Trial(Struct):
     """One choice of values, and how it did.
 
-    `share` is that of the opponents beaten, a tie counting half. `lead` is in score, from -1 to 1.
-    `repeats` counts the matches that were the same game as an earlier one.
+    share:    of the opponents beaten, a tie counting half.
+    margin:   how far its score lay above the mean of theirs.
+    lead:     that margin as a part of the scores, from -1 to 1.
+    repeats:  the matches that were the same game as an earlier one.
     """
 
-    values: dict[str, Value]
+    values: Values
     command: str
     matches: int
     repeats: int
     share: Estimate
     score: Estimate
+    margin: Estimate
     lead: float
     faults: dict[str, int]
 
@@ -52,10 +60,14 @@ class Trial(Struct):
 
 
 class Tuning(Struct):
-    """The report of `tune`. `best` has only the matches that confirmed it; `trials` is in order."""
+    """The report of `tune`. `best` has the matches that confirmed the answer, and is None until there is one.
 
-    best: Trial
-    finalists: list[Trial]
+    `parameters` has each one's range as it was given. `trials` is in the order of the search.
+    """
+
+    best: Trial | None
+    by: Measure
+    parameters: dict[str, str]
     trials: list[Trial]
     seed: int
     db: str
@@ -67,9 +79,11 @@ def tune(
     game: str | None = None,
     *,
     parameters: Mapping[str, str],
+    by: str = "wins",
     seats: int = 2,
-    trials: int = 40,
-    games: int = 20,
+    option_sets: Sequence[Mapping[str, Any]] = (),
+    trials: int | None = None,
+    games: int | None = None,
     confirm: int = 200,
     db: Database = None,
     on_result: OnResult = None,
@@ -77,143 +91,198 @@ def tune(
 ) -> Tuning:
     """Search for the values of the `{name}`s in `template`, or resume the search in `db`.
 
-    `games` is for each trial, and `confirm` for the winner. `on_result` gets every match in order, those
-    from before a resume too. The other keywords are those of `RunSettings`, and game options.
+    `by` is "wins" or "score". `games` is for each trial, and `confirm` for the answer. `on_result` gets every
+    match in order, those from before a resume too. The other keywords are those of `RunSettings`, and game
+    options.
     """
     if isinstance(opponents, str) or not opponents:
         raise UsageError("give a list of opponents after the command to tune")
+    template, space, stored = BotSpec.of(template), Space(parameters), stored_settings(db)
+    check_placeholders(template, set(parameters))
+    if trials is None:
+        trials = stored.get("trials", max(LEAST_TRIALS, TRIALS_A_PARAMETER * len(parameters)))
+    games = stored.get("games", GAMES_A_TRIAL) if games is None else games
     if min(trials, games, confirm) < 1 or seats < 2:
         raise UsageError("trials, games and confirming games must be at least 1, and seats at least 2")
-    template = BotSpec.of(template)
-    space = {name: parse_parameter(name, text) for name, text in parameters.items()}
-    check_placeholders(template, set(space))
     settings = settings_for(db, game, keywords, [template, *opponents])
     seeds, confirming_seeds = math.ceil(games / seats), math.ceil(confirm / seats)
-    middle = {name: each.middle() if isinstance(each, Range) else each[0] for name, each in space.items()}
+    has_play_off = bool(stored) and stored.get("play-off", True)
+    play_off = min(trials, FINALISTS) * PLAY_OFF_FACTOR * has_play_off
     plan = Plan(
         kind="tune",
-        bots=[_candidate(template, middle, 0), *opponents],
+        bots=[_candidate(template, space.middle(), "trial 1"), *opponents],
         seats=[seats],
-        configs=[settings.config],
-        most_matches=((trials + min(trials, FINALISTS) * PLAY_OFF_FACTOR) * seeds + confirming_seeds) * seats,
-        terms={
-            "trials": trials,
-            "games": games,
-            "parameters": {name: parameters[name] for name in sorted(space)},
-        },
+        configs=settings.configs([seats], option_sets),
+        most_matches=((trials + play_off) * seeds + confirming_seeds) * seats,
+        terms={"trials": trials, "games": games, "parameters": dict(parameters), "by": measure_named(by)}
+        | ({} if has_play_off else {"play-off": False}),
         lengths={"confirm": confirm},
     )
     with open_run(plan, settings, db, on_result) as run:
-        candidates = _Candidates(run, template, len(opponents), seats, settings.config, [(0, middle)])
-        searched = _search(candidates, space, trials, seeds)
-        leaders = sorted(range(trials), key=lambda number: -searched[number].merit)[:FINALISTS]
-        play_off = {number: candidates.play(number, PLAY_OFF_FACTOR * seeds) for number in leaders}
-        finalists = {number: candidates.judge(number, tables) for number, tables in play_off.items()}
-        ranked = sorted(finalists, key=lambda n: -PLAY_OFF_FACTOR * finalists[n].merit - searched[n].merit)
-        best = candidates.judge(ranked[0], candidates.play(ranked[0], confirming_seeds))
-        return Tuning(best, [finalists[number] for number in ranked], searched, run.seed, str(run.store.path))
+        search = _Search(run, template, space, len(opponents), seats, plan.configs, has_play_off)
+        search.try_out(trials, seeds)
+        id, values = search.play_off(PLAY_OFF_FACTOR * seeds) if has_play_off else search.answer()
+        run.store.put_settings(best={"id": id, "values": values, "first": run.matches})
+        search.play(id, confirming_seeds)
+        run.finish()
+        return stored_tuning(run.store)
 
 
-def _candidate(template: BotSpec, values: Mapping[str, Value], number: int) -> BotSpec:
-    return structs.replace(fill(template, values), name=f"trial {number + 1}")
+def trials_known(number: int) -> int:
+    """How many trials' results the choice of this one rests on, however many workers there are."""
+    return max(0, number - max(2, number // 8))
 
 
-class _Candidates(Struct):
-    """Plays candidates against the opponents, entrants 1 and up. `entered` has each id with its values."""
+def _candidate(template: BotSpec, values: Values, name: str) -> BotSpec:
+    return structs.replace(fill(template, values), name=name)
 
-    run: Run
-    template: BotSpec
-    opponents: int
-    seats: int
-    config: MatchConfig
-    entered: list[tuple[int, dict[str, Value]]]
 
-    def add(self, values: dict[str, Value]) -> None:
-        bot = _candidate(self.template, values, len(self.entered))
-        self.entered.append((self.run.enter(bot, str(bot.name)), values))
+class _Search:
+    """Plays trials against the opponents, who are entrants 1 and up. The first trial is entered already."""
 
-    def play(self, number: int, seeds: int) -> list[range]:
-        """Every candidate meets the same run of opponents, on seeds of its own."""
-        tables, others = [], self.seats - 1
+    def __init__(
+        self,
+        run: Run,
+        template: BotSpec,
+        space: Space,
+        opponents: int,
+        seats: int,
+        configs: Sequence[MatchConfig],
+        same_opponents: bool,
+    ) -> None:
+        self._run, self._template, self._space = run, template, space
+        self._opponents, self._seats, self._configs = opponents, seats, configs
+        self._same_opponents = same_opponents
+        self._stored = run.store.settings()
+        self._optimiser = Optimiser(space.choices())
+        self._asked: list[tuple[int, Values, list[range]]] = []
+        self._judged: list[Trial] = []
+        # For each seed played: the point, the opponents and options that it met, and its result.
+        self._results: list[tuple[list[float], object, float | None]] = []
+
+    def try_out(self, trials: int, seeds: int) -> None:
+        self._asked.append((0, self._space.middle(), self.play(0, seeds)))
+        for number in range(1, trials):
+            self._judge_up_to(trials_known(number))
+            if self._optimiser.is_due(len(self._results)):
+                self._fit()
+            name = f"trial {number + 1}"
+            point = self._optimiser.suggest(derive_seed(self._run.seed, name))
+            id, values = self._enter(name, point)
+            self._asked.append((id, values, self.play(id, seeds)))
+        self._judge_up_to(trials)
+
+    def answer(self) -> tuple[int, Values]:
+        self._fit()
+        return self._enter("answer", self._optimiser.peak.tolist())
+
+    def play_off(self, seeds: int) -> tuple[int, Values]:
+        leaders = sorted(zip(self._judged, self._asked, strict=True), key=lambda each: -each[0].merit)
+        finals = [(trial, id, self.play(id, seeds)) for trial, (id, _, _) in leaders[:FINALISTS]]
+
+        def merit(final: tuple[Trial, int, list[range]]) -> float:
+            trial, id, tables = final
+            return trial.merit + PLAY_OFF_FACTOR * _judge(id, {}, "", map(self._run.results, tables)).merit
+
+        trial, id, _ = max(finals, key=merit)
+        return id, trial.values
+
+    def play(self, id: int, seeds: int) -> list[range]:
+        """The option sets come round in turn, and the opponents once a cycle of those."""
+        tables, others = [], self._seats - 1
         for sample in range(seeds):
-            rivals = [1 + (sample * others + seat) % self.opponents for seat in range(others)]
-            tables.append(self.run.play(rotations([self.entered[number][0], *rivals], sample), self.config))
+            turn, config = divmod(sample if self._same_opponents else self._run.samples, len(self._configs))
+            rivals = [1 + (turn * others + seat) % self._opponents for seat in range(others)]
+            tables.append(self._run.play(rotations([id, *rivals], turn), self._configs[config]))
         return tables
 
-    def judge(self, number: int, tables: list[range]) -> Trial:
-        id, values = self.entered[number]
-        shares, scores, rival_scores = SeedMean(), SeedMean(), 0.0
-        faults: Counter[str] = Counter()
-        repeats = Repeats()
-        for table in tables:
-            entries = [entry for entry in self.run.results(table) if not entry.unscored]
-            for entry in entries:
-                repeats.add(entry.lineup, entry.fingerprint)
-            scored = [(entry.result, entry.lineup.index(id)) for entry in entries]
-            if scored:
-                own = [result.players[seat] for result, seat in scored]
-                shares.add(sum(share_beaten(result, seat) for result, seat in scored), len(scored))
-                scores.add(sum(player.score for player in own), len(scored))
-                rival_scores += sum(
-                    p.score for result, seat in scored for p in result.players if p.seat != seat
-                )
-                faults.update(player.fault.kind for player in own if player.fault)
-        rivals = rival_scores / (self.seats - 1)
-        lead = (scores.total - rivals) / max(1, abs(scores.total) + abs(rivals))
-        command = fill(self.template, values).command
-        share, score = shares.share(repeats.weight), scores.mean(weight=repeats.weight)
-        return Trial(values, command, shares.matches, repeats.count, share, score, lead, dict(faults))
+    def _enter(self, name: str, point: list[float]) -> tuple[int, Values]:
+        # A stored choice stands, so that a resumed search does not depend on how another machine rounds.
+        values = self._stored.get(name) or self._space.values(point)
+        self._run.store.put_settings(**{name: values})
+        return self._run.enter(_candidate(self._template, values, name), name), values
+
+    def _judge_up_to(self, count: int) -> None:
+        for id, values, tables in self._asked[len(self._judged) : count]:
+            played = [self._run.results(table) for table in tables]
+            self._judged.append(_judge(id, values, fill(self._template, values).command, played))
+            self._run.store.put_settings(
+                **{f"result {len(self._judged)}": msgspec.to_builtins(self._judged[-1])}
+            )
+            for entries in played:
+                if (seed := _judge(id, values, "", [entries])).matches:
+                    met = *sorted(set(entries[0].lineup) - {id}), str(entries[0].options), entries[0].position
+                    margin = None if seed.faults else seed.margin.value
+                    result = seed.merit if self._stored["by"] == "wins" else margin
+                    self._results.append((self._space.point(values), met, result))
+
+    def _fit(self) -> None:
+        """By score, a fault counts as the worst margin. What an opponent or option costs all is taken out."""
+        worst = min((result for _, _, result in self._results if result is not None), default=0)
+        results = [worst if result is None else result for _, _, result in self._results]
+        mean, by_conditions = fmean(results or [0]), defaultdict(list)
+        for (_, met, _), result in zip(self._results, results, strict=True):
+            by_conditions[met].append(result - mean)
+        # Where few trials met these conditions, their results say more about the trials.
+        offsets = {met: sum(gaps) / (len(gaps) + 4) for met, gaps in by_conditions.items()}
+        fair = [result - offsets[met] for (_, met, _), result in zip(self._results, results, strict=True)]
+        self._optimiser.fit([point for point, _, _ in self._results], fair)
 
 
-def _search(candidates: _Candidates, space: dict[str, Parameter], trials: int, seeds: int) -> list[Trial]:
-    optimiser = _Optimiser(space, candidates.run.seed)
-    store = candidates.run.store
-    stored = store.settings()
-    tables = [candidates.play(0, seeds)]
-    judged: list[Trial] = []
-    for number in range(1, trials):
-        if number > LAG:
-            judged.append(candidates.judge(len(judged), tables[len(judged)]))
-            optimiser.tell(judged[-1])
-        # The stored choice stands, so that another release of Optuna can resume the search.
-        values = stored.get(f"trial {number + 1}") or optimiser.ask(number)
-        store.put_settings(**{f"trial {number + 1}": values})
-        candidates.add(values)
-        tables.append(candidates.play(number, seeds))
-    return judged + [candidates.judge(number, tables[number]) for number in range(len(judged), trials)]
+def _judge(id: int, values: Values, command: str, seeds: Iterable[Iterable[Entry]]) -> Trial:
+    """How an entrant did in these matches, which come a seed at a time."""
+    shares, scores, margins, repeats = SeedMean(), SeedMean(), SeedMean(), Repeats()
+    rival_scores = 0.0
+    faults: Counter[str] = Counter()
+    for entries in seeds:
+        if not (scored := [entry for entry in entries if not entry.unscored]):
+            continue
+        own = [entry.result.players[entry.lineup.index(id)] for entry in scored]
+        shares.add(sum(share_beaten(entry.result, entry.lineup.index(id)) for entry in scored), len(scored))
+        scores.add(sum(player.score for player in own), len(scored))
+        margins.add(sum(score_lead(entry, id) for entry in scored), len(scored))
+        faults.update(player.fault.kind for player in own if player.fault)
+        for entry, player in zip(scored, own, strict=True):
+            repeats.add(entry.lineup, entry.fingerprint)
+            rival_scores += fmean(other.score for other in entry.result.players if other is not player)
+    lead = (scores.total - rival_scores) / max(1, abs(scores.total) + abs(rival_scores))
+    weight = repeats.weight
+    estimates = shares.share(weight), scores.mean(weight=weight), margins.mean(weight=weight)
+    return Trial(values, command, shares.matches, repeats.count, *estimates, lead, dict(faults))
 
 
-class _Optimiser:
-    """Each choice depends on the trials told so far and on its own number, not on earlier choices."""
+def stored_tuning(store: Store) -> Tuning:
+    """The report on the tuning in a database, which may still be running."""
+    stored, versions = store.settings(), store.entrants()
+    seats, space = stored["seats"], Space(stored["parameters"])
+    each = math.ceil(stored["games"] / seats) * seats
 
-    def __init__(self, space: dict[str, Parameter], seed: int) -> None:
-        self._space = space
-        self._seed = seed
-        self._distributions = {name: _distribution(space[name]) for name in sorted(space)}
-        verbosity = optuna.logging.get_verbosity()
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
-        self._study = optuna.create_study(direction="maximize")
-        optuna.logging.set_verbosity(verbosity)
+    def judged(id: int, values: Values, numbers: range) -> Trial:
+        seeds = groupby(store.walk(Selection(numbers)), lambda entry: entry.number // seats)
+        return _judge(id, values, versions[id].command, (entries for _, entries in seeds))
 
-    def tell(self, trial: Trial) -> None:
-        self._study.add_trial(
-            optuna.create_trial(params=trial.values, distributions=self._distributions, value=trial.merit)
-        )
-
-    def ask(self, number: int) -> dict[str, Value]:
-        seed = derive_seed(self._seed, f"trial {number}", 32)
-        self._study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=8)
-        asked = self._study.ask(self._distributions)
-        self._study.tell(asked, state=optuna.trial.TrialState.FAIL)
-        return {
-            name: each.rounded(asked.params[name]) if isinstance(each, Range) else asked.params[name]
-            for name, each in self._space.items()
-        }
+    trials, tried = [], [versions[0], *versions[stored["number of bots"] :]][: stored["trials"]]
+    for index, version in enumerate(tried):
+        if known := stored.get(f"result {index + 1}"):
+            trials.append(msgspec.convert(known, Trial))
+        else:
+            values = stored[version.name] if index else space.middle()
+            trials.append(judged(version.id, values, range(index * each, (index + 1) * each)))
+    best = stored.get("best") or _best_of_format_1(store, stored, trials, each)
+    return Tuning(
+        best and judged(best["id"], best["values"], range(best["first"], ALL.stop)),
+        stored["by"],
+        stored["parameters"],
+        [trial for trial in trials if trial.matches],
+        stored["seed"],
+        str(store.path),
+    )
 
 
-def _distribution(parameter: Parameter) -> BaseDistribution:
-    if not isinstance(parameter, Range):
-        return CategoricalDistribution(parameter)
-    if parameter.whole:
-        return IntDistribution(int(parameter.low), int(parameter.high), log=parameter.log)
-    return FloatDistribution(parameter.low, parameter.high, log=parameter.log)
+def _best_of_format_1(store: Store, stored: dict[str, Any], trials: list[Trial], each: int) -> Any:
+    """It stored no answer: that is the trial which played after the play-off."""
+    first = (stored["trials"] + min(stored["trials"], FINALISTS) * PLAY_OFF_FACTOR) * each
+    for entry in store.entries(after=first - 1, limit=1):
+        (id,) = {id for id in entry.lineup if not 0 < id < stored["number of bots"]}
+        return {"id": id, "values": trials[id and id - stored["number of bots"] + 1].values, "first": first}
+    return None

@@ -89,4 +89,4 @@ def test_a_batch_of_built_ins_imports_nothing_heavy(cli):
     done = cli("run", "@random", "@random", *flags, env=env)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "arena.tournament.batch" in imported
-    assert not imported & {"numpy", "optuna", "trio", "sqlite3", "multiprocessing", "cloudpickle"}
+    assert not imported & {"numpy", "trio", "sqlite3", "multiprocessing", "cloudpickle"}

@@ -80,6 +80,13 @@ def test_compare_gives_its_verdict_as_the_exit_status(cli, tmp_path, arguments, 
     assert words in json.loads((tmp_path / "report.json").read_text())["explanation"]
 
 
+def test_against_and_from_take_several_values(cli, tmp_path):
+    assert cli("run", "@miner", "@idle", "--games", 4, *SMALL).returncode == 0
+    book = ["--from", *sorted((tmp_path / "replays").iterdir()), "--turn", 3]
+    done = cli("compare", "@idle", "@random", "--against", "@miner", "@idle", *book, "--games", 4, "-j", 1)
+    assert "Against @miner, @idle #2, does @idle finish higher than @random?" in done.stdout
+
+
 def test_tune_prints_the_best_command(cli, tmp_path):
     (tmp_path / "buyer.sh").write_text(BUYER)
     sizes = ["--trials", 6, "--games", 2, "--confirm", 2]
