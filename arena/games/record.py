@@ -137,13 +137,12 @@ class CompactRecord(RecordHead, kw_only=True):
             raise UsageError(f"it has a journal, and {game.name} cannot read one")
         steps: list[Step] = []
         for step in load(game.read_journal)(self):
+            if self.replies is not None and 0 < len(steps) <= len(self.replies):
+                step.replies = self.replies[len(steps) - 1]
             on_step(step)
             steps.append(step)
-        if self.replies is not None:
-            if len(self.replies) != len(steps) - 1:
-                raise UsageError(f"it has replies for {len(self.replies)} of {len(steps) - 1} steps")
-            for step, replies in zip(steps[1:], self.replies, strict=True):
-                step.replies = replies
+        if self.replies is not None and len(self.replies) != len(steps) - 1:
+            raise UsageError(f"it has replies for {len(self.replies)} of {len(steps) - 1} steps")
         return Record(**self.head(), scene=steps[0].changes, steps=steps[1:])
 
 

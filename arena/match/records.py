@@ -13,7 +13,7 @@ import msgspec
 import zstandard
 from msgspec import Raw
 
-from arena.bounded import MemoryBudget, TooLarge, count_values, decode_list
+from arena.bounded import MemoryBudget, TooLarge, decode_list, weigh
 from arena.errors import ArenaError, UsageError
 from arena.files import read_bytes, write_new
 from arena.games import interface
@@ -25,8 +25,11 @@ SUFFIX = ".arena"
 MAX_BYTES = 256 << 20
 MAX_FRAMES = 10_000
 MAX_STEPS = 1_000_000
-MAX_SCENE_VALUES = 4_000_000
-_STEP_BYTES = 400  # in memory, beside its replies and its changes
+MAX_OPTIONS_BYTES = 16 << 20
+MAX_REPLY_LENGTH = 2_000_000
+# In memory, beside their text: a step, a plain reply, and at most a value within any reply.
+_STEP_BYTES, _REPLY_BYTES, _REPLY_VALUE_BYTES = 220, 400, 64
+_SMALL_SCENE = 256 << 10  # too small to be worth weighing
 _INPUT_STEP = 1024  # zstd expands at most about 32,000 times, so a step unpacks to 32 MiB at most
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -121,9 +124,14 @@ def _read(text: bytes, source: str) -> Record:
         record = (_from_journal if "journal" in parts else _from_steps)(parts, MemoryBudget(text))
         seats = range(len(record.result.players))
         listed = [[each.seat for each in listing] for listing in (record.result.players, record.greetings)]
-        replies = (reply for step in record.steps for reply in step.replies)
+        replies = [reply for step in record.steps for reply in step.replies]
         if listed != [list(seats)] * 2 or any(reply.seat not in seats for reply in replies):
             raise UsageError("it names seats that are not at the table")
+        # A game reads both when it plays the record again, at many bytes a character.
+        if len(parts["options"]) > MAX_OPTIONS_BYTES:
+            raise TooLarge(f"has more than the limit of {MAX_OPTIONS_BYTES >> 20} MiB of options")
+        if any(len(reply.text or "") > MAX_REPLY_LENGTH for reply in replies):
+            raise TooLarge(f"has more than the limit of {MAX_REPLY_LENGTH:,} characters in a reply")
     return record
 
 
@@ -138,21 +146,30 @@ def _naming(source: str, verdict: str) -> Iterator[None]:
 
 
 def _from_journal(parts: dict[str, Raw], budget: MemoryBudget) -> Record:
+    given = parts.pop("replies", Raw(b"null"))
     compact = budget.decode(msgspec.json.encode(parts), CompactRecord)
-    return compact.expanded(lambda step: budget.spend(_STEP_BYTES + 2 * len(step.changes)))
+    if given != Raw(b"null"):
+        compact.replies = budget.decode(bytes(given), list[list[Reply]], _REPLY_VALUE_BYTES)
+
+    def weigh_step(step: Step) -> None:
+        budget.keep(_STEP_BYTES + (_REPLY_BYTES if compact.replies is None else 0))
+        budget.keep_text(len(step.changes))
+
+    return compact.expanded(weigh_step)
 
 
 def _from_steps(parts: dict[str, Raw], budget: MemoryBudget) -> Record:
-    """Scenes stay text, so they cost the budget nothing more. Whoever looks decodes one at a time."""
+    """Scenes stay text. Whoever looks decodes one at a time, so the budget leaves room for the heaviest."""
     if not {"scene", "steps"} <= parts.keys():
         raise UsageError("it lacks its scene or its steps")
     scene, outlines = parts.pop("scene"), decode_list(parts.pop("steps"), _StepOutline, MAX_STEPS, "steps")
-    budget.spend(_STEP_BYTES * len(outlines))
+    budget.keep(_STEP_BYTES * len(outlines))
     for part in (scene, *(step.changes for step in outlines)):
-        if len(part) > MAX_SCENE_VALUES and count_values(part) > MAX_SCENE_VALUES:
-            raise TooLarge(f"has a scene with more than the limit of {MAX_SCENE_VALUES:,} values")
+        if len(part) > _SMALL_SCENE:
+            budget.borrow(len(part) + weigh(part))
     head = budget.decode(msgspec.json.encode(parts), RecordHead)
-    replies = budget.decode(msgspec.json.encode([step.replies for step in outlines]), list[list[Reply]])
+    all_replies = msgspec.json.encode([step.replies for step in outlines])
+    replies = budget.decode(all_replies, list[list[Reply]], _REPLY_VALUE_BYTES)
     steps = [Step(step.turn, given, step.changes) for step, given in zip(outlines, replies, strict=True)]
     return Record(**head.head(), scene=scene, steps=steps)
 

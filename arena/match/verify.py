@@ -1,7 +1,9 @@
 """Holding a record against the rules."""
 
 import os
+from collections.abc import Iterable
 from itertools import chain
+from reprlib import Repr
 from typing import Any
 
 import msgspec
@@ -69,7 +71,7 @@ def _result_difference(match: Match, record: Record) -> str | None:
 
 
 def _json_difference(path: str, recorded: msgspec.Raw, found: bytes) -> str | None:
-    if bytes(recorded) == found:
+    if recorded == msgspec.Raw(found):
         return None
     try:
         return _difference(path, msgspec.json.decode(recorded), msgspec.json.decode(found))
@@ -80,11 +82,18 @@ def _json_difference(path: str, recorded: msgspec.Raw, found: bytes) -> str | No
 def _difference(path: str, recorded: Any, found: Any) -> str | None:
     if recorded == found:
         return None
+    parts: Iterable[tuple[str, Any, Any]] = ()  # made one at a time, as a scene may have millions
     if isinstance(recorded, dict) and isinstance(found, dict):
-        parts = [(f"{path}.{key}", recorded.get(key), found.get(key)) for key in {**recorded, **found}]
+        keys = chain(recorded, (key for key in found if key not in recorded))
+        parts = ((f"{path}.{key:.120}", recorded.get(key), found.get(key)) for key in keys)
     elif isinstance(recorded, list) and isinstance(found, list) and len(recorded) == len(found):
-        parts = [(f"{path}[{index}]", *pair) for index, pair in enumerate(zip(recorded, found, strict=True))]
-    else:
-        parts = []
+        parts = ((f"{path}[{index}]", each, found[index]) for index, each in enumerate(recorded))
     inner = next(filter(None, (_difference(*part) for part in parts)), None)
-    return inner or f"{path} is {recorded!r:.120} in the record, but {found!r:.120} by the rules"
+    return inner or f"{path} is {_brief(recorded)} in the record, but {_brief(found)} by the rules"
+
+
+def _brief(value: Any) -> str:
+    """A plain `repr` would first spell out all of a swollen value."""
+    brief = Repr()
+    brief.maxlevel, brief.maxstring, brief.maxother = 3, 120, 120
+    return brief.repr(value)[:120]

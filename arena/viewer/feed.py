@@ -1,28 +1,38 @@
 """What the viewer's page is sent."""
 
 import os
+from codecs import iterdecode
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
+from arena.errors import UsageError
 from arena.files import read_bytes
 from arena.games.record import Record
 from arena.web.rows import Link
 
 MAX_FLOG_BYTES = 128 << 20
+_PIECE = 1 << 20
 
 
 class Flog(Struct):
     """A Fluorine f-log as it was saved. The page reads it, as it does one that is dropped on it."""
 
     name: str
-    text: str
+    text: Raw  # a JSON string, as one `str` of it could take four bytes a character
 
 
 def read_flog(path: str | os.PathLike[str]) -> Flog:
+    data, quoted = read_bytes(path, MAX_FLOG_BYTES), bytearray(b'"')
+    pieces = (data[start : start + _PIECE] for start in range(0, len(data), _PIECE))
     # A bot that was killed may have stopped in the middle of a character.
-    return Flog(shown_name(os.path.basename(path)), read_bytes(path, MAX_FLOG_BYTES).decode(errors="replace"))
+    for text in iterdecode(pieces, "utf-8", "replace"):
+        quoted += json.encode(text)[1:-1]
+        if len(quoted) > 2 * MAX_FLOG_BYTES:  # escaping JSON at most doubles it
+            raise UsageError(f"{path} is not an f-log: it is not text")
+    quoted += b'"'
+    return Flog(shown_name(os.path.basename(path)), Raw(quoted))
 
 
 def shown_name(path: str | os.PathLike[str]) -> str:

@@ -1,5 +1,6 @@
 import os
 import stat
+import tracemalloc
 from pathlib import Path
 
 import msgspec
@@ -9,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
+from arena import bounded
 from arena.errors import UsageError
 from arena.files import write_atomic, write_new
+from arena.games.halite.hlt_export import export as export_hlt
 from arena.games.interface import Fault
 from arena.games.record import Metric, Note, Reply, resimulate, restart
 from arena.games.registry import find_game, parse_options
@@ -18,6 +21,8 @@ from arena.games.scene import difference, patched
 from arena.match import records
 from arena.match.referee import Referee
 from arena.match.stderr_log import StderrLog
+from arena.viewer import feed
+from bench.soak_records import keys, many, swollen
 from tests.match.bots import files_limited_to
 
 STORED = Path(__file__).parent / "stored"
@@ -67,6 +72,93 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(records, "MAX_BYTES", 1 << 20)
     with pytest.raises(UsageError, match="limit of 1 MiB"):
         records.decode(zstandard.compress(bytes(2 << 20)))
+
+
+def test_every_frame_of_a_file_is_read(data):
+    text, whole = zstandard.decompress(data), records.decode(data)
+    skippable = b"\x50\x2a\x4d\x18\x01\0\0\0x"
+    assert records.decode(skippable + zstandard.compress(text[:99]) + zstandard.compress(text[99:])) == whole
+    for more, message in (
+        (data, "trailing characters"),
+        (data[:-9], "truncated"),
+        (b"and junk", "damaged"),
+        (skippable * 10_000, "limit of 10,000 zstd frames"),
+    ):
+        with pytest.raises(UsageError, match=message):
+            records.decode(data + more)
+
+
+@pytest.mark.parametrize("name", ["json", "hlt"])
+def test_an_export_opens_as_an_editor_saves_it(data, tmp_path, name):
+    record, path = records.decode(data), tmp_path / f"match.{name}"
+    exported = records.unpack(export_hlt(record), "") if name == "hlt" else msgspec.json.encode(record)
+    text = msgspec.json.format(exported).decode() + "\n"
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    assert arena.verify(arena.load(path)) is None
+    path.write_text(text, "utf-16")
+    with pytest.raises(UsageError, match="UTF-16 text: save it as UTF-8"):
+        arena.load(path)
+
+
+REPLY = ["steps", 0, "replies", 0]
+WIDE = ('"😀' + "a" * 3_500_000 + '"').encode()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "place", "filling", "message"),
+    [
+        (".arena", [*REPLY, "notes"], many(b"{}", 300_000), "memory"),
+        (".arena", [*REPLY, "notes"], many(b"{}", 300_000) + b',"notes":[]', "memory"),
+        (".arena", [*REPLY, "metrics"], keys(200_000), "memory"),
+        (".arena", [*REPLY, "stderr"], WIDE, "memory"),
+        (".arena", [*REPLY, "stderr"], WIDE.replace("😀".encode(), b"\\ud83d\\ude00"), "memory"),
+        (".arena", ["steps", 0, "changes", "a"], many(b"[]", 300_000), "memory"),
+        (".arena", ["scene", "a"], many(b"[]", 300_000), "memory"),
+        (".arena", ["options", "a"], many(b"[]", 300_000), "memory"),
+        (".arena", [*REPLY, "text"], b'"%s"' % (b"g " * 1_000_001), "characters in a reply"),
+        (".arena", ["stderr"], many(b'"ab"', 300_000), "memory"),
+        (".arena", ["steps"], many(b'{"turn":1,"replies":[],"changes":{}}', 20_000), "1,000 steps"),
+        (".hlt", ["full_frames", 1, "moves", "0"], many(b'{"type":"g"}', 200_000), "memory"),
+        (".hlt", ["GAME_CONSTANTS", "a"], many(b"[]", 100_000), "65,536 bytes of constants"),
+        (
+            ".hlt",
+            ["full_frames", 1, "events"],
+            many(b'{"type":"construct","location":{"x":0,"y":0}}', 2001),
+            "2,000 dropoffs",
+        ),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
+)
+def test_a_swollen_file_is_refused_before_it_takes_the_memory(
+    data, tmp_path, monkeypatch, suffix, place, filling, message
+):
+    monkeypatch.setattr(bounded, "MAX_MEMORY", 16 << 20)
+    monkeypatch.setattr(records, "MAX_STEPS", 1000)
+    path = tmp_path / f"match{suffix}"
+    plain = records.unpack(export_hlt(records.decode(data)) if suffix == ".hlt" else data, "")
+    path.write_bytes(plain)
+    arena.load(path)
+    path.write_bytes(zstandard.compress(swollen(plain, place, filling)))
+    monkeypatch.setattr(records, "MAX_BYTES", 4 << 20)
+    tracemalloc.start()
+    try:
+        with pytest.raises(
+            UsageError, match=f"match{suffix} (has|would take) more than the limit of .*{message}"
+        ):
+            arena.load(path)
+        assert tracemalloc.get_traced_memory()[1] < 16 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_an_f_log_is_passed_on_as_its_text_and_one_that_swells_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(feed, "_PIECE", 3)
+    monkeypatch.setattr(feed, "MAX_FLOG_BYTES", 100)
+    (path := tmp_path / "f.json").write_bytes('[{"msg": "é😀\\""},\r\n{"msg": "😀'.encode()[:-1])
+    assert msgspec.json.decode(feed.read_flog(path).text) == path.read_bytes().decode(errors="replace")
+    path.write_bytes(bytes(100))
+    with pytest.raises(UsageError, match="not an f-log"):
+        feed.read_flog(path)
 
 
 @given(

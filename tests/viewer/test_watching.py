@@ -199,6 +199,9 @@ def test_an_f_log_is_added_in_the_page_and_a_bad_one_is_explained(page, show, re
     (tmp_path / "bad.json").write_text('[{"t": 1}]')
     picker.set_input_files(tmp_path / "bad.json")
     expect(page.locator(".toast")).to_contain_text("bad.json is not an f-log: entry 1 lacks a number")
+    (tmp_path / "swollen.json").write_text("[" + "{}," * 3_000_000)
+    picker.set_input_files(tmp_path / "swollen.json")
+    expect(page.locator(".toast")).to_contain_text("over the limit of 3,000,000 entries")
 
 
 @only_chromium

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from arena.bounded import MemoryBudget, TooLarge
 from arena.errors import UsageError
 from arena.games.halite import scene, wire
 from arena.games.halite.descriptor import GAME
@@ -32,6 +33,13 @@ from arena.games.halite.state import (
 from arena.games.interface import Clock, Fault, Setup
 from arena.games.record import PlayerResult, Record, Reply, Result, Step
 from arena.games.registry import parse_options
+
+MAX_EVENTS = 200_000
+MAX_DROPOFFS = 2_000  # each new one makes a scene list them all again
+MAX_SHIPS_A_SEAT = 50_000
+_MAX_CONSTANTS_BYTES = 64 << 10
+# In memory. The types below hold a value in less than a dict or a list would.
+_VALUE_BYTES, _REPLY_BYTES = 32, 400
 
 _Number = Annotated[int, Meta(ge=0, lt=10**12)]
 _Seat = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
@@ -63,7 +71,7 @@ class _Event(Struct):
     id: _Number = 0
     owner_id: _Seat = 0
     energy: _Number = 0
-    ships: list[_Number] = []
+    ships: Annotated[list[_Number], Meta(max_length=64)] = []
     old_id: _Number = 0
     new_id: _Number = 0
     new_owner: _Seat = 0
@@ -72,7 +80,7 @@ class _Event(Struct):
 class _Frame(Struct):
     cells: list[_Cell]
     energy: dict[_Seat, _Number]
-    entities: dict[_Seat, dict[_Number, _Entity]]
+    entities: dict[_Seat, Annotated[dict[_Number, _Entity], Meta(max_length=MAX_SHIPS_A_SEAT)]]
     events: list[_Event]
     moves: dict[_Seat, list[_Move]]
     deposited: dict[_Seat, _Number] = {}
@@ -105,7 +113,7 @@ class _Map(Struct):
 
 
 class _Replay(Struct):
-    GAME_CONSTANTS: dict[str, Any]
+    GAME_CONSTANTS: Raw
     full_frames: Annotated[list[_Frame], Meta(min_length=2, max_length=LONGEST_GAME + 2)]
     game_statistics: _Statistics
     map_generator_seed: _Number
@@ -115,8 +123,11 @@ class _Replay(Struct):
 
 def read(data: bytes) -> Record:
     """The record for a replay's JSON."""
+    budget = MemoryBudget(data)
     try:
-        return _record(msgspec.json.decode(data, type=_Replay))
+        replay = budget.decode(data, _Replay, _VALUE_BYTES)
+        _check_limits(replay)
+        return _record(replay, budget)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UsageError(f"not a Halite III replay: {error}") from None
     except LookupError as error:
@@ -125,7 +136,20 @@ def read(data: bytes) -> Record:
         ) from None
 
 
-def _record(replay: _Replay) -> Record:
+def _check_limits(replay: _Replay) -> None:
+    first, *later = [frame.events for frame in replay.full_frames]
+    dropoffs = sum(event.type != "spawn" for event in first)
+    dropoffs += sum(event.type == "construct" for events in later for event in events)
+    for found, limit, what in (
+        (len(first) + sum(map(len, later)), MAX_EVENTS, "events"),
+        (dropoffs, MAX_DROPOFFS, "dropoffs"),
+        (len(replay.GAME_CONSTANTS), _MAX_CONSTANTS_BYTES, "bytes of constants"),
+    ):
+        if found > limit:
+            raise TooLarge(f"has more than the limit of {limit:,} {what}")
+
+
+def _record(replay: _Replay, budget: MemoryBudget) -> Record:
     replay.players.sort(key=lambda player: player.player_id)
     _name_stillborn_ships(replay)
     options = _options(replay)
@@ -136,6 +160,8 @@ def _record(replay: _Replay) -> Record:
         replies = _replies(state, frame, following)
         _follow(state, frame, following)
         steps.append(Step(state.turn, replies, Raw(scene.changes(state))))
+        budget.keep_text(len(steps[-1].changes))
+        budget.keep(_REPLY_BYTES * len(replies))
 
     faults = {reply.seat: reply.fault for step in steps for reply in step.replies if reply.fault}
     outcomes = {outcome.player_id: outcome for outcome in replay.game_statistics.player_statistics}
@@ -161,15 +187,17 @@ def _name_stillborn_ships(replay: _Replay) -> None:
     made = sum(event.type in ("spawn", "capture") for frame in replay.full_frames for event in frame.events)
     owners = {(p.factory_location.x, p.factory_location.y): p.player_id for p in replay.players}
     for frame in replay.full_frames:
+        spawns = []
         for wreck in [event for event in frame.events if event.type == "shipwreck" and len(event.ships) < 2]:
             owner = owners[wreck.location.x, wreck.location.y]
-            frame.events.insert(0, _Event("spawn", wreck.location, made, owner))
+            spawns.append(_Event("spawn", wreck.location, made, owner))
             wreck.ships.append(made)
             made += 1
+        frame.events[:0] = reversed(spawns)
 
 
 def _options(replay: _Replay) -> Options:
-    values = constants_as_options(replay.GAME_CONSTANTS)
+    values = constants_as_options(msgspec.json.decode(replay.GAME_CONSTANTS, type=dict[str, Any]))
     start = _start(replay)
     values |= {"snapshot": start.text(), "ship_ids": _ship_ids(replay)}
     # MAX_TURNS is this game's length. Where the usual constant gives that, MIN_TURNS can stay as it was sent.

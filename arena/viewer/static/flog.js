@@ -3,17 +3,26 @@
 import { figure, h, show } from "arena/dom.js";
 
 const MOST_BYTES = 128 << 20;
+// JSON.parse takes tens of bytes for each, and cannot be stopped halfway.
+const [MOST_BRACKETS, MOST_COMMAS] = [3e6, 15e6];
 
 // A bot that was killed leaves the list open, after a comma or in the middle of an entry.
 function closed(text) {
-  let [depth, end, quoted] = [0, 1, false];
+  let [depth, end, quoted, brackets, commas] = [0, 1, false, 0, 0];
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
     if (quoted && character === "\\") index++;
     else if (character === '"') quoted = !quoted;
-    else if (!quoted && character === "{") depth++;
-    else if (!quoted && character === "}" && --depth === 0) end = index + 1;
+    else if (quoted) continue;
+    else if (character === ",") commas++;
+    else if (character === "}" && --depth === 0) end = index + 1;
+    else if (character === "{" || character === "[") {
+      brackets++;
+      if (character === "{") depth++;
+    }
   }
+  if (brackets > MOST_BRACKETS || commas > MOST_COMMAS)
+    throw new Error(`it is over the limit of ${figure(MOST_BRACKETS)} entries or ${figure(MOST_COMMAS)} values`);
   return `${text.slice(0, end)}]`;
 }
 
