@@ -3,8 +3,11 @@
 import copy
 import difflib
 import importlib
+import json
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
@@ -28,6 +31,14 @@ _SEED_PARAMETERS = ("seed", "rng_seed")
 _Kind = pyspiel.GameType
 _EXPLORATION = 2.0
 _SEARCH_MEMORY_MB = 1000
+_TRIAL = """
+import json, sys, pyspiel
+state = pyspiel.load_game(sys.argv[1], json.loads(sys.argv[2])).new_initial_state()
+for _ in range(100):
+    if state.is_simultaneous_node():  # its actions are all the seats' combinations, far too many
+        break
+    state.apply_action(state.legal_actions()[0])
+"""
 
 
 class OpenSpielState(State):
@@ -110,6 +121,8 @@ class OpenSpielState(State):
         kind = self._kind
         if kind.dynamics != _Kind.Dynamics.SEQUENTIAL or kind.reward_model != _Kind.RewardModel.TERMINAL:
             return None
+        if not type(self.inner).__module__.startswith("pyspiel"):  # it crashes on games written in Python
+            return None
         rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
         # Its first simulation only weighs the root, and it needs a second to have a move at all.
         bot = pyspiel.MCTSBot(
@@ -161,6 +174,13 @@ def _load(name: str, parameters: tuple[tuple[str, Any], ...]) -> Any:
     except Exception as error:  # games that are written in Python raise what they like
         raise ValueError(" ".join(str(error).split())[:300] or type(error).__name__) from None
     return game
+
+
+@lru_cache(maxsize=256)
+def _crashes(name: str, parameters: str) -> bool:
+    """Whether loading it would kill this process, as some games do where their parameters disagree."""
+    command = [sys.executable, "-P", "-c", _TRIAL, name, parameters]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode < 0
 
 
 @cache
@@ -219,9 +239,11 @@ def openspiel_game(name: str, origin: Callable[[], Game]) -> Game:
         given = {
             key: value for key in defaults if (value := getattr(options, _option_name(key))) != defaults[key]
         }
-        given |= {key: rng.getrandbits(31) for key in seed_keys}
         if seat_key and seats != size:
             given[seat_key] = seats
+        if given and _crashes(name, json.dumps(given)):
+            raise ValueError(f"OpenSpiel crashes with {given}. Other options may have to change with these")
+        given |= {key: rng.getrandbits(31) for key in seed_keys}
         game = (_load.__wrapped__ if seed_keys else _load)(name, tuple(given.items()))
         if game.num_players() != seats:
             raise ValueError(f"with these options it takes {game.num_players()} bots, not {seats}")

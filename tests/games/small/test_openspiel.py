@@ -21,6 +21,7 @@ def start(name, seats=2, seed=1, **options):
 
 def test_its_parameters_are_options_and_the_bots_give_the_number_of_players():
     assert len(start("go", board_size="5").view(0).moves) == 26
+    assert start("blotto", 6).to_move() == [*range(6)]
     assert start("kuhn_poker", 3).state.game.num_players() == 3
     with pytest.raises(arena.UsageError, match="no openspiel:go option 'size'; choose from: .*board_size"):
         start("go", size=5)
@@ -40,6 +41,18 @@ def test_a_value_that_openspiel_refuses_is_one_clear_line(capfd):
 def test_a_game_that_cannot_be_played_is_refused_with_the_reason(name, reason):
     with pytest.raises(arena.UsageError, match=reason):
         open_game(f"openspiel:{name}")
+
+
+def test_options_that_would_crash_openspiel_are_refused():
+    with pytest.raises(arena.UsageError, match="OpenSpiel crashes with {'numPlayers': 3}"):
+        start("universal_poker", 3)
+    assert start(
+        "universal_poker", 3, stack="900 900 900", blind="50 100 0", firstPlayer="3 1"
+    ).to_move() == [2]
+
+
+def test_the_search_plays_a_game_that_is_written_in_python():
+    assert arena.run(["@mcts:60", "@random"], "openspiel:python_tic_tac_toe", seed=1).players[0].rank == 1
 
 
 def test_a_game_that_samples_its_own_chance_takes_it_from_the_seed_and_tells_no_bot():
