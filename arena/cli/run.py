@@ -18,10 +18,9 @@ from arena.cli.view import ViewOptions, watch
 from arena.errors import ArenaError, UsageError
 from arena.games.record import game_of
 from arena.games.seeds import draw_seed
-from arena.match.book import Position, read_position, record_paths
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.building import all_built
-from arena.match.config import MatchConfig
+from arena.match.config import MatchConfig, Position
 from arena.match.records import save
 from arena.match.referee import Played
 from arena.match.seat import stderr_in
@@ -136,6 +135,8 @@ def _position(
         raise UsageError("--from plays one match: leave out --endless and --challenge")
     if match.seed is not None or match.option_values:
         raise UsageError("--from takes the seed and the game's options from the record: leave them out")
+    from arena.match.book import read_position, record_paths
+
     path, *others = record_paths(batch.book)
     if others:
         raise UsageError(f"--from names {1 + len(others)} records: add --games N to play from each in turn")

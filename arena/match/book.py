@@ -2,17 +2,21 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from glob import glob
 from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
-from msgspec import Raw, Struct, structs
+from msgspec import Raw, structs
 
 from arena.errors import UsageError
-from arena.games.record import Record, Reply, Step, upgraded
+from arena.games.record import Reply, Step, upgraded
 from arena.games.registry import replay_suffixes
+from arena.match.config import Position
+from arena.match.records import SUFFIX, load
+from arena.match.verify import is_finished
 
 MAX_POSITIONS = 10_000
 _NO_SCENE = Raw(b"{}")
@@ -20,31 +24,11 @@ _NO_SCENE = Raw(b"{}")
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
-class Position(Struct, frozen=True):
-    """A recorded match just before `turn`. `record` keeps only what is needed to play it up to there."""
-
-    path: str
-    turn: int
-    record: Record
-
-    @property
-    def seats(self) -> int:
-        return len(self.record.result.players)
-
-    def digest(self) -> str:
-        moves = [[reply.text for reply in step.replies] for step in self.record.steps]
-        essence = self.record.result.seed, self.record.options, self.turn, moves
-        return blake2b(msgspec.json.encode(essence), digest_size=8).hexdigest()
-
-
 class EndsEarlier(UsageError):
     """A record does not reach the turn that was asked for."""
 
 
 def read_position(path: str | os.PathLike[str], turn: int) -> Position:
-    from arena.match.records import load
-    from arena.match.verify import is_finished
-
     record = upgraded(load(path))
     last_turn = record.steps[-1].turn if record.steps else 0
     if turn > last_turn + (not is_finished(record)):
@@ -61,10 +45,6 @@ def read_position(path: str | os.PathLike[str], turn: int) -> Position:
 
 def record_paths(book: Paths) -> list[str]:
     """The files that these name. Each is a record, a folder of them, or a glob."""
-    from glob import glob
-
-    from arena.match.records import SUFFIX
-
     found = []
     for name in map(str, [book] if isinstance(book, str | os.PathLike) else book):
         if os.path.isdir(name):
@@ -99,3 +79,13 @@ def read_book(book: Paths, turn: int) -> list[Position]:
     if len(positions) < len(paths):
         warnings.warn(f"the book leaves out {len(paths) - len(positions)} records that {cause}", stacklevel=2)
     return positions
+
+
+def digest(positions: Iterable[Position]) -> str:
+    """Equal for books with the same positions, wherever their files are."""
+    found = blake2b(digest_size=8)
+    for position in positions:
+        record = position.record
+        moves = [[reply.text for reply in step.replies] for step in record.steps]
+        found.update(msgspec.json.encode([record.result.seed, record.options, position.turn, moves]))
+    return found.hexdigest()

@@ -8,9 +8,9 @@ import msgspec
 
 from arena.errors import UsageError
 from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.record import Record
 from arena.games.registry import DEFAULT_GAME, open_game, parse_options, plain
 from arena.games.seeds import derive_seed
-from arena.match.book import Position
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.code import Code, read_code
 from arena.match.manifest import FILE_NAME, read_manifest
@@ -41,6 +41,18 @@ OUTSIDE_GAME = Game(
     seed_bits=31,  # the most that every engine takes
     chance=True,
 )
+
+
+class Position(msgspec.Struct, frozen=True):
+    """A recorded match just before `turn`. `record` keeps only what is needed to play it up to there."""
+
+    path: str
+    turn: int
+    record: Record
+
+    @property
+    def seats(self) -> int:
+        return len(self.record.result.players)
 
 
 class MatchConfig(msgspec.Struct, frozen=True):

@@ -13,9 +13,8 @@ from typing import Any, Self
 from arena.errors import UsageError
 from arena.games.record import game_of
 from arena.games.registry import plain
-from arena.match.book import Position, read_book
 from arena.match.bots import BotLike, BotSpec
-from arena.match.config import MatchConfig
+from arena.match.config import MatchConfig, Position
 from arena.runner import machine
 from arena.runner.executor import Executor, InProcess
 from arena.runner.run_files import RunFiles
@@ -44,6 +43,8 @@ def config_and_book(
         raise UsageError("--from cannot apply under --referee: Arena sees only the result")
     if config.options != config.game.options():
         raise UsageError("--from takes the game's options from the records: leave them out")
+    from arena.match.book import read_book
+
     positions = read_book(book, turn)
     recorded = game_of(positions[0].record)
     if game is not None and config.game.name != recorded.name:

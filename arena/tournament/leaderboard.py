@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from arena.stats.blas import one_thread
 from arena.stats.intervals import Estimate
 from arena.stats.openskill import Skills
 from arena.stats.plackett_luce import Floats, Ints, RankedMatches, fit_elo
@@ -198,7 +199,7 @@ def leaderboard(
     store: Store, selection: Selection = EVERY_MATCH, *, history: bool = False, metrics: bool = True
 ) -> Leaderboard:
     """The standings over the selected matches. A rating's `history` and `metrics` are empty unless wanted."""
-    with store.transaction(write=False):
+    with store.transaction(write=False), one_thread():
         seats = _Seats(store, selection)
         ratings = list(_ratings(store, seats, history)) if len(seats.ids) else []
         ratings.sort(key=lambda rating: -round(rating.elo.value, 6))

@@ -16,8 +16,8 @@ from typing import Any
 import msgspec
 
 from arena.errors import ArenaError, UsageError
-from arena.games.seeds import derive_seed, draw_seed
-from arena.match.book import record_paths
+from arena.games.seeds import draw_seed
+from arena.match import book
 from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
 from arena.runner.runner import Runner
@@ -65,7 +65,7 @@ def settings_for(
 ) -> RunSettings:
     """A resumed run keeps to the records that its book began with: its own may have joined them since."""
     if keywords.get("book") and (begun := set(stored_settings(db).get("book", ()))):
-        paths = record_paths(keywords["book"])
+        paths = book.record_paths(keywords["book"])
         keywords = {**keywords, "book": [path for path in paths if os.path.abspath(path) in begun] or paths}
     return RunSettings.of(game, keywords, bots)
 
@@ -110,8 +110,7 @@ def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
     seats = plan.seats if len(plan.seats) > 1 else plan.seats[0]
     terms |= {"number of bots": len(plan.bots), "seats": seats, **plan.terms}
     terms |= {"number of option sets": len(plan.configs)}
-    positions = "".join(each.position.digest() for each in plan.configs if each.position)
-    terms["the book"] = f"{derive_seed(0, positions):x}" if positions else None
+    terms["the book"] = book.digest(settings.positions) if settings.positions else None
     for index, options in enumerate(each.options for each in plan.configs if not each.position):
         place = f" of set {index + 1}" if index else ""
         terms |= {f"option {key}{place}": value for key, value in msgspec.to_builtins(options).items()}

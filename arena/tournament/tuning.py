@@ -17,6 +17,7 @@ from arena.errors import UsageError
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotLike, BotSpec
 from arena.match.config import MatchConfig
+from arena.stats.blas import one_thread
 from arena.stats.intervals import Estimate, SeedMean
 from arena.stats.optimiser import Optimiser
 from arena.stats.repeats import Repeats
@@ -37,12 +38,14 @@ FINALISTS, PLAY_OFF_FACTOR = 4, 2
 class Trial(Struct):
     """One choice of values, and how it did.
 
+    id:       of its entrant in the database.
     share:    of the opponents beaten, a tie counting half.
     margin:   how far its score lay above the mean of theirs.
     lead:     that margin as a part of the scores, from -1 to 1.
     repeats:  the matches that were the same game as an earlier one.
     """
 
+    id: int
     values: Values
     command: str
     matches: int
@@ -177,15 +180,15 @@ class _Search:
         return self._enter("answer", self._optimiser.peak.tolist())
 
     def play_off(self, seeds: int) -> tuple[int, Values]:
-        leaders = sorted(zip(self._judged, self._asked, strict=True), key=lambda each: -each[0].merit)
-        finals = [(trial, id, self.play(id, seeds)) for trial, (id, _, _) in leaders[:FINALISTS]]
+        leaders = sorted(self._judged, key=lambda trial: -trial.merit)[:FINALISTS]
+        tables = {trial.id: self.play(trial.id, seeds) for trial in leaders}
 
-        def merit(final: tuple[Trial, int, list[range]]) -> float:
-            trial, id, tables = final
-            return trial.merit + PLAY_OFF_FACTOR * _judge(id, {}, "", map(self._run.results, tables)).merit
+        def merit(trial: Trial) -> float:
+            again = _judge(trial.id, {}, "", map(self._run.results, tables[trial.id]))
+            return trial.merit + PLAY_OFF_FACTOR * again.merit
 
-        trial, id, _ = max(finals, key=merit)
-        return id, trial.values
+        winner = max(leaders, key=merit)
+        return winner.id, winner.values
 
     def play(self, id: int, seeds: int) -> list[range]:
         """The option sets come round in turn, and the opponents once a cycle of those."""
@@ -226,7 +229,8 @@ class _Search:
         # Where few trials met these conditions, their results say more about the trials.
         offsets = {met: sum(gaps) / (len(gaps) + 4) for met, gaps in by_conditions.items()}
         fair = [result - offsets[met] for (_, met, _), result in zip(self._results, results, strict=True)]
-        self._optimiser.fit([point for point, _, _ in self._results], fair)
+        with one_thread():
+            self._optimiser.fit([point for point, _, _ in self._results], fair)
 
 
 def _judge(id: int, values: Values, command: str, seeds: Iterable[Iterable[Entry]]) -> Trial:
@@ -248,7 +252,7 @@ def _judge(id: int, values: Values, command: str, seeds: Iterable[Iterable[Entry
     lead = (scores.total - rival_scores) / max(1, abs(scores.total) + abs(rival_scores))
     weight = repeats.weight
     estimates = shares.share(weight), scores.mean(weight=weight), margins.mean(weight=weight)
-    return Trial(values, command, shares.matches, repeats.count, *estimates, lead, dict(faults))
+    return Trial(id, values, command, shares.matches, repeats.count, *estimates, lead, dict(faults))
 
 
 def stored_tuning(store: Store) -> Tuning:
@@ -283,6 +287,6 @@ def _best_of_format_1(store: Store, stored: dict[str, Any], trials: list[Trial],
     """It stored no answer: that is the trial which played after the play-off."""
     first = (stored["trials"] + min(stored["trials"], FINALISTS) * PLAY_OFF_FACTOR) * each
     for entry in store.entries(after=first - 1, limit=1):
-        (id,) = {id for id in entry.lineup if not 0 < id < stored["number of bots"]}
-        return {"id": id, "values": trials[id and id - stored["number of bots"] + 1].values, "first": first}
+        (winner,) = (trial for trial in trials if trial.id in entry.lineup)
+        return {"id": winner.id, "values": winner.values, "first": first}
     return None

@@ -7,6 +7,7 @@ import pytest
 
 from arena.errors import UsageError
 from arena.match.bots import BotSpec
+from arena.stats.blas import one_thread
 from arena.stats.optimiser import Optimiser
 from arena.store.database import Store
 from arena.tournament.parameters import Range, Space, fill, parse_parameter
@@ -70,7 +71,8 @@ def test_thirty_parameters_and_a_choice_are_found_through_noise():
     best, points, results = rng.uniform(-0.7, 0.7, 30), [], []
     for number in range(600):
         if optimiser.is_due(number):
-            optimiser.fit(points, results)
+            with one_thread():
+                optimiser.fit(points, results)
         points.append(point := optimiser.suggest(number))
         results.append(rng.normal() + (point[30] == 2) - np.sum((point[:30] - best) ** 2))
     assert optimiser.peak[30] == 2 and np.sum((optimiser.peak[:30] - best) ** 2) < np.sum(best**2) / 5
