@@ -60,6 +60,7 @@ def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
     def expanded(**values: Any) -> None:
         for name, members in groups.items():
             values[name] = parameters[name].annotation(**{member: values.pop(member) for member in members})
+        gc.freeze()  # or Python would search all that is imported for cycles, several times as it exits
         function(**values)
 
     expanded.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
@@ -140,8 +141,6 @@ def _with_lists_spread(arguments: Sequence[str]) -> Iterator[str]:
 
 def run(arguments: Sequence[str]) -> int:
     """The exit status."""
-    # A match makes many objects and almost no cycles.
-    gc.set_threshold(50_000)
     warnings.showwarning = lambda message, *_, **__: remark(f"warning: {message}")
     try:
         app(list(_with_lists_spread(arguments)), prog_name="arena")

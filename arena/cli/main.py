@@ -1,5 +1,6 @@
 """Where `arena` and `halite` begin and end. The rest is imported inside, where Ctrl-C is caught."""
 
+import gc
 import io
 import os
 import signal
@@ -20,6 +21,7 @@ def start(module: str) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         _leave_ascii()
         _prepare_streams()
+        gc.set_threshold(50_000)  # imports and matches make many objects and almost no cycles
         status = import_module(module).run(sys.argv[1:])
     except SystemExit as ending:
         status = ending.code
