@@ -22,6 +22,7 @@ esac
 
 def everything_shown(visitor, number):
     paths = ["/api/matches", "/api/queue", "/api/events?after=0&seconds=0", "/matches", "/bots/telltale"]
+    paths += ["/bots/telltale/1", "/tournaments/1"]
     paths += [f"/api/matches/{number}", f"/matches/{number}/feed", f"/api/matches/{number}/stderr/0"]
     record = visitor.get(f"/api/matches/{number}/record")
     assert record.is_success
@@ -61,5 +62,6 @@ def test_secrets_wait_for_the_last_match_on_their_seed(serve, game):
         shown = everything_shown(visitor, 1)
         assert all(f"PRIVATE-{kind}" in shown for kind in ("STDERR", "NOTE", "REPLY"))
     assert "PRIVATE-REPLY" in owner.read("/api/matches/1")["players"][0]["fault"]["detail"]
+    assert "PRIVATE-REPLY" in owner.get("/bots/telltale/1").text
     assert owner.get("/api/matches/1/stderr/0").text == "PRIVATE-STDERR\n"
     assert "PRIVATE" not in owner.get("/api/events?after=0&seconds=0").text

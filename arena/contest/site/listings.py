@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from arena.contest.models import Identity, LadderRow, MatchReport, Player, RatingPoint, Standing
+from arena.games.interface import Fault
+from arena.viewer.results.matches import fault_label
 from arena.web import charts
 from arena.web.rows import BotRow, Link, MatchRow, SeatRow
 
@@ -79,7 +81,10 @@ def _seat_row(match: MatchReport, player: Player, me: Identity, bot: str | None)
     )
     if fault := player.fault:
         there = f"/matches/{match.number}/#turn={fault.turn}&seat={player.seat}" if match.has_record else ""
-        row.fault, row.detail = Link(f"{fault.kind}, turn {fault.turn}", there), fault.detail or ""
+        row.fault, row.detail = (
+            Link(fault_label(Fault(fault.kind, fault.turn, "")), there),
+            fault.detail or "",
+        )
     is_wanted = _is_own(me, player.entrant) or (me.role == "organiser" and (fault or player.bot == bot))
     if is_wanted and match.has_record and match.seed is not None:
         row.links = [Link("stderr", f"/api/matches/{match.number}/stderr/{player.seat}")]

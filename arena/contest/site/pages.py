@@ -2,7 +2,7 @@
 
 import json
 from itertools import groupby
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
@@ -13,6 +13,7 @@ from arena.contest.limits import Refusal
 from arena.contest.models import BotName, FormatName, MatchPage, Number
 from arena.contest.play import final, ladder, match_queue, reports, tournaments
 from arena.contest.site import listings
+from arena.contest.site.record_access import REPORTED_MATCHES
 from arena.contest.site.routing import JSON, Call, Operations
 from arena.games.registry import game_names
 from arena.viewer.page import viewer_page
@@ -26,6 +27,7 @@ CHARTED_BOTS = 6
 CHARTED_VERSIONS = 8
 HEAD_TO_HEAD_BOTS = 24
 
+Rows = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
 Only = Literal["losses", "faults"] | None
 
 _templates = templates(__package__)
@@ -99,10 +101,21 @@ def bot(
 
 
 @route("GET", "/bots/{name}/{number}", "entrant")
-def version(call: Call, name: BotName, number: Number) -> Response:
+async def version(
+    call: Call, name: BotName, number: Number, losses: Rows = 5, faults: Rows = 5, slowest: Rows = 5
+) -> Response:
     row = bots.own_version(call.contest, call.caller, name, number)
-    report = bots.build_report(call.contest, row)
-    return _render(call, "version.html", version=report.version, log=report.log, is_builtin=row["builtin"])
+    build = bots.build_report(call.contest, row)
+    lengths = {"losses": str(losses), "faults": str(faults), "slowest": str(slowest)}
+    return _render(
+        call,
+        "version.html",
+        version=build.version,
+        log=build.log,
+        is_builtin=row["builtin"],
+        report=await call.service.records.report(row["id"], lengths),
+        reported_matches=REPORTED_MATCHES,
+    )
 
 
 def _unfinished(call: Call, tournament: int | None = None) -> dict[str, Any]:

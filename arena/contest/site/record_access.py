@@ -1,7 +1,7 @@
 """Records and live matches, cut down to what a caller may see. Every such answer passes through here."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -18,13 +18,18 @@ from arena.contest.site.listings import KINDS
 from arena.contest.state.contest import Contest
 from arena.games.record import Record
 from arena.match import records
+from arena.store.database import Store
+from arena.store.selection import Selection
 from arena.text import printable
 from arena.viewer.feed import Feed
 from arena.viewer.redaction import redacted
+from arena.viewer.results import bot
+from arena.viewer.results.query import Query
 from arena.viewer.step_log import LONGEST_WAIT, read_feed
 from arena.web.rows import Link
 
 T = TypeVar("T")
+REPORTED_MATCHES = 200
 _LOOK_SECONDS = 0.15
 
 
@@ -38,7 +43,7 @@ class Access(NamedTuple):
 
 
 class RecordAccess:
-    """Answers each request for a record, a bot's stderr or a live feed."""
+    """Answers each request for a record, a bot's stderr, a version's report or a live feed."""
 
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
@@ -75,6 +80,10 @@ class RecordAccess:
         if seat not in access.own:
             raise Refusal(403, f"seat {seat} of match {number} is not yours to read")
         return printable(await self._in_turn(lambda: _stored(access).stderr[seat]), keep="\n\t")
+
+    async def report(self, version: int, lengths: Mapping[str, str]) -> dict[str, Any]:
+        """Why a version lost, for its owner. Times, faults and metrics of a secret seed are left out."""
+        return await self._in_turn(lambda: _report(self._contest.db.store.path, version, lengths))
 
     def _heading(self, caller: Caller, number: int) -> dict[str, Any]:
         """What a match's page calls it, and where it leads back to."""
@@ -114,6 +123,30 @@ def _stored(access: Access) -> Record:
             410, "this match has no record: it went unscored, or made room for newer ones"
         ) from None
     return redacted(records.decode(data), access.own, revealed=access.revealed)
+
+
+class _VersionQuery(Query):
+    """Asks the viewer's report for one version's latest matches, with links into the contest's site."""
+
+    def __init__(self, store: Store, version: int, parameters: Mapping[str, str]) -> None:
+        super().__init__(store, parameters)
+        is_open = "NOT EXISTS (SELECT 1 FROM matches JOIN queue USING (seed) WHERE matches.number = match)"
+        rest = f"AND {is_open} ORDER BY match DESC LIMIT {REPORTED_MATCHES}"
+        numbers = [number for (number,) in store.seat_rows("DISTINCT match", Selection(bot=version), rest)]
+        span = range(min(numbers, default=0), max(numbers, default=0) + 1)
+        self.selection = Selection(span, bot=version, among=numbers)
+
+    def page(self, **changes: object) -> str:
+        return super().page(**changes).removeprefix("./")
+
+    def match(self, number: int, turn: int | None = None, seat: int | None = None) -> str:
+        return f"/{super().match(number, turn, seat)}"
+
+
+def _report(database: Path, version: int, parameters: Mapping[str, str]) -> dict[str, Any]:
+    # On a connection of its own, since the reads of every other request would wait for the shared one.
+    with Store(database) as store, store.transaction(write=False):
+        return bot.report(store, _VersionQuery(store, version, parameters))
 
 
 def _live(path: Path, after: str) -> Feed | None:
