@@ -26,7 +26,7 @@ class Quarters(arena.State):
     def board(self):
         return str(self.picks)
     def scores(self):
-        return [pick / 4 for pick in self.picks]
+        return [pick / 4 for pick in [*self.picks, 0, 0][:2]]
 """
 
 
