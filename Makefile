@@ -7,7 +7,7 @@ sources = $(shell grep -rlx --include='*.py' '$(MARKER) $1' arena)
 .PHONY: build demo test test-all lint bench clean
 
 build: $(GROUPS:%=build/%.stamp)
-	@$(BIN)/python -m compileall -q -x 'arena/kits/s' arena protocol sdk/python
+	@$(BIN)/python -m compileall -q arena protocol sdk/python
 
 .venv/installed: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -1,10 +1,11 @@
-"""Compiles the hot modules with mypyc where there is a C compiler.
+"""Compiles the hot modules with mypyc where there is a C compiler, and puts the starter kits in the wheel.
 
 A module whose first line is `# compiled: GROUP` goes into that group's shared library.
 ARENA_COMPILE lists the groups to build, or says `none`; by default all are built.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from setuptools import setup
 from setuptools._distutils import ccompiler, sysconfig
+from setuptools.command.build_py import build_py
 from setuptools.errors import CCompilerError, PlatformError
 
 MARKER = "# compiled: "
@@ -64,4 +66,18 @@ def extensions():
     return built
 
 
-setup(ext_modules=extensions())
+class BuildWithKits(build_py):
+    """Copies what `arena new` hands out into `arena/kits`. The Python SDK is a package of its own."""
+
+    def run(self):
+        super().run()
+        kits = Path(self.build_lib, "arena/kits")
+        products = ("build", "target", "node_modules", "__pycache__", "*.class", "*.log", "*.egg-info")
+        for folder, left_out in (("starter_bots", products), ("sdk", (*products, "python"))):
+            shutil.copytree(
+                folder, kits / folder, ignore=shutil.ignore_patterns(*left_out), dirs_exist_ok=True
+            )
+        shutil.copy("LICENSE", kits)
+
+
+setup(ext_modules=extensions(), cmdclass={"build_py": BuildWithKits})

@@ -48,12 +48,12 @@ def install(tmp_path):
 
 
 def test_a_wheel_is_compiled_and_plays(install):
-    install.run("git", "clone", "--quiet", ROOT, "source")
+    install.run("git", "clone", "--quiet", "--config", "core.symlinks=false", ROOT, "source")
     install.run(sys.executable, "-m", "build", "--outdir", "dist", "source")
     (wheel,) = install.folder.glob("dist/*.whl")
     tracked = set(install.run("git", "-C", "source", "ls-files", "arena").split())
     with zipfile.ZipFile(wheel) as archive:
-        assert tracked - set(archive.namelist()) == {"arena/kits/sdk", "arena/kits/starter_bots"}  # the links
+        assert tracked - set(archive.namelist()) == set()
     shutil.rmtree(install.folder / "source")
     install.run("pip", "install", wheel)
     assert "compiled" in install.run("arena", "--version")

@@ -1,1 +1,1 @@
-"""What `arena new` copies. `sdk` and `starter_bots` link to the folders of those names at the top."""
+"""What `arena new` copies: the starter bots and the SDKs."""

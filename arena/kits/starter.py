@@ -109,7 +109,9 @@ def play_command(folder: Path, game: Game) -> str:
 
 def _locate(resource: str) -> Path:
     package, _, folder = resource.partition(":")
-    return Path(str(files(package)), folder)
+    path = Path(str(files(package)), folder)
+    # A wheel has the kits in this package. A checkout has them at its top.
+    return Path(__file__).parents[2] / folder if package == __package__ and not path.exists() else path
 
 
 def _files_in(folder: Path, left_out: Collection[str] = ()) -> Iterator[tuple[Path, bytes]]:
@@ -126,6 +128,8 @@ def _sdk_files(game: Game, kit: Kit) -> Iterator[tuple[Path, bytes]]:
         _locate(game.starters).name,
         game.name,
     }
+    if kit.sdk:
+        yield Path("LICENSE-arena-sdk"), _locate("arena.kits:LICENSE").read_bytes()
     for place, resource in kit.sdk.items():
         for path, data in _files_in(_locate(resource), () if kit.whole else other_games):
             yield place / path, data
