@@ -10,13 +10,13 @@ from arena.cli.batch import fault_tally, interval, print_slowest_turns
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
-from arena.cli.reports import print_losses, print_metrics
-from arena.cli.stored import JsonReport, Measure, StoredOptions, TableOptions, report_stream, stored_run
+from arena.cli.reports import export_report, print_losses, print_metrics
+from arena.cli.stored import Measure, ReportFile, StoredOptions, TableOptions, report_stream, stored_run
 from arena.stats.sprt import Sprt
 from arena.text import printable
 from arena.tournament.bot_file import read_bots
 from arena.tournament.comparison import DEFAULT_SPRT, MAX_GAMES, Comparison, compare
-from arena.tournament.export import check_suffix, export
+from arena.tournament.export import check_suffix
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,14 @@ def command(
     play_on: Annotated[
         bool, Option("--play-on", help="Go on though the bots make the same moves, or games repeat.")
     ] = False,
-    report: JsonReport = None,
+    report: ReportFile = None,
 ) -> None:
     """Is NEW better than OLD? Exit status: 0 better, 3 not better, 4 undecided.
 
     Example: arena compare ./new ./old --width 32 --height 32
     """
     if report:
-        check_suffix(report, [".json"])
+        check_suffix(report, [".json", ".html"])
     sprt, progress, field = test.sprt(), Progress(), read_bots(against or ())
 
     def show(llr: float) -> None:
@@ -73,7 +73,7 @@ def command(
     with report_stream(match):
         _print_comparison(comparison)
     if report:
-        export(report, comparison)
+        export_report(report, comparison, comparison.db)
     raise typer.Exit(comparison.exit_status)
 
 

@@ -13,6 +13,7 @@ from arena.text import printable
 
 if TYPE_CHECKING:
     from arena.tournament.bot_report import Loss, MetricMeans
+    from arena.tournament.export import Rows
     from arena.tournament.leaderboard import Leaderboard, Rating, Totals
 
 MAX_CROSS_TABLE = 12
@@ -28,7 +29,7 @@ class LeaderboardOptions:
     ] = None
     export: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="Write the leaderboard to a .json or .csv. Repeatable."),
+        Option(metavar="FILE", help="Write the leaderboard to a .json, .csv or .html. Repeatable."),
     ] = None
     export_matches: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Write every match to a .json or .csv. Repeatable.")
@@ -40,16 +41,18 @@ class LeaderboardOptions:
         from arena.tournament.export import check_suffix
 
         parse_conditions(self.where or ())
-        for path in [*(self.export or ()), *(self.export_matches or ())]:
+        for path in self.export or ():
+            check_suffix(path, [".json", ".csv", ".html"])
+        for path in self.export_matches or ():
             check_suffix(path)
 
     def write(self, board: "Leaderboard") -> None:
         from arena.store.database import Store
         from arena.store.selection import Selection
-        from arena.tournament.export import export, export_matches, leaderboard_rows
+        from arena.tournament.export import export_matches, leaderboard_rows
 
         for path in self.export or ():
-            export(path, board, leaderboard_rows(board))
+            export_report(path, board, board.db, leaderboard_rows(board), self.where or ())
         for path in self.export_matches or ():
             with Store(board.db) as store:
                 export_matches(path, store, Selection(where=self.where or ()))
@@ -70,6 +73,18 @@ def print_ratings(board: "Leaderboard", where: Sequence[str] | None = None) -> N
     print_table(
         header, [(n, *_cells(rating)) for n, rating in enumerate(ratings, 1)], right=(0, *range(2, 9))
     )
+
+
+def export_report(path: Path, report: object, db: str, rows: "Rows" = (), where: Sequence[str] = ()) -> None:
+    """Write the report as JSON, its rows as CSV, or the database's pages as HTML, by the file's suffix."""
+    if path.suffix.lower() == ".html":
+        from arena.viewer.results.export import export_page
+
+        export_page(Path(db), path, where=where)
+    else:
+        from arena.tournament.export import export
+
+        export(path, report, rows)
 
 
 def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) -> None:

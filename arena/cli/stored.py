@@ -48,7 +48,10 @@ class TableOptions:
 
 
 Measure = Annotated[str, Option("--by", metavar="NAME", help="What counts: wins, or the margin in score.")]
-JsonReport = Annotated[Path | None, Option("--export", metavar="FILE.json", help="Write the report as JSON.")]
+ReportFile = Annotated[
+    Path | None,
+    Option("--export", metavar="FILE", help="Write the report to a .json, or its pages to an .html."),
+]
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from typer import Argument, Option
 from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import print_table, repeats_note
-from arena.cli.stored import Cycle, JsonReport, Measure, StoredOptions, option_sets, report_stream, stored_run
+from arena.cli.reports import export_report
+from arena.cli.stored import Cycle, Measure, ReportFile, StoredOptions, option_sets, report_stream, stored_run
 from arena.errors import UsageError
 from arena.text import printable
 
@@ -50,18 +51,18 @@ def command(
     opponents: Annotated[
         list[str] | None, Argument(metavar="OPPONENT...", help=BOT_HELP, show_default=False)
     ] = None,
-    report: JsonReport = None,
+    report: ReportFile = None,
 ) -> None:
     """Find the parameters with which a bot does best against its opponents.
 
     Example: arena tune "./bot --greed {greed}" @miner --param greed=0.1:2
     """
     from arena.tournament.bot_file import read_bots
-    from arena.tournament.export import check_suffix, export
+    from arena.tournament.export import check_suffix
     from arena.tournament.tuning import tune
 
     if report:
-        check_suffix(report, [".json"])
+        check_suffix(report, [".json", ".html"])
     listed = read_bots(opponents or ())
     with stored_run("tune", match, stored) as keywords:
         keywords |= {name: getattr(search, name) for name in ("by", "seats", "trials", "games", "confirm")}
@@ -70,7 +71,7 @@ def command(
     with report_stream(match):
         _print_tuning(tuning)
     if report:
-        export(report, tuning)
+        export_report(report, tuning, tuning.db)
 
 
 def _print_tuning(tuning: "Tuning") -> None:

@@ -68,11 +68,13 @@ def chart(
     *,
     joined: bool = True,
     levels: Mapping[str, float] = {},
+    span: Sequence[float] = (),
     x_labels: Mapping[float, str | datetime] | None = None,
 ) -> Chart | None:
     """Lines through the series or, unless `joined`, only their dots. None if there is no point.
 
-    `levels` are drawn as labelled horizontal lines. `x_labels` stand in for the numbers along the bottom.
+    `levels` are drawn as labelled horizontal lines, and `span` has further heights to keep in view.
+    `x_labels` stand in for the numbers along the bottom.
     """
     every = [point for points in series.values() for point in points]
     if not every:
@@ -80,7 +82,7 @@ def chart(
     heights = [y for point in every for y in (point.y, point.low, point.high) if y is not None]
     across, up = (
         Scale([*(point.x for point in every), *(x_labels or ())]),
-        Scale([*heights, *levels.values()]),
+        Scale([*heights, *levels.values(), *span]),
     )
 
     def down(value: float) -> float:

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 import arena
 from arena.games.record import Metric, PlayerResult, Result, Timing
 from arena.store.database import Entry, Store
+from arena.tournament.tuning import stored_tuning
 from arena.viewer.results import export
 from arena.viewer.results.matches import PAGE_ROWS
 from arena.viewer.results.pages import ResultPages
@@ -104,10 +105,14 @@ def test_a_page_is_made_again_only_when_the_run_has_written(records, tmp_path):
             assert pages.page({}) is pages.page({})
 
 
+def released(name, folder):
+    with closing(sqlite3.connect(folder / "old.sqlite")) as old:
+        old.executescript((Path(__file__).parent.parent / "tournament" / name).read_text())
+    return ResultPages(folder / "old.sqlite")
+
+
 def test_a_released_database_is_shown(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.sqlite")) as old:
-        old.executescript((Path(__file__).parent.parent / "tournament/format-1.sql").read_text())
-    pages = ResultPages(tmp_path / "old.sqlite")
+    pages = released("format-1.sql", tmp_path)
     with Store(pages.path) as store:
         count, bot = store.count(), store.entrants()[0].name
     assert len(listed(pages.page({}))) == count > 0
@@ -141,7 +146,7 @@ def test_an_export_holds_the_tops_of_the_lists_first(database, tmp_path, monkeyp
 
 
 @pytest.mark.parametrize(
-    ("target", "cause"), [("t.sqlite", "ends in .html"), ("t.sqlite/x.html", "cannot write")]
+    ("target", "cause"), [("t.sqlite", "end in .html"), ("t.sqlite/x.html", "cannot write")]
 )
 def test_a_bad_export_is_refused(database, target, cause):
     with pytest.raises(arena.ArenaError, match=cause):
@@ -231,3 +236,23 @@ def test_a_comparison_shows_its_verdict_and_its_ratio_between_the_bounds(tmp_pat
     heights = [float(point.split(",")[1]) for point in re.search(r'polyline points="(.*?)"', text)[1].split()]
     assert len(heights) == 5
     assert 2.94 - 5.89 * (heights[-1] - upper) / (lower - upper) == pytest.approx(found.llr, abs=0.02)
+
+
+def test_a_tuning_shows_its_answer_and_a_dot_for_each_trial_by_each_parameter(tmp_path):
+    pages = released("tuning-1.sql", tmp_path)
+    with Store(pages.path) as store:
+        found = stored_tuning(store)
+    text = html.unescape(pages.page({}))
+    assert f"<pre>{found.best.command}</pre>" in text
+    assert re.findall(r'<a href="./\?bot=trial\+(\d+)"><title>trial \1: (\w+)=(.*?),', text) == [
+        (str(number), name, str(trial.values[name]))
+        for name in found.parameters
+        for number, trial in enumerate(found.trials, 1)
+    ]
+
+
+def test_a_tournament_exports_its_pages_under_its_conditions(database, cli, tmp_path):
+    done = cli("tournament", "--db", database, "--where", "seats=2", "--export", "report.html")
+    assert done.returncode == 0, done.stderr
+    text = (tmp_path / "report.html").read_text()
+    assert "Only the matches where seats=2" in text and "45 matches" in text

@@ -1,16 +1,25 @@
 """What a run was played to find out, ready for its template: standings, a verdict or the best values."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from arena.stats.intervals import Estimate
 from arena.store.database import Store
 from arena.tournament.comparison import stored_comparison
 from arena.tournament.leaderboard import Leaderboard, Rating
+from arena.tournament.parameters import Parameter, Range, Value, parse_parameter
+from arena.tournament.tuning import Trial, stored_tuning
 from arena.viewer.results.query import Query
-from arena.web.charts import Point, chart
-from arena.web.rows import BotRow, Meeting
+from arena.web.charts import Chart, Point, chart, short
+from arena.web.rows import BotRow, Link, Meeting
 
 # More lines than this cannot be told apart, and more columns do not fit a page.
 CHARTED_BOTS, COMPARED_BOTS = 8, 24
+
+
+class TrialRow(NamedTuple):
+    link: Link
+    trial: Trial
+    merit: Estimate
 
 
 def standings(board: Leaderboard, query: Query) -> dict[str, Any]:
@@ -56,3 +65,51 @@ def comparison(store: Store) -> dict[str, Any]:
     levels = {f"better, at {sprt.upper:.2f}": sprt.upper, f"not better, at {sprt.lower:.2f}": sprt.lower}
     points = [Point(matches, llr) for matches, llr in [(0, 0.0), *found.llr_history]]
     return {"found": found, "llr": chart({"": points}, levels=levels)}
+
+
+def tuning(store: Store, query: Query) -> dict[str, Any]:
+    """Trials are ranked and charted by what the search went by: opponents beaten, or the margin in score."""
+    found, versions = stored_tuning(store), store.entrants()
+    # Two trials may have the same command, but they were entered in order.
+    remaining = iter(versions)
+    links = [query.bot_link(next(v.id for v in remaining if v.command == t.command)) for t in found.trials]
+    merits = [trial.margin if found.by == "score" else _in_percent(trial.share) for trial in found.trials]
+    rows = list(map(TrialRow, links, found.trials, merits))
+
+    def by_parameter(name: str, text: str) -> Chart | None:
+        parameter = parse_parameter(name, text)
+        dots = [
+            Point(
+                _place(parameter, trial.values[name]),
+                merit.value,
+                title=f"{link.text}: {name}={trial.values[name]}, {short(merit.value)}",
+                href=link.href,
+            )
+            for link, trial, merit in rows
+        ]
+        marks = (
+            (parameter.low, parameter.middle(), parameter.high) if isinstance(parameter, Range) else parameter
+        )
+        return chart(
+            {"": dots},
+            joined=False,
+            span=(0, 100) if found.by == "wins" else (),
+            x_labels={_place(parameter, mark): str(mark) for mark in marks},
+        )
+
+    best = [query.bot_link(each.id) for each in versions if found.best and each.command == found.best.command]
+    return {
+        "found": found,
+        "best_link": best[-1] if best else None,
+        "measure": "Score margin" if found.by == "score" else "Opponents beaten, %",
+        "rows": sorted(rows, key=lambda row: -row.merit.value),
+        "charts": {name: by_parameter(name, text) for name, text in found.parameters.items()},
+    }
+
+
+def _in_percent(share: Estimate) -> Estimate:
+    return Estimate(100 * share.value, share.low and 100 * share.low, share.high and 100 * share.high)
+
+
+def _place(parameter: Parameter, value: Value) -> float:
+    return parameter.place_of(float(value)) if isinstance(parameter, Range) else parameter.index(str(value))

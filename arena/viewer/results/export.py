@@ -1,5 +1,6 @@
 """A database's pages as one file, with the records that they lead to."""
 
+import html
 import re
 from collections.abc import Sequence
 from itertools import chain, zip_longest
@@ -9,6 +10,7 @@ from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic
 from arena.match.records import load
 from arena.store.database import Store, is_database
+from arena.tournament.export import check_suffix
 from arena.viewer.feed import Feed
 from arena.viewer.page import packed, report_page
 from arena.viewer.results.pages import ResultPages
@@ -17,16 +19,15 @@ from arena.viewer.standalone import view
 from arena.web.rows import Link
 
 # A file of this size still opens at once, and passes as an attachment.
-MOST_RECORDS, MOST_RECORD_BYTES = 200, 16 << 20
-HTML_SUFFIXES = (".html", ".htm")
+MOST_BOTS, MOST_RECORDS, MOST_RECORD_BYTES = 100, 200, 16 << 20
 _MATCH_LINK = re.compile(r'href="matches/(\d+)/')
+_BOT_LINK = re.compile(r"<bdi[^>]*>(.*?)</bdi>", re.DOTALL)
 _LIST = re.compile(r"<section\b")
 
 
 def export_page(path: Path, target: Path, flogs: Sequence[Path] = (), where: Sequence[str] = ()) -> None:
     """Write a database's results, or one record, to an HTML file. `where` are conditions on the matches."""
-    if target.suffix.lower() not in HTML_SUFFIXES:
-        raise UsageError(f"--export writes a page here, so give a name that ends in .html, not {target}")
+    check_suffix(target, [".html"])
     if path.is_dir():
         raise UsageError(f"--export takes a database or one record, and {path} is a folder")
     if not (path.is_file() and is_database(path)):
@@ -42,11 +43,16 @@ def export_page(path: Path, target: Path, flogs: Sequence[Path] = (), where: Seq
 
 
 def _report(path: Path, filters: dict[str, str]) -> bytes:
-    """The first page and each bot's, with as many matches as fit, from the top of each list down."""
+    """The first page, and as many bots' pages and matches as fit, from the top of each list down."""
     pages = ResultPages(path, exported=True)
     with Store(path) as store:
         names, game = bot_names(store).values(), store.settings().get("game", "")
-    bodies = {name: pages.page(filters | {"bot": name}) for name in names} | {"": pages.page(filters)}
+    first = pages.page(filters)
+    named = {
+        name: place for place, name in enumerate(dict.fromkeys(map(html.unescape, _BOT_LINK.findall(first))))
+    }
+    shown = sorted(names, key=lambda name: named.get(name, len(named)))[:MOST_BOTS]
+    bodies = {name: pages.page(filters | {"bot": name}) for name in shown} | {"": first}
     lists = [
         dict.fromkeys(_MATCH_LINK.findall(part)) for body in bodies.values() for part in _LIST.split(body)
     ]

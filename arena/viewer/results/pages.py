@@ -51,13 +51,18 @@ class ResultPages:
             query, settings = Query(store, dict(parameters)), store.settings()
             kind, id = settings.get("command"), query.selection.bot
             if id is not None:
-                board = self._board(store, edition, query.conditions)
+                # A rating is among all the bots. Without one, the bot's own matches are enough.
+                is_ranked = kind not in ("compare", "tune")
+                counted = structs.replace(query.conditions, bot=None if is_ranked else id)
+                board = self._board(store, edition, counted)
                 template, values = "bot.html", bot.report(store, query)
                 values["rating"] = next((rating for rating in board.ratings if rating.id == id), None)
-                values["is_ranked"] = kind not in ("compare", "tune")
+                values["is_ranked"] = is_ranked
                 values["version"] = next(version for version in store.entrants() if version.id == id)
             elif kind == "compare":
                 template, values = "comparison.html", answers.comparison(store)
+            elif kind == "tune":
+                template, values = "tuning.html", answers.tuning(store, query)
             else:
                 board = self._board(store, edition, query.selection)
                 template, values = "standings.html", answers.standings(board, query)

@@ -28,9 +28,9 @@ const isInUse = (part) =>
   (!getSelection().isCollapsed && getSelection().containsNode(part, true));
 
 function swap(part, successor) {
-  const scrolled = [...part.querySelectorAll(".scroll-x")].map((box) => box.scrollLeft);
+  const scrolled = [...part.querySelectorAll(".scroll-x")].map((box) => [box.scrollLeft, box.scrollTop]);
   part.replaceWith(successor);
-  successor.querySelectorAll(".scroll-x").forEach((box, index) => (box.scrollLeft = scrolled[index] ?? 0));
+  successor.querySelectorAll(".scroll-x").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
 }
 
 /** Fetch the page again. `prepare(root)` is given the fresh copy. With `force`, parts in use go too. */

@@ -4,14 +4,17 @@
 import { localise } from "live.js";
 
 const asked = new URLSearchParams(location.search);
-const held = (kind, name) => [...document.querySelectorAll(`[data-${kind}]`)].find((each) => each.dataset[kind] === name);
+const byName = (kind) => new Map([...document.querySelectorAll(`[data-${kind}]`)].map((each) => [each.dataset[kind], each]));
+const pages = { bot: byName("bot"), match: byName("match") };
+const held = (kind, name) => pages[kind].get(name);
 
 /** Where a link of the served pages leads in this file, or null if the file lacks that page. */
 function translated(href) {
   const url = new URL(href, "file:///");
   const [, match] = /^\/matches\/(\d+)\/$/.exec(url.pathname) ?? [];
   if (match) return held("match", match) ? `?match=${match}${url.hash}` : null;
-  return [...url.searchParams.keys()].every((name) => name === "bot" || name === "where") ? `${url.search || "?"}${url.hash}` : null;
+  const isPlain = [...url.searchParams.keys()].every((name) => name === "bot" || name === "where");
+  return isPlain && held("bot", url.searchParams.get("bot") ?? "") ? `${url.search || "?"}${url.hash}` : null;
 }
 
 function showResults() {
