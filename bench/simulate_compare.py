@@ -10,14 +10,18 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 from statistics import NormalDist, fmean
 from typing import NamedTuple
+
+from msgspec import structs
 
 from arena.games.interface import Fault
 from arena.games.record import PlayerResult, Result
 from arena.stats.sprt import NORMALISED_SCALE, Sprt
-from arena.store.database import Entry
+from arena.store.database import Entry, Store
 from arena.tournament.evidence import NEW, OLD, Evidence, Measure
+from arena.tournament.formats import share_beaten
 
 SPRT = Sprt()
 MAX_PAIRS = 1000
@@ -105,10 +109,33 @@ def simulate(rng: random.Random, case: Case) -> Evidence:
     return evidence
 
 
+def resample(db: str, runs: int) -> None:
+    """Comparisons that draw their pairs from those of a real one."""
+    with Store(db) as store:
+        entries = [structs.replace(entry, fingerprint=None) for entry in store]
+    by_seed = [list(pair) for _, pair in groupby(entries, lambda entry: entry.result.seed)]
+    pairs = [pair for pair in by_seed if len(pair) == 2]
+    print(f"{len(pairs):,} pairs\n\n| By | NEW's share | Better | Mean matches |\n|---|--:|--:|--:|")
+    for by in ("wins", "score"):
+        rng, ends = random.Random(1), []
+        for _ in range(runs):
+            ends.append(evidence := Evidence(SPRT, by))
+            while evidence.pairs < MAX_PAIRS and not evidence.is_over():
+                evidence.add(rng.choice(pairs))
+        share = fmean(share_beaten(e.result, e.lineup.index(NEW)) for e in entries if not e.unscored)
+        better = fmean(each.verdict() == "better" for each in ends)
+        print(f"| {by} | {share:.1%} | {better:.1%} | {2 * fmean(each.pairs for each in ends):.0f} |")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000, help="comparisons for each row")
-    runs, failed = parser.parse_args().runs, False
+    parser.add_argument("--db", help="draw the pairs from this stored comparison instead")
+    arguments = parser.parse_args()
+    runs, failed = arguments.runs, False
+    if arguments.db:
+        resample(arguments.db, runs)
+        return 0
     print("| Truth | By | Better | Not better | Withheld | Mean matches |\n|---|---|--:|--:|--:|--:|")
     for case in CASES:
         rng = random.Random(case.title)

@@ -92,8 +92,9 @@ def run(
     given = _typed(context, keywords(match, work) | tables.keywords())
     if "replay_directory" not in earlier:
         given.setdefault("replay_directory", match.replay_directory)
-    if kept := {key: x for key, x in earlier.items() if key not in ("game", "replay_directory") and x != {}}:
-        remark("From earlier runs: " + ", ".join(f"{key} {value}"[:200] for key, value in kept.items()))
+    kept = {key: x for key, x in earlier.items() if key not in ("game", "options", "replay_directory")}
+    if kept := earlier.get("options", {}) | kept:
+        remark("From earlier runs: " + ", ".join(f"{key}={value}"[:200] for key, value in kept.items()))
     with match_lines(match.json, progress) as print_line, progress, suppress(KeyboardInterrupt):
         on_result = (lambda entry: print_line(entry.result)) if print_line else None
         league.run(games, forget=forget, on_result=on_result, on_progress=progress, **given)

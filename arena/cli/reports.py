@@ -129,6 +129,7 @@ def _print_meetings(ratings: list["Rating"], total: int) -> None:
 
 def _print_breakdown(title: str, by_bot: dict[str, dict[str, "Totals"]]) -> None:
     columns = list(dict.fromkeys(label for by_label in by_bot.values() for label in by_label))
+    columns.sort(key=lambda label: (len(label), label))
     if len(columns) < 2:
         return
 

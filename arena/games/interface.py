@@ -174,6 +174,8 @@ class Game(Struct, frozen=True, kw_only=True):
     # Whether every seed gives a game of its own: a map, dice or cards. If not, the statistics count matches
     # with the same moves as one game.
     chance: bool = False
+    # From the options and a seed, the values of those that were left to the seed. Stored runs keep them.
+    drawn_options: str | Callable[[Any, int], Mapping[str, Any]] = ""
 
     builtins: tuple[Builtin, ...] = ()
     probes: tuple[Probe, ...] = ()

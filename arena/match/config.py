@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 
 from arena.errors import UsageError
-from arena.games.interface import Clock, Game, Match, Setup
+from arena.games.interface import Clock, Game, Match, Setup, load
 from arena.games.record import Record
 from arena.games.registry import DEFAULT_GAME, open_game, parse_options, plain
 from arena.games.seeds import derive_seed
@@ -152,6 +152,11 @@ class MatchConfig(msgspec.Struct, frozen=True):
         if self.position:
             return self.position.record.result.seed
         return derive_seed(run_seed, f"match {sample}", self.game.seed_bits)
+
+    def options_on(self, seed: int) -> dict[str, Any]:
+        """The options as JSON's types, with those that were left to the seed filled in."""
+        drawn = load(self.game.drawn_options)(self.options, seed) if self.game.drawn_options else {}
+        return {**msgspec.to_builtins(self.options), **drawn}
 
     def start(self, seats: int, seed: int) -> Match:
         """A match with nobody seated, as it is before the first reply."""

@@ -137,7 +137,7 @@ def _of_metric(connection: sqlite3.Connection, condition: Condition, other_names
     name = re.sub(r"\.(last|mean)\Z", "", condition.name)
     names = "FROM seats, json_each(metrics) WHERE metrics IS NOT NULL"
     if not connection.execute(f"SELECT 1 {names} AND key = ?", [name]).fetchone():
-        known = other_names + [key for (key,) in connection.execute(f"SELECT DISTINCT key {names} LIMIT 32")]
+        known = [key for (key,) in connection.execute(f"SELECT DISTINCT key {names} LIMIT 32")] + other_names
         raise UsageError(f"there is no option or metric {name!r}. A condition can name {', '.join(known)}")
     test = f"SELECT 1 FROM json_each({column}) WHERE key = ? AND value {condition.operator} ?"
     return f"EXISTS ({test})", [name, condition.number()]

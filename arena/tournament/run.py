@@ -248,7 +248,7 @@ class Run:
         if self._unscored_in_a_row > MAX_UNSCORED_IN_A_ROW:
             raise ArenaError(f"no match can be scored any more: {outcome.unscored}. Try fewer --jobs")
         entry = Entry(
-            outcome.number, lineup, msgspec.to_builtins(config.options), outcome.result, outcome.unscored
+            outcome.number, lineup, config.options_on(outcome.result.seed), outcome.result, outcome.unscored
         )
         entry.attempts, entry.fingerprint = outcome.attempts, outcome.fingerprint
         if config.position:

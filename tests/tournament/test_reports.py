@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import UsageError
+from arena.match.records import load
 from arena.store.database import Store
 from arena.store.selection import EVERY_MATCH, Selection
 from arena.tournament import bot_report
@@ -14,6 +15,7 @@ from arena.tournament.batch import run_batch
 from arena.tournament.export import export_matches, leaderboard_rows
 from arena.tournament.leaderboard import leaderboard
 from arena.tournament.tournament import run_tournament
+from arena.viewer.redaction import redacted
 from tests.tournament.bots import QUICK, Bidder, script
 
 # Reports the turn times its bid, and is slow on turn 2 of its first match.
@@ -60,11 +62,19 @@ def test_a_selection_chooses_the_same_matches_everywhere(store, selection, count
 
 @pytest.mark.parametrize(
     ("where", "message"),
-    [("width", "such as width=32"), ("gold>1", "can name seats, .*Gold"), ("seats=two", "takes a number")],
+    [("width", "such as width=32"), ("gold>1", "can name Gold, seats, "), ("seats=two", "takes a number")],
 )
 def test_a_bad_condition_is_named(store, where, message):
     with pytest.raises(UsageError, match=message):
         store.count(Selection(where=where))
+
+
+def test_a_size_that_the_seed_chose_can_be_filtered_by():
+    board = run_tournament(["@idle"] * 2, rounds=6, turn_limit=1, seed=1, jobs=1, replay_directory="out")
+    with Store(board.db) as opened:
+        widths = [json.loads(bytes(load(entry.result.replay).scene))["width"] for entry in opened]
+        assert opened.count(Selection(where="width>=48")) == sum(width >= 48 for width in widths)
+    assert len(set(widths)) == len(board.ratings[0].by_options) > 1
 
 
 def test_a_leaderboard_has_metrics_table_sizes_history_and_the_slowest_turn(store):
@@ -108,6 +118,14 @@ def test_a_batch_has_last_values_thins_a_long_curve_and_names_the_slowest_turn()
     assert (bot.metrics, bot.last_metrics) == ({"Gold": 125.5}, {"Gold": 250})
     assert (bot.slowest_turn.match, bot.slowest_turn.turn, bot.slowest_turn.seed) == (0, 2, results[0].seed)
     assert results[0].players[0].metrics["Gold"].curve == [(turn, turn) for turn in range(1, 251, 3)]
+
+
+def test_a_redacted_record_has_only_its_owners_metrics():
+    bots = [script("bot/run", **REPORTER) + " 1"] * 2
+    Path("slept.log").touch()
+    run_batch(bots, games=1, replay_directory="out", **QUICK)
+    shown = redacted(load(next(Path("out").iterdir())), [1], revealed=True)
+    assert [list(player.metrics) for player in shown.result.players] == [[], ["Gold"]]
 
 
 @pytest.mark.parametrize("format", ["round-robin", "gauntlet", "swiss", "ladder"])

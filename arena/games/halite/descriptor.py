@@ -23,6 +23,7 @@ GAME = Game(
     serve="arena.bots.halite.serve:serve",
     seed_bits=32,
     chance=True,
+    drawn_options="arena.games.halite.maps:drawn_size",
     builtins=(
         Builtin("idle", "Passes every turn", "arena.bots.halite.simple:idle"),
         Builtin("random", "Buys ships and moves them at random", "arena.bots.halite.simple:random"),

@@ -32,6 +32,12 @@ def default_side(seed: int) -> int:
     return 32 + 8 * (mersenne_twister(seed).getrandbits(32) % 5)
 
 
+def drawn_size(options: Options, seed: int) -> dict[str, int]:
+    """The width and height of a seed's map. A snapshot brings its own."""
+    side = default_side(seed)
+    return {} if options.snapshot else {"width": options.width or side, "height": options.height or side}
+
+
 def generate(options: Options, seats: int, seed: int) -> Snapshot:
     """The starting position for a seed."""
     side = default_side(seed)
