@@ -24,7 +24,7 @@ from arena.match.config import MatchConfig, Position
 from arena.match.records import save
 from arena.match.referee import Played
 from arena.match.seat import stderr_in
-from arena.match.watchers import Observer
+from arena.match.watchers import Watcher
 from arena.runner.single import play_one
 from arena.runner.tasks import MatchRequest
 
@@ -99,13 +99,13 @@ def _play_single(
         dataset.expect(config.game.name, len(bots), msgspec.to_builtins(config.options))
     tap = PrintingTap(single.trace, single.show_stderr) if single.trace or single.show_stderr else None
 
-    def play(seated: Sequence[BotLike], seed: int | None, observers: Sequence[Observer] = ()) -> None:
+    def play(seated: Sequence[BotLike], seed: int | None, watchers: Sequence[Watcher] = ()) -> None:
         seed = position.record.result.seed if position else seed
         seed = draw_seed(config.game.seed_bits) if seed is None else seed
         request = MatchRequest(0, config, specs_of(seated), seed)
         record = not match.no_replay or config.code is not None or dataset is not None
         with redirect_stdout(sys.stderr) if match.json else nullcontext():
-            played = play_one(request, record=record, observers=observers, tap=tap)
+            played = play_one(request, record=record, watchers=watchers, tap=tap)
             if config.code and (hooks := config.code.hooks()) and (whole := played.record):
                 from arena.runner.hooks import replay_hooks
 

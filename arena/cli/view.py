@@ -14,7 +14,7 @@ from arena.games.interface import Game
 from arena.games.record import Record
 from arena.match.bots import BotLike
 from arena.match.records import encode, save_encoded
-from arena.match.watchers import Observer
+from arena.match.watchers import Watcher
 from arena.text import printable
 
 
@@ -87,7 +87,7 @@ def watch(
     game: Game,
     match: MatchOptions,
     view: ViewOptions,
-    play: Callable[[Sequence[BotLike], int | None, Sequence[Observer]], object],
+    play: Callable[[Sequence[BotLike], int | None, Sequence[Watcher]], object],
 ) -> None:
     """Show what `play` plays, and go on serving it until Ctrl-C. A match that this cuts short is saved."""
     from arena.viewer.live import LiveView

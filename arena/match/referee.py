@@ -20,7 +20,7 @@ from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
 from arena.match.shared_core import shared_core
 from arena.match.table import Table
-from arena.match.watchers import Observer, Tap
+from arena.match.watchers import Tap, Watcher
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.text import printable
@@ -91,7 +91,7 @@ class Referee:
         options: Any = None,
         *,
         record: bool = True,
-        observers: Sequence[Observer] = (),
+        watchers: Sequence[Watcher] = (),
         must_start: bool = False,
         resume: tuple[Record, int] | None = None,
     ) -> Played:
@@ -104,11 +104,11 @@ class Referee:
         setup = self._setup(lineup, seed, options)
         if len(setup.players) < len(lineup):
             self._launcher.prepare()
-        elif not (observers or resume or (record and not self._can_record_untimed(lineup))):
+        elif not (watchers or resume or (record and not self._can_record_untimed(lineup))):
             self._local_matches += 1
             if self._local_matches % TIMED_ONE_IN != 1:
                 return self._play_out(lineup, setup, record)
-        return self._referee(lineup, setup, record or bool(observers), observers, must_start, resume)
+        return self._referee(lineup, setup, record or bool(watchers), watchers, must_start, resume)
 
     def hosting(
         self, bots: Sequence[BotLike], seed: int, options: Any = None
@@ -205,19 +205,19 @@ class Referee:
         lineup: list[ReadyBot],
         setup: Setup,
         recorded: bool,
-        observers: Sequence[Observer],
+        watchers: Sequence[Watcher],
         must_start: bool,
         resume: tuple[Record, int] | None,
     ) -> Played:
         with self._table(lineup, setup, must_start, resume) as table:
             record = table.blank_record(self.game, setup) if recorded else None
             with shared_core(table.seats):
-                table.play(record, observers, with_changes=bool(observers) or not self.game.write_journal)
+                table.play(record, watchers, with_changes=bool(watchers) or not self.game.write_journal)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
         if record is not None:
             record.result, record.stderr = result, [seat.stderr_log.text() for seat in seats]
-            for observer in observers:
-                observer.finished(match, record)
+            for watcher in watchers:
+                watcher.finished(match, record)
         stored: Record | CompactRecord | None = record
         if record is not None and self.game.write_journal:
             replies = [step.replies for step in record.steps]

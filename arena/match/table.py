@@ -11,7 +11,7 @@ from arena.games.interface import Game, Match, Setup
 from arena.games.record import Record, Reply, Result, Step, eject_silent, require_in_step
 from arena.match.fingerprint import Moves
 from arena.match.seat import Seat
-from arena.match.watchers import Observer, Tap
+from arena.match.watchers import Tap, Watcher
 from arena.process.exchange import Answer, ask, ask_all
 
 
@@ -40,20 +40,20 @@ class Table:
         eject_silent(self.match, greetings)
         self.greetings = greetings
 
-    def play(self, record: Record | None, observers: Sequence[Observer], *, with_changes: bool) -> None:
+    def play(self, record: Record | None, watchers: Sequence[Watcher], *, with_changes: bool) -> None:
         """Play to the end. Without `with_changes`, the recorded steps get only their replies."""
         match, unbuilt = self.match, msgspec.Raw()
-        for observer in observers:
+        for watcher in watchers:
             assert record is not None
-            observer.started(match, record)
+            watcher.started(match, record)
         while numbers := match.to_move():
             turn = match.turn()
             replies = self._step(numbers, turn)
             if record is not None:
                 step = Step(turn, replies, msgspec.Raw(match.changes()) if with_changes else unbuilt)
                 record.steps.append(step)
-                for observer in observers:
-                    observer.stepped(match, step)
+                for watcher in watchers:
+                    watcher.stepped(match, step)
 
     def step(self) -> None:
         """Play one step, unrecorded."""

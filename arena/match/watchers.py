@@ -4,7 +4,7 @@ from arena.games.interface import Match
 from arena.games.record import Record, Result, Step
 
 
-class Observer:
+class Watcher:
     """Follows a match as it is played, between steps and never while a clock runs. `record` grows."""
 
     def started(self, match: Match, record: Record) -> None:

@@ -15,7 +15,7 @@ from arena.match.building import all_built
 from arena.match.config import MatchConfig
 from arena.match.records import save
 from arena.match.referee import Played
-from arena.match.watchers import Observer, Tap
+from arena.match.watchers import Tap, Watcher
 from arena.runner.executor import InProcess
 from arena.runner.runner import Runner
 from arena.runner.tasks import MatchRequest, Outcome, Wanted, Worker, open_referee
@@ -25,7 +25,7 @@ def play_one(
     request: MatchRequest,
     *,
     record: bool = True,
-    observers: Sequence[Observer] = (),
+    watchers: Sequence[Watcher] = (),
     tap: Tap | None = None,
     must_start: bool = True,
 ) -> Played:
@@ -37,7 +37,7 @@ def play_one(
     wanted = Wanted(
         record=record,
         producers=[lambda _, played: played],
-        observers=lambda _: observers,
+        watchers=lambda _: watchers,
         must_start=must_start,
     )
     with Runner(InProcess(Worker(partial(open_referee, keep_bots=False, tap=tap))), wanted, warn) as runner:
@@ -56,7 +56,7 @@ def run(
     *,
     seed: int | None = None,
     replay_directory: str | os.PathLike[str] | None = None,
-    observers: Sequence[Observer] = (),
+    watchers: Sequence[Watcher] = (),
     **keywords: Any,
 ) -> Result:
     """Play one match, and return what `arena run --json` prints.
@@ -70,7 +70,7 @@ def run(
     request = MatchRequest(
         0, config, specs, draw_seed(config.game.seed_bits) if seed is None else plain(seed)
     )
-    played = play_one(request, record=replay_directory is not None, observers=observers)
+    played = play_one(request, record=replay_directory is not None, watchers=watchers)
     if replay_directory is not None:
         try:
             save(played, replay_directory)

@@ -10,7 +10,7 @@ from arena.games.record import Result
 from arena.match.bots import BotSpec
 from arena.match.config import MatchConfig
 from arena.match.referee import Played, Referee
-from arena.match.watchers import Observer, Tap
+from arena.match.watchers import Tap, Watcher
 
 
 class MatchRequest(Struct):
@@ -47,14 +47,14 @@ class Wanted(Struct, frozen=True, kw_only=True):
 
     send_records:  each record comes back, encoded.
     record:        each match is recorded for the `producers`, which run in the worker on each scored match.
-    observers:     makes those that follow one attempt at a match.
+    watchers:     makes those that follow one attempt at a match.
     must_start:    a bot that cannot be started is an error, and not a loss.
     """
 
     send_records: bool = False
     record: bool = False
     producers: Sequence[Producer] = ()
-    observers: Callable[[MatchRequest], Sequence[Observer]] | None = None
+    watchers: Callable[[MatchRequest], Sequence[Watcher]] | None = None
     must_start: bool = False
 
 
@@ -126,7 +126,7 @@ class Worker:
                     request.seed,
                     request.config.options,
                     record=record,
-                    observers=wanted.observers(request) if wanted.observers else (),
+                    watchers=wanted.watchers(request) if wanted.watchers else (),
                     must_start=wanted.must_start,
                     resume=(position.record, position.turn) if position else None,
                 )

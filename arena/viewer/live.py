@@ -19,7 +19,7 @@ from arena.errors import ArenaError
 from arena.games.interface import Game, Match
 from arena.games.record import Record, Step
 from arena.match.bots import BotLike, BotSpec, ExternalPlayer
-from arena.match.watchers import Observer
+from arena.match.watchers import Watcher
 from arena.viewer.feed import Series
 from arena.viewer.series import SeriesMatch, SeriesScore
 
@@ -93,7 +93,7 @@ class Person(ExternalPlayer):
         return self._view.ask(match, seat)
 
 
-class LiveView(Observer):
+class LiveView(Watcher):
     """Shows the matches that it is told of, from a server process that lasts until this is closed.
 
     `announce` is called once, when the first match has begun, with each person's key and seat. Where nobody

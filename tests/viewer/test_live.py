@@ -149,10 +149,10 @@ def test_a_match_that_is_played_again_shows_and_counts_only_its_last_result():
     url = url_of(listener)
     with LiveView(listener, keys.extend) as live, Referee(game) as referee:
         live.expect(next(plan_matches(game, ["@locus", "@random"], 1, endless=True, challenge=False)))
-        referee.play(["@locus", "@random"], 1, observers=[live])
+        referee.play(["@locus", "@random"], 1, watchers=[live])
         first = fetch_json(f"{url}?key={keys[0]}", "feed")
         assert first["live"]
-        played = referee.play(["@locus", "@random"], 2, observers=[live])
+        played = referee.play(["@locus", "@random"], 2, watchers=[live])
         live.conclude()
         last = follow(f"{url}?key={keys[0]}", is_over)
     assert len(last["record"]["steps"]) == played.result.turns and last["record"]["result"]["seed"] == 2

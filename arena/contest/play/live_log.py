@@ -6,11 +6,11 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.games.interface import Match
 from arena.games.record import Record, Step
-from arena.match.watchers import Observer
+from arena.match.watchers import Watcher
 from arena.viewer.step_log import StepLog
 
 
-class LiveLog(Observer):
+class LiveLog(Watcher):
     """Writes to a file that must exist. Deleting the file cancels the match."""
 
     def __init__(self, path: Path) -> None:

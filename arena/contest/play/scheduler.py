@@ -77,8 +77,8 @@ class Scheduler:
 
     def _open_runner(self) -> Runner:
         executor = self._connect()
-        observers = None if isinstance(executor, Cluster) else partial(_live_log, self._shared.live_logs)
-        return Runner(executor, Wanted(send_records=True, observers=observers))
+        watchers = None if isinstance(executor, Cluster) else partial(_live_log, self._shared.live_logs)
+        return Runner(executor, Wanted(send_records=True, watchers=watchers))
 
     def _step(self, runner: Runner) -> None:
         while runner.unfinished < runner.executor.capacity and (

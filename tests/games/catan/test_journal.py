@@ -20,7 +20,7 @@ from arena.games.record import CompactRecord, upgraded
 from arena.games.scene import patched
 from arena.match import records
 from arena.match.referee import Referee
-from arena.match.watchers import Observer
+from arena.match.watchers import Watcher
 from arena.runner.hooks import replay_hooks
 from tests.games.catan.test_match import start
 from tests.games.catan.traders import Trader
@@ -28,7 +28,7 @@ from tests.games.catan.traders import Trader
 HERE = Path(__file__).parent
 
 
-class Onlooker(Observer):
+class Onlooker(Watcher):
     def finished(self, match, record):
         self.record = record
 
@@ -38,9 +38,9 @@ class Clumsy(Player):
         return "CITY 53" if view.turn > 20 and len(actions) > 1 else actions[-1]
 
 
-def play(bots, seed=1, observers=(), **options):
+def play(bots, seed=1, watchers=(), **options):
     with Referee(GAME, Clock(60, 60), keep_bots=False) as referee:
-        return referee.play(bots, seed, Options(**options), observers=observers)
+        return referee.play(bots, seed, Options(**options), watchers=watchers)
 
 
 def untimed(seed, bots=("@R",) * 4, **options):
@@ -67,7 +67,7 @@ def scenes(record):
 )
 def test_a_saved_record_is_the_one_that_was_watched(bots, options):
     onlooker = Onlooker()
-    stored = play(bots, observers=[onlooker], **options).stored
+    stored = play(bots, watchers=[onlooker], **options).stored
     assert isinstance(stored, CompactRecord)
     assert records.decode(records.encode(stored)) == onlooker.record
     assert play(bots, **options).stored.journal == stored.journal
