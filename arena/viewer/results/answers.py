@@ -69,10 +69,8 @@ def comparison(store: Store) -> dict[str, Any]:
 
 def tuning(store: Store, query: Query) -> dict[str, Any]:
     """Trials are ranked and charted by what the search went by: opponents beaten, or the margin in score."""
-    found, versions = stored_tuning(store), store.entrants()
-    # Two trials may have the same command, but they were entered in order.
-    remaining = iter(versions)
-    links = [query.bot_link(next(v.id for v in remaining if v.command == t.command)) for t in found.trials]
+    found = stored_tuning(store)
+    links = [query.bot_link(trial.id) for trial in found.trials]
     merits = [trial.margin if found.by == "score" else _in_percent(trial.share) for trial in found.trials]
     rows = list(map(TrialRow, links, found.trials, merits))
 
@@ -97,10 +95,9 @@ def tuning(store: Store, query: Query) -> dict[str, Any]:
             x_labels={_place(parameter, mark): str(mark) for mark in marks},
         )
 
-    best = [query.bot_link(each.id) for each in versions if found.best and each.command == found.best.command]
     return {
         "found": found,
-        "best_link": best[-1] if best else None,
+        "best_link": found.best and query.bot_link(found.best.id),
         "measure": "Score margin" if found.by == "score" else "Opponents beaten, %",
         "rows": sorted(rows, key=lambda row: -row.merit.value),
         "charts": {name: by_parameter(name, text) for name, text in found.parameters.items()},
