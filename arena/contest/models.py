@@ -12,8 +12,10 @@ from arena.games.record import Timing
 from arena.games.registry import DEFAULT_GAME
 from arena.match.config import DEFAULT_CLOCK
 from arena.stats.intervals import Estimate
+from arena.text import excerpt
 
 MAX_LABEL = 60
+_JOINERS = "\u200c\u200d"  # invisible, but part of Persian and Indian names, and of emoji
 
 Number = Annotated[int, Meta(ge=0, le=2**53)]
 BotName = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,29}$(?!\n)")]
@@ -36,8 +38,10 @@ def moment(unix_time: float) -> datetime:
 
 def clean_name(name: str) -> str:
     words = " ".join(unicodedata.normalize("NFC", name).split())
-    if not words or not words.isprintable():
-        raise UsageError("a name must be printable text, and not blank")
+    if not words.strip(_JOINERS):
+        raise UsageError("a name must not be blank")
+    if not all(letter.isprintable() or letter in _JOINERS for letter in words):
+        raise UsageError(f"a name must be printable text, unlike {excerpt(words)}")
     return words
 
 

@@ -22,6 +22,8 @@ _HEADINGS = (
         for last in ("lastname", "surname", "familyname")
     ],
 )
+_DELIMITERS = "\t;,"
+_MOST_TITLE_ROWS = 10
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 
 
@@ -32,6 +34,8 @@ def read_names(data: bytes) -> list[str]:
         raise UsageError("the list is not UTF-8 text: save it as CSV UTF-8, or paste the names") from None
     names: dict[str, tuple[int, str]] = {}
     for line, given in _entries(text):
+        if re.search(r"[\r\n]", given.strip()):
+            raise UsageError(f"the name that ends on line {line} spans lines: look for open quotes")
         try:
             name = clean_name(given)
         except UsageError as error:
@@ -50,20 +54,32 @@ def read_names(data: bytes) -> list[str]:
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each name as it is written, with the number of its line."""
-    first_line = text.lstrip().partition("\n")[0]
-    delimiter = next((mark for mark in "\t;" if mark in first_line), ",")
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    readings = [_rows(text, delimiter) for delimiter in _DELIMITERS]
+    for rows in readings:
+        for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+            if len(cells) > 1 and (columns := _name_columns(cells)):
+                for line, cells in rows[place + 1 :]:
+                    yield line, " ".join(cells[column] for column in columns if column < len(cells))
+                return
+    rows = next((rows for rows in readings if rows and len(rows[0][1]) > 1), readings[-1])
+    has_heading = bool(rows and _name_columns(rows[0][1]))
+    for line, cells in rows[has_heading:]:
+        yield line, _sole_name(line, cells)
+
+
+def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    """The rows that are not empty, each with the number of its last line."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
-        rows = [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+        return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:
-        raise UsageError(f"line {reader.line_num} is not CSV, so look at its quotes: {error}") from None
-    headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in rows[0][1]] if rows else []
-    columns = next(([*map(headings.index, each)] for each in _HEADINGS if set(each) <= set(headings)), None)
-    for line, cells in rows[bool(columns) :]:
-        if columns and len(headings) > 1:
-            yield line, " ".join(cells[column] for column in columns if column < len(cells))
-        else:
-            yield line, _sole_name(line, cells)
+        raise UsageError(f"line {reader.line_num} is not CSV: {error}") from None
+
+
+def _name_columns(cells: list[str]) -> list[int]:
+    """If these cells are headings, the columns that make up a name."""
+    headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+    return next(([*map(headings.index, each)] for each in _HEADINGS if set(each) <= set(headings)), [])
 
 
 def _sole_name(line: int, cells: list[str]) -> str:
