@@ -183,7 +183,8 @@ def save(played: Played, directory: str | os.PathLike[str]) -> None:
 def save_encoded(
     result: Result, data: bytes | None, logs: Mapping[int, str], directory: str | os.PathLike[str]
 ) -> None:
-    stem = f"{result.game}-{time.strftime('%Y%m%d-%H%M%S')}-{result.seed}"
+    game = result.game.replace(":", "-")  # Windows' disks, which WSL mounts, take no colon
+    stem = f"{game}-{time.strftime('%Y%m%d-%H%M%S')}-{result.seed}"
     try:
         if data is not None:
             path = write_new(Path(directory, stem + SUFFIX), data)

@@ -28,7 +28,10 @@ def game_in(path: str, source: str, origin: Callable[[], Game]) -> Game:
     found = [*defined_classes(module, State).values()]
     kinds = [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]
     if len(kinds) != 1:
-        raise UsageError(f"{path} must define one subclass of arena.State, and it has {len(kinds)}")
+        raise UsageError(
+            f"{path} must define one subclass of arena.State, and it has {len(kinds)}. "
+            "docs/adding-a-game.md has an example"
+        )
     name = re.sub(r"[^\w-]+", "-", Path(path).stem).lower()
     try:
         game = describe(kinds[0], name, origin, int(digest, 16))
