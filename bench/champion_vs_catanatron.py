@@ -19,6 +19,8 @@ from librt.random import Random
 
 from arena.bots.catan.champion.network import SHIPPED
 from arena.bots.catan.champion.player import BUDGET, Champion
+from arena.games.builtins import choose_builtin
+from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.board import lay_out
 from arena.games.catan.engine.building import pass_award
 from arena.games.catan.engine.codes import BUY_DEV, GAIN, MONOPOLY, ROBBER, ROLL, action_of, code_of, kind_of
@@ -26,6 +28,7 @@ from arena.games.catan.engine.piles import UNSEEN, one, pile_of, size
 from arena.games.catan.engine.rules import BY_CHANCE, apply, card_played_by
 from arena.games.catan.engine.state import FREE_ROAD, NOBODY, PROMPTS, Rules, State
 from arena.games.catan.library.game import Loop
+from arena.games.catan.library.player import Player
 from arena.games.catan.options import Options
 from arena.games.seeds import derive_seed
 from arena.stats.intervals import wilson
@@ -37,7 +40,7 @@ Message = dict[str, Any]
 class Follower:
     """The seat's own copy of a game. Where the referee leaves the rulebook, the copy is set to agree."""
 
-    def __init__(self, player: Champion, players: int, seed: int, opening: Message) -> None:
+    def __init__(self, player: Player, players: int, seed: int, opening: Message) -> None:
         self.seat = opening["seat"]
         self.overruled = 0  # choices that the referee did not list
         self.state = State(
@@ -128,7 +131,11 @@ def play(arguments: argparse.Namespace, seed: int) -> Message:
             raise RuntimeError("the referee has ended: does that Python have Catanatron?")
         return dict(json.loads(answer))
 
-    player = Champion(arguments.budget, arguments.weights)
+    player = (
+        choose_builtin(GAME, arguments.control).create()
+        if arguments.control
+        else Champion(arguments.budget, arguments.weights)
+    )
     started = process_time()
     opening = ask(json.dumps({"players": arguments.players, "seed": seed}))
     follower = Follower(player, arguments.players, seed, opening)
@@ -149,7 +156,7 @@ def summary(games: list[Message]) -> str:
     return (
         f"won {wins} of {len(games)}: {rate.value:.1%} (95%: {rate.low:.1%} to {rate.high:.1%}); "
         f"{fmean(game['points'][game['seat']] for game in games):.2f} points; CPU seconds a game: "
-        f"@champion {fmean(game['seconds'] for game in games):.2f}, "
+        f"ours {fmean(game['seconds'] for game in games):.2f}, "
         f"each AB:2 {fmean(game['enemy_seconds'] for game in games):.2f}; "
         f"{sum(game['overruled'] for game in games)} choices overruled"
     )
@@ -162,6 +169,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--players", type=int, choices=(2, 3, 4), default=4)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=1_000_001)
+    parser.add_argument("--control", metavar="@BOT", help="a built-in to play in place of @champion")
     parser.add_argument("--budget", type=int, default=BUDGET)
     parser.add_argument("--weights", type=Path, default=SHIPPED, help="a .safetensors file")
     parser.add_argument("--jobs", type=int, default=1)
@@ -175,6 +183,7 @@ def main() -> None:
     arguments = parse_arguments()
     weights = hashlib.sha256(arguments.weights.read_bytes()).hexdigest()[:12]
     match = {"players": arguments.players, "budget": arguments.budget, "weights": weights}
+    match |= {"control": arguments.control} if arguments.control else {}
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.games)
     with open(arguments.results, "a+", buffering=1) as file:
         file.seek(0)

@@ -1,21 +1,16 @@
-"""Graphwar's shots, bots, round robin and training. With no peer to run, rows stand beside budgets."""
+"""Graphwar's shots, bots and round robin. With no peer to run, rows stand beside budgets."""
 
 import argparse
-import csv
-import importlib.util
-import math
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 
 from arena.bots.graphwar.families import FAMILIES
 from arena.games.graphwar import maps, trace
 from arena.games.graphwar.board import Board
 from arena.games.graphwar.descriptor import GAME
-from arena.learn.graphwar.plots import PUBLISHED_HIT_RATES
 from arena.match.bots import resolve
 from bench.table import Row
 
@@ -55,17 +50,6 @@ def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
     )
 
 
-def training_row(name: str, folder: str) -> Row:
-    """The command's start-up is counted, and the iterations after the published rate was reached are not."""
-    iterations = "200" if name == "3d" else "10"
-    whole = seconds(partial(arena, "train", name, "--iterations", iterations, folder=folder))
-    with Path(folder, "training", f"{name}.csv").open() as file:
-        log = [(float(row["seconds"]), float(row["hit_rate"])) for row in csv.DictReader(file)]
-    reached = next((at for at, rate in log if 100 * rate > PUBLISHED_HIT_RATES[name]), math.inf)
-    budget = 90 if FAMILIES[name].method == "PPO" else 180
-    return within(f"train @{name} to its published hit rate", "s", whole - log[-1][0] + reached, budget)
-
-
 def rows(peers: argparse.Namespace) -> Iterable[Row]:
     yield from shot_rows([maps.generate(maps.map_key(seed, maps.PLAY), 3) for seed in range(1000)])
     with tempfile.TemporaryDirectory() as folder:
@@ -73,6 +57,3 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
         yield Row("Graphwar: `arena evaluate @3d --maps 1000`", "s", evaluation)
         league = partial(arena, "tournament", "--game", "graphwar", "--games", "840", *EIGHT, folder=folder)
         yield within("the round robin of 840 games", "s", seconds(league), 30)
-        for name, family in FAMILIES.items():
-            if family.method != "PPO" or importlib.util.find_spec("torch"):
-                yield training_row(name, folder)

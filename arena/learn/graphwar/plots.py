@@ -7,15 +7,6 @@ from matplotlib.figure import Figure
 
 from arena.learn.graphwar.method import ShotLogRow
 
-# Graphwar Arena's figures, on its own maps.
-PUBLISHED_HIT_RATES = {
-    "3d": 71.2,
-    "irrational": 43.9,
-    "peace": 39.5,
-    "fly": 34.1,
-    "pole-zero": 29.3,
-    "evolution": 28.8,
-}
 _COLUMNS = 3
 
 
@@ -29,11 +20,10 @@ def plot_curves(logs: Mapping[str, Sequence[ShotLogRow]]) -> bytes:
         seconds = [row.cpu_seconds for row in log]
         axes.plot(seconds, [100 * row.hit_rate for row in log], color="#0072b2", label="hits an enemy")
         axes.plot(seconds, [100 * row.ally_rate for row in log], color="#d55e00", label="hits an ally")
-        axes.axhline(PUBLISHED_HIT_RATES[name], color="#666666", linestyle="--", label="published hit rate")
         axes.set(title=f"@{name}", xlabel="CPU seconds", ylabel="% of selection maps", xlim=0, ylim=(0, 100))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.25)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=100)
     return image.getvalue()

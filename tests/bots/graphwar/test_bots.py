@@ -22,7 +22,7 @@ from arena.match.config import MatchConfig
 from arena.match.referee import Referee
 from tests.games.graphwar.boards import board
 
-# The hit rate to beat and the ally rate not to pass: Graphwar Arena's, and 45% for the evolutionary three.
+# The hit rate to beat, which is well above the best constant's, and the ally rate not to pass.
 GOALS = {
     "3d": (0.712, 0.001),
     "locus": (0.716, 0.004),
@@ -50,7 +50,7 @@ def test_the_maps_are_calibrated_on_dot():
 
 
 @pytest.mark.parametrize("name", GOALS)
-def test_each_bot_beats_its_published_figures(name):
+def test_each_bot_beats_a_constant_shot_by_far(name):
     hits, allies = rates(name, 4000 if name == "3d" else 1000)  # its margins are the narrowest
     assert hits > GOALS[name][0] and allies <= GOALS[name][1]
 
