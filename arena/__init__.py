@@ -16,11 +16,16 @@ register_with_gymnasium()
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.errors import ArenaError as ArenaError
+    from arena.errors import IllegalAction as IllegalAction
     from arena.errors import UsageError as UsageError
     from arena.games.record import Record as Record
     from arena.games.record import Result as Result
     from arena.games.small import State as State
     from arena.learn.datasets import Dataset as Dataset
+    from arena.learn.environments.agents import AECEnv as AECEnv
+    from arena.learn.environments.agents import ParallelEnv as ParallelEnv
+    from arena.learn.environments.encoding import policy_bot as policy_bot
+    from arena.learn.environments.enemies import EnemyPool as EnemyPool
     from arena.match.bots import BotSpec
     from arena.match.records import load as load
     from arena.match.verify import verify as verify
@@ -50,6 +55,11 @@ _HOMES = {
     "run": "arena.runner.single",
     "verify": "arena.match.verify",
     "Dataset": "arena.learn.datasets",
+    "AECEnv": "arena.learn.environments.agents",
+    "ParallelEnv": "arena.learn.environments.agents",
+    "EnemyPool": "arena.learn.environments.enemies",
+    "policy_bot": "arena.learn.environments.encoding",
+    "IllegalAction": "arena.errors",
     "view": "arena.viewer",
     "run_batch": "arena.tournament.batch",
     "Hook": "arena.match.watchers",

@@ -16,6 +16,10 @@ class UsageError(ArenaError, ValueError):
     exit_status = 2
 
 
+class IllegalAction(UsageError):
+    """The rules do not allow the action, or the outcome, in this position."""
+
+
 def describe(error: ArenaError | OSError) -> str:
     if isinstance(error, ArenaError) or not error.strerror:
         return str(error)

@@ -213,7 +213,9 @@ class Game(Struct, frozen=True, kw_only=True):
 
     # A subclass of `arena.learn.datasets.rows.Rows`.
     dataset: str | Callable[..., Any] = ""
-    # The classes that Gymnasium makes for `arena/NAME-v0`.
+    # A subclass of `arena.learn.environments.encoding.Encoding`, which gives the game every environment.
+    encoding: str | type = ""
+    # Classes of the game's own for Gymnasium to make for `arena/NAME-v0`, in place of those.
     environment: str = ""
     vector_environment: str = ""
     # For `arena evaluate`: from a MatchConfig, the --set options, a BOT, a count and a seed to a JSON object.

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
+_SINGLE = "arena.learn.environments.single:SingleEnv"
+_VECTOR = "arena.learn.environments.vector:ManyEnv"
+
 
 def register_with_gymnasium() -> None:
     if sys.modules.get("gymnasium"):  # None there is how a module is kept out
@@ -24,10 +27,16 @@ def _register() -> None:
 
     from arena.games.registry import installed_games
 
+    def register(name: str, single: str, vector: str | None, keywords: dict[str, str]) -> None:
+        if (env_id := f"arena/{name.capitalize()}-v0") not in gymnasium.registry:
+            gymnasium.register(env_id, single, vector_entry_point=vector, kwargs=keywords)
+
     for game in installed_games():
-        env_id = f"arena/{game.name.capitalize()}-v0"
-        if game.environment and env_id not in gymnasium.registry:
-            gymnasium.register(env_id, game.environment, vector_entry_point=game.vector_environment or None)
+        if game.environment:
+            register(game.name, game.environment, game.vector_environment or None, {})
+        elif game.encoding:
+            register(game.name, _SINGLE, _VECTOR, {"game": game.name})
+    register("game", _SINGLE, _VECTOR, {})
 
 
 class _ImportWatcher:

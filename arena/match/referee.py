@@ -100,7 +100,7 @@ class Referee:
         With `must_start`, a bot that cannot be started is a `UsageError` and not a loss. `resume` names
         a record with this seed and these options, and the first of its turns that the bots play.
         """
-        lineup = self._ready(bots)
+        lineup = self.ready(bots)
         setup = self._setup(lineup, seed, options)
         if len(setup.players) < len(lineup):
             self._launcher.prepare()
@@ -114,7 +114,7 @@ class Referee:
         self, bots: Sequence[BotLike], seed: int, options: Any = None
     ) -> AbstractContextManager[Table]:
         """A match that the caller steps with `Table.step`. Leave it by an exception to abandon it."""
-        lineup = self._ready(bots)
+        lineup = self.ready(bots)
         return self._table(lineup, self._setup(lineup, seed, options), True, None)
 
     def try_start(self, bot: BotLike, options: Any = None) -> str:
@@ -134,7 +134,8 @@ class Referee:
             raise _cannot_start(seat)
         return seat.name
 
-    def _ready(self, bots: Sequence[BotLike]) -> list[ReadyBot]:
+    def ready(self, bots: Sequence[BotLike]) -> list[ReadyBot]:
+        """The bots of a match by seat, each with a player or a launch of its own."""
         seated: list[ReadyBot] = []
         for seat, given in enumerate(bots):
             ready = self._known.get((seat, given)) if type(given) is BotSpec else None

@@ -40,6 +40,8 @@ class Extractor(Struct, frozen=True):
     produce: Producer
     consume: Callable[[Any], None]
     record: bool = True
+    own_seeds: bool = False
+    """Each match gets a seed of its own, where a batch would play one seed from every rotation."""
 
 
 class Wanted(Struct, frozen=True, kw_only=True):

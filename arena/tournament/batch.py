@@ -66,8 +66,10 @@ def run_batch(
         intake = _Intake(
             Summariser(config.game.name, labels(specs), seed), settings.files(), extractors, on_result
         )
+        own_seeds = any(extractor.own_seeds for extractor in extractors)
+        requests = _requests(configs, specs, seed, own_seeds, intake.lineups)
         try:
-            for outcomes in runner.in_order(islice(_requests(configs, specs, seed, intake.lineups), games)):
+            for outcomes in runner.in_order(islice(requests, games)):
                 intake.take(outcomes)
                 settings.on_progress(outcomes[-1].number + 1, games)
         except KeyboardInterrupt:
@@ -121,7 +123,7 @@ class _Intake(Struct):
 
 
 def _requests(
-    configs: Sequence[MatchConfig], bots: Sequence[BotSpec], seed: int, lineups: deque[Sequence[int]]
+    configs: Sequence[MatchConfig], bots: Sequence[BotSpec], seed: int, own_seeds: bool, lineups: deque[Sequence[int]]
 ) -> Iterator[MatchRequest]:
     """Every match in turn. Who sits where, as indices into `bots`, is appended to `lineups`."""
     numbers, seats = count(), len(bots)
@@ -133,4 +135,7 @@ def _requests(
         orders = [seat_orders(seats, 0)[sample % seats]] if alike else seat_orders(seats, sample)
         for order in orders:
             lineups.append(order)
-            yield MatchRequest(next(numbers), config, bots if alike else [bots[i] for i in order], match_seed)
+            number = next(numbers)
+            if own_seeds:
+                match_seed = config.seed_for(seed, number)
+            yield MatchRequest(number, config, bots if alike else [bots[i] for i in order], match_seed)

@@ -62,8 +62,7 @@ GAME = Game(
     public_stop="arena.games.catan.display.stops:is_public",
     stops_public_since=2,
     dataset="arena.learn.catan.dataset:CatanRows",
-    environment="arena.learn.catan.env:CatanEnv",
-    vector_environment="arena.learn.catan.vector:CatanVectorEnv",
+    encoding="arena.learn.catan.encoding:CatanEncoding",
     positions=("arena.games.catan:Game",),
     picklable=True,
 )

@@ -62,7 +62,7 @@ GAME = Game(
     renderer="arena.games.graphwar:renderer.js",
     starters="arena.kits:starter_bots/graphwar",
     dataset="arena.learn.graphwar.dataset:GraphwarRows",
-    environment="arena.learn.graphwar.env:GraphwarEnv",
+    encoding="arena.learn.graphwar.encoding:GraphwarEncoding",
     player="arena.games.graphwar.player:Player",
     evaluate="arena.learn.graphwar.evaluation:evaluate",
 )

@@ -116,7 +116,7 @@ class Features:
         self.inputs[0] = self.dx
         self.inputs[1] = self.dy * self.side
         self.inputs[2] = self.target.y * self.side
-        self.inputs[3] = min(1.0, blocked / math.sqrt(self.dx * self.dx + self.dy * self.dy))
+        self.inputs[3] = min(1.0, max(0.0, blocked) / math.sqrt(self.dx * self.dx + self.dy * self.dy))
         self.inputs[4] = 1.0 if blocked < 1e-9 else 0.0
 
     def _sample(self, line: i64) -> None:

@@ -45,5 +45,6 @@ GAME = Game(
     importers={".hlt": "arena.games.halite.hlt_import:read"},
     canonical_reply="arena.games.halite.wire:canonical",
     dataset="arena.learn.halite.dataset:HaliteRows",
+    encoding="arena.learn.halite.encoding:HaliteEncoding",
     player="arena.games.halite.player:Player",
 )

@@ -1,11 +1,19 @@
-"""What a learner sees of Halite, in environments and in datasets alike. All rivals count as one enemy."""
+# compiled: halite
+"""What a learner sees of Halite and what its actions mean, in environments and in datasets alike.
+
+All rivals count as one enemy. Arrays are filled through memoryviews, which is several times quicker than
+NumPy's indexing for the few cells that hold anything.
+"""
+
+from typing import Any, Final
 
 import numpy as np
-from numpy.typing import NDArray
+from mypy_extensions import i64
 
-from arena.games.halite.state import State
+from arena.errors import IllegalAction
+from arena.games.halite.state import BUILD, STILL, Orders, Seat, Ship, State
 
-PLANES = (
+PLANES: Final = (
     "HALITE",
     "OWN_SHIPS",
     "OWN_CARGO",
@@ -15,45 +23,127 @@ PLANES = (
     "ENEMY_STRUCTURES",
     "INSPIRED",
 )
-NUMBERS = ("TURNS_LEFT", "PLAYERS", "BANK", "SHIPS", "DROPOFFS", "BEST_ENEMY_BANK", "ENEMY_SHIPS")
-MOVES = ("STILL", "NORTH", "SOUTH", "EAST", "WEST", "BUILD")
+NUMBERS: Final = ("TURNS_LEFT", "PLAYERS", "BANK", "SHIPS", "DROPOFFS", "BEST_ENEMY_BANK", "ENEMY_SHIPS")
+MOVES: Final = ("STILL", "NORTH", "SOUTH", "EAST", "WEST", "BUILD")
+SHIP_FIELDS: Final = ("PRESENT", "X", "Y", "CARGO")
 
-_OWN, _ENEMY = PLANES.index("OWN_SHIPS"), PLANES.index("ENEMY_SHIPS")
+_OWN: Final = 1
+_ENEMY: Final = 4
+_INSPIRED: Final = 7
+_MOVES: Final = 6
+_MOST_HALITE: Final = 2**31 - 1
+# By what the bank can buy: the mask of not spawning, and of spawning.
+_SPAWN_MASKS: Final[list[Any]] = [np.array([1, 0], np.int8), np.array([1, 1], np.int8)]
 
 
-class Encoder:
-    """Turns a position into arrays, as any seat sees it.
+def planes(state: State, seat: i64, dtype: Any) -> Any:
+    """By plane, y and x."""
+    size: i64 = len(state.halite)
+    array: Any = np.zeros(len(PLANES) * size, dtype)
+    halite: Any = np.frombuffer(memoryview(state.halite), np.int64)
+    array[:size] = halite if state.halite_left <= _MOST_HALITE else halite.clip(0, _MOST_HALITE)
+    cells: Any = array.data
+    for owner in state.seats:
+        first = size * (i64(_OWN) if owner.number == seat else i64(_ENEMY))
+        for ship in owner.ships:
+            cells[first + ship.cell] = 1
+            if ship.cargo:
+                cells[first + size + ship.cell] = ship.cargo
+            if ship.inspired:
+                cells[_INSPIRED * size + ship.cell] = 1
+        for structure in owner.structures:
+            cells[first + 2 * size + structure.cell] = 1
+    return array.reshape(-1, state.height, state.width)
 
-    `ships` has the rows id, cell, cargo, owner and inspired.
-    """
 
-    def __init__(self, state: State) -> None:
-        self._state = state
-        ships = [(s.id, s.cell, s.cargo, s.owner, s.inspired) for seat in state.seats for s in seat.ships]
-        self.ships = np.array(ships, np.int64).reshape(-1, 5).T
-        self._structures = np.array([(s.cell, s.owner) for seat in state.seats for s in seat.structures]).T
+def numbers(state: State, seat: i64) -> list[int]:
+    own = state.seats[seat]
+    best: i64 = 0
+    for other in state.seats:
+        if other is not own and other.bank > best:
+            best = other.bank
+    ships = len(own.ships)
+    left = state.max_turns - state.turn
+    return [left, len(state.seats), own.bank, ships, len(own.structures) - 1, best, len(state.ships) - ships]
 
-    def planes(self, seat: int) -> NDArray[np.int32]:
-        """By plane, y and x."""
-        state, (_, cells, cargo, owners, inspired) = self._state, self.ships
-        planes = np.zeros((len(PLANES), len(state.halite)), np.int32)
-        planes[0] = np.minimum(np.frombuffer(memoryview(state.halite), np.int64), np.iinfo(np.int32).max)
-        side = np.where(owners == seat, _OWN, _ENEMY)
-        planes[side, cells] = 1
-        planes[side + 1, cells] = cargo
-        planes[np.where(self._structures[1] == seat, _OWN, _ENEMY) + 2, self._structures[0]] = 1
-        planes[-1, cells] = inspired
-        return planes.reshape(-1, state.height, state.width)
 
-    def numbers(self, seat: int) -> list[int]:
-        state, own = self._state, self._state.seats[seat]
-        best = max((other.bank for other in state.seats if other is not own), default=0)
-        fleet = [len(own.ships), len(own.structures) - 1]
-        return [
-            state.max_turns - state.turn,
-            len(state.seats),
-            own.bank,
-            *fleet,
-            best,
-            len(state.ships) - fleet[0],
-        ]
+def ship_list(state: State, seat: i64, most: int) -> Any:
+    """The `SHIP_FIELDS` of the seat's ships, oldest first, and then rows of zeros."""
+    array: Any = np.zeros(most * len(SHIP_FIELDS), np.float32)
+    cells: Any = array.data
+    at = 0
+    for ship in state.seats[seat].ships[:most]:
+        cells[at], cells[at + 3] = 1, ship.cargo
+        cells[at + 1], cells[at + 2] = state.position(ship.cell)
+        at += len(SHIP_FIELDS)
+    return array.reshape(most, -1)
+
+
+def no_moves(places: int) -> Any:
+    """A flat mask for this many places without a ship: each may only stay."""
+    mask = np.zeros(places * _MOVES, np.int8)
+    mask[STILL::_MOVES] = 1
+    return mask
+
+
+def grid_mask(state: State, seat: i64, mask: Any) -> dict[str, Any]:
+    """`mask` is by y, x and move, from `no_moves`, and is filled in."""
+    own, cells = state.seats[seat], mask.ravel().data
+    for ship in own.ships:
+        _allow(cells, ship.cell * _MOVES, state, own, ship)
+    return {"moves": mask, "spawn": _SPAWN_MASKS[own.bank >= state.constants.ship_cost].copy()}
+
+
+def list_mask(state: State, seat: i64, most: int) -> Any:
+    """The moves of each place in the list, and then not spawning and spawning, end to end."""
+    own, mask = state.seats[seat], no_moves(most + 1)[: most * _MOVES + 2]
+    cells = mask.data
+    for place, ship in enumerate(own.ships[:most]):
+        _allow(cells, place * _MOVES, state, own, ship)
+    cells[-1] = own.bank >= state.constants.ship_cost and len(own.ships) < most
+    return mask
+
+
+def _allow(cells: Any, at: i64, state: State, seat: Seat, ship: Ship) -> None:
+    if ship.cargo >= state.move_cost(ship):
+        for direction in range(i64(STILL + 1), i64(BUILD)):
+            cells[at + direction] = 1
+    if _can_build(state, ship, seat.bank):
+        cells[at + BUILD] = 1
+
+
+def _can_build(state: State, ship: Ship, bank: i64) -> bool:
+    return state.structure_on[ship.cell] is None and state.dropoff_cost(ship) <= bank
+
+
+def grid_orders(state: State, seat: i64, grid: Any, spawn: int) -> tuple[Orders, int]:
+    own, move_on = state.seats[seat], grid.item
+    return _orders(state, own, [move_on(ship.cell) for ship in own.ships], spawn, True)
+
+
+def list_orders(state: State, seat: i64, action: list[int]) -> tuple[Orders, int]:
+    own, most = state.seats[seat], len(action) - 1
+    return _orders(state, own, action[: min(most, len(own.ships))], action[most], len(own.ships) < most)
+
+
+def _orders(state: State, seat: Seat, moves: list[int], spawn: int, has_room: bool) -> tuple[Orders, int]:
+    """The orders, and how many purchases were left out. No mask can say which the bank covers together."""
+    orders, bank, dropped = Orders(), seat.bank, 0
+    for place, move in enumerate(moves):
+        ship = seat.ships[place]
+        if not STILL <= move <= BUILD:
+            raise IllegalAction(f"a move is from {STILL} to {BUILD}, not {move}")
+        if move == BUILD:
+            if not _can_build(state, ship, bank):
+                dropped += 1
+                continue
+            bank -= state.dropoff_cost(ship)
+        if move != STILL:
+            orders.give(ship.id, move)
+    if spawn not in (0, 1):
+        raise IllegalAction(f"spawn is 0 or 1, not {spawn}")
+    if spawn and has_room and bank >= state.constants.ship_cost:
+        orders.spawn()
+    elif spawn:
+        dropped += 1
+    return orders, dropped

@@ -1,8 +1,11 @@
 # compiled: halite
 """A bot that runs in the arena's process."""
 
+from typing import Any
+
 from mypy_extensions import i64, mypyc_attr
 
+from arena.games.copying import attributes_of, restore_attributes
 from arena.games.halite.state import Orders, State
 
 
@@ -25,3 +28,9 @@ class Player:
         from arena.games.serving import serve_stdio
 
         serve_stdio(self, "halite")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attributes_of(self)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        restore_attributes(self, saved)

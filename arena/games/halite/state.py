@@ -252,6 +252,7 @@ class State:
         twin._leaving, twin._is_touched = self._leaving.copy(), self._is_touched
         twin.structure_on = self.structure_on
         twin._shares_structures = self._shares_structures = True
+        twin.ships = self.ships.copy()  # at its full size and in its order; each entry is then replaced
         for seat in self.seats:
             twin._copy_seat(seat)
         return twin

@@ -90,6 +90,8 @@ def small_game(
         ),
         serve=SERVE,
         player=Player,
+        encoding="arena.learn.small.encoding:SmallEncoding",
+        dataset="arena.learn.small.dataset:SmallRows",
         starters="arena.kits:starter_bots/small",
     )
 

@@ -313,11 +313,11 @@ class SmallMatch:
         chosen = player.search(self.state, self._rng, seat)
         return next(text for text, move in self._legal[seat].items() if move == chosen)
 
-    def _read(self, seat: int, reply: bytes) -> str | None:
+    def read(self, seat: int, reply: bytes) -> str | None:
         return find_move(self._legal[seat], reply.decode(errors="replace"))
 
     def objection(self, seat: int, reply: bytes) -> str | None:
-        if self._read(seat, reply) is not None:
+        if self.read(seat, reply) is not None:
             return None
         moves = [*self._legal[seat]]
         listed = ", ".join(move[:60] for move in moves[:_MOVES_IN_A_MESSAGE])
@@ -328,7 +328,7 @@ class SmallMatch:
     def advance(self, replies: Mapping[int, bytes]) -> Mapping[int, Fault]:
         texts, faults = {}, {}
         for seat, reply in replies.items():
-            if (text := self._read(seat, reply)) is not None:
+            if (text := self.read(seat, reply)) is not None:
                 texts[seat] = text
             else:
                 turn = self._turns + (not self._again)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.features import names
 from arena.games.catan.features.encoder import Encoder, ObservationLayout
-from arena.games.catan.features.stepping import look
+from arena.games.catan.features.stepping import legal_code, look
 from arena.games.catan.library.game import View
 from arena.games.registry import unknown
 from arena_protocol.catan import Action
@@ -29,6 +29,7 @@ class ObservationBuffer:
         if representation not in REPRESENTATIONS:
             raise unknown("representation", representation, REPRESENTATIONS)
         self.players, self.mixed = players, representation == "mixed"
+        self._arguments = players, representation, count
         layout = layout_of(players, self.mixed)
         buffer = vec[u8](bytes(layout.size * (count or 1)))
         self.encoders = [Encoder(layout, buffer, start) for start in range(0, len(buffer), layout.size)]
@@ -39,6 +40,10 @@ class ObservationBuffer:
         self._board = tensor.reshape(*batch, *names.tensor_shape(players)) if self.mixed else tensor
         self.mask = cells[..., layout.mask :].view(np.int8)
         """Follows the encoders: copy it to keep it."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is blank."""
+        return ObservationBuffer, self._arguments
 
     @property
     def features(self) -> names.Features:
@@ -64,13 +69,20 @@ class Observer:
 
     def observe(self, view: View) -> tuple[Observation, NDArray[np.int8]]:
         """The observation and the action mask."""
-        if len(view.seats) != self._buffer.players:
-            self._buffer = ObservationBuffer(len(view.seats), self._representation)
-        encoder = self._buffer.encoders[0]
-        encoder.shows_offers = self._player_trades
-        look(encoder, view)
+        look(self._encoder(view), view)
         return self._buffer.observation(), self._buffer.mask.copy()
 
     def action(self, number: Any) -> Action:
         """What an action's number means in the position that was last observed."""
         return action_of(self._buffer.encoders[0].code(int(number)))
+
+    def legal_action(self, view: View, number: int) -> Action:
+        """What it means in this view. Raises `IllegalAction` unless the mask allows it."""
+        return action_of(legal_code(self._encoder(view), view, number))
+
+    def _encoder(self, view: View) -> Encoder:
+        if len(view.seats) != self._buffer.players:
+            self._buffer = ObservationBuffer(len(view.seats), self._representation)
+        encoder = self._buffer.encoders[0]
+        encoder.shows_offers = self._player_trades
+        return encoder

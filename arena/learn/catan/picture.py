@@ -2,13 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from arena.games.catan.engine.geometry import NODE_POINTS, TILE_POINTS, sea_point
 from arena.games.catan.library.game import View
-from arena.learn.painting import RENDER_MODES, canvas, rendered, seat_color
-
-METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
+from arena.learn.environments.painting import canvas, seat_color
 
 _WIDTH, _HEIGHT = 560, 624
 _COLORS = {
@@ -22,11 +18,7 @@ _COLORS = {
 }
 
 
-def render(view: View, mode: str | None) -> Any:
-    return rendered(mode, lambda: str(view), lambda: _picture(view))
-
-
-def _picture(view: View) -> Any:
+def picture(view: View) -> Any:
     image, pen = canvas(_WIDTH, _HEIGHT)
     _draw_board(pen, view)
     for seat in view.seats:
@@ -37,7 +29,7 @@ def _picture(view: View) -> Any:
         if seat == view.seat:
             line += "".join(f", {count} {name.lower()}" for name, count in view.hand.items() if count)
         pen.text((16, 530 + 22 * seat), line, seat_color(seat), font_size=15)
-    return np.array(image)
+    return image
 
 
 def _pixel(point: tuple[float, float]) -> tuple[float, float]:

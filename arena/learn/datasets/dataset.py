@@ -16,11 +16,12 @@ import numpy as np
 from arena.errors import ArenaError, UsageError, require_extra
 from arena.games.interface import load
 from arena.games.record import Record, Result
-from arena.games.registry import find_game, parse_options, unknown
+from arena.games.registry import find_game, open_game, unknown
 from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
 from arena.learn.guards import exclusive, signals_held
+from arena.match.config import MatchConfig
 from arena.match.referee import Played
 from arena.runner.tasks import MatchRequest
 from arena.text import printable
@@ -30,16 +31,11 @@ FORMATS = {"parquet": "parquet_sink:ParquetSink", "csv": "csv_sink:CsvSink", "js
 # The most work that a killed process loses.
 COMMIT_SECONDS = 30.0
 
-_COMMON = [
-    Column("RETURN", "rewards", "float32"),
-    Column("RANK", "rewards", "int32"),
-    Column("SCORE", "rewards", "int64"),
-    Column("EJECTED", "rewards", "bool"),
-    Column("GAME_ID", "rewards", "str"),
-    Column("SEED", "rewards", "int64"),
-    Column("SEAT", "rewards", "int32"),
-    Column("BOT", "rewards", "str"),
-]
+
+def _common_columns(rows: Rows) -> list[Column]:
+    kinds = {"RETURN": "float32", "RANK": "int32", "SCORE": rows.score_type, "EJECTED": "bool"}
+    kinds |= {"GAME_ID": "str", "SEED": "int64", "SEAT": "int32", "BOT": "str"}
+    return [Column(name, "rewards", dtype) for name, dtype in kinds.items()]
 
 
 class Dataset(AbstractContextManager["Dataset"]):
@@ -91,10 +87,10 @@ class Dataset(AbstractContextManager["Dataset"]):
         if self._manifest:
             require_match(self.folder, self._manifest, wanted)
 
-    def extractor(self, game: str) -> Extractor:
-        """For `run_batch(extractors=[...])`."""
-        rows = self._rows(game)
-        return Extractor(partial(_episode, rows), self._add, rows.needs_record)
+    def extractor(self, game: Any) -> Extractor:
+        """For `run_batch(extractors=[...])`, which then gives each game a seed of its own."""
+        rows = self._rows(open_game(game).name)
+        return Extractor(partial(_episode, rows), self._add, rows.needs_record, own_seeds=True)
 
     def add(self, record: Record) -> None:
         """Add a match from `arena.load`."""
@@ -112,10 +108,15 @@ class Dataset(AbstractContextManager["Dataset"]):
         rules, rows = find_game(game), self._rows(game)
         if seats not in rules.seats:
             raise UsageError(f"{rules.name} takes {rules.seats[0]} to {rules.seats[-1]} bots, not {seats}")
-        complete = msgspec.json.decode(msgspec.json.encode(parse_options(rules, options)))
+        config = MatchConfig.of(rules, options=options)
+        complete = msgspec.json.decode(msgspec.json.encode(config.options))
         shared = {name: value for name, value in complete.items() if name not in rows.own_options}
         return Manifest(
-            self.format, rules.name, rules.rules_version, shared, [*rows.columns(seats), *_COMMON]
+            self.format,
+            rules.name,
+            rules.rules_version,
+            shared,
+            [*rows.columns_under(config, seats), *_common_columns(rows)],
         )
 
     def _sink_for(self, episode: Episode) -> Sink:
@@ -139,8 +140,9 @@ class Dataset(AbstractContextManager["Dataset"]):
             if game_id in self._known:
                 self.skipped += 1
                 return
-            chunks = self._rows(episode.result.game).chunks(episode)
-            self.rows += sink.add(game_id, episode, map(partial(_labelled, game_id, episode.result), chunks))
+            rows = self._rows(episode.result.game)
+            label = partial(_labelled, game_id, episode.result, rows.score_type)
+            self.rows += sink.add(game_id, episode, map(label, rows.chunks(episode)))
             self._known.add(game_id)
             self.games += 1
             if sink.full or time.monotonic() - self._committed_at > COMMIT_SECONDS:
@@ -181,12 +183,12 @@ def _game_id(episode: Episode) -> str:
     return "g" + blake2b(table + options + episode.moves, digest_size=12).hexdigest()
 
 
-def _labelled(game_id: str, result: Result, chunk: Chunk) -> Chunk:
+def _labelled(game_id: str, result: Result, score_type: str, chunk: Chunk) -> Chunk:
     players, seats = result.players, chunk["SEAT"]
     by_seat: Chunk = {
         "RETURN": returns(player.rank for player in result.players),
         "RANK": np.array([player.rank for player in players], np.int32),
-        "SCORE": np.array([player.score for player in players], np.int64),
+        "SCORE": np.array([player.score for player in players], score_type),
         "EJECTED": np.array([player.fault is not None for player in players]),
         "SEED": np.full(len(players), result.seed, np.int64),
     }

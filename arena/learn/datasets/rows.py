@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from arena.errors import UsageError
 from arena.games.interface import Match
 from arena.games.record import Record, Result, resimulate, restart
+from arena.match.config import MatchConfig
 
 DISCOUNT = 0.99
 # Under this key, the field of an array column in a Parquet file has its `Column`.
@@ -74,12 +75,17 @@ class Rows(ABC):
 
     needs_record: ClassVar[bool] = True
     own_options: ClassVar[tuple[str, ...]] = ()
+    score_type: ClassVar[str] = "int64"
 
     def __init__(self, board_tensor: bool) -> None:
         self.board_tensor = board_tensor
 
     @abstractmethod
     def columns(self, seats: int) -> list[Column]: ...
+
+    def columns_under(self, config: MatchConfig, seats: int) -> list[Column]:
+        """For a game whose columns depend on its options."""
+        return self.columns(seats)
 
     @abstractmethod
     def played(self, match: Match, record: Record | None) -> bytes:

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from arena.errors import UsageError
 from arena.games.halite import wire
 from arena.games.halite.descriptor import GAME
-from arena.games.halite.features import NUMBERS, PLANES, Encoder
+from arena.games.halite.features import NUMBERS, PLANES, numbers, planes
 from arena.games.halite.match import HaliteMatch
 from arena.games.halite.state import SPAWN, STILL, Ship, State
 from arena.games.interface import Match, Setup
@@ -73,8 +73,7 @@ class HaliteRows(Rows):
     def chunks(self, episode: Episode) -> Iterator[Chunk]:
         rows: list[dict[str, Any]] = []
         for state, replies in _positions(episode):
-            encoder = Encoder(state)
-            rows += [_row(state, encoder, seat, reply) for seat, reply in replies.items()]
+            rows += [_row(state, seat, reply) for seat, reply in replies.items()]
             if rows and len(rows) * rows[0]["PLANES"].nbytes >= CHUNK_BYTES:
                 yield self._chunk(rows)
                 rows = []
@@ -128,15 +127,16 @@ def _follow(state: State, changes: _Changes) -> None:
     state.replace_ships(ships)
 
 
-def _row(state: State, encoder: Encoder, seat: int, reply: str) -> dict[str, Any]:
+def _row(state: State, seat: int, reply: str) -> dict[str, Any]:
     orders = wire.parse(reply.encode())
     moves = dict(zip(orders.ships, orders.actions, strict=True))
-    ids, cells, cargo = encoder.ships[:3, encoder.ships[3] == seat]
+    ships = [(ship.id, ship.cell, ship.cargo) for ship in state.seats[seat].ships]
+    ids, cells, cargo = np.array(ships, np.int64).reshape(-1, 3).T
     return {
-        "features": encoder.numbers(seat),
+        "features": numbers(state, seat),
         "WIDTH": state.width,
         "HEIGHT": state.height,
-        "PLANES": encoder.planes(seat).ravel(),
+        "PLANES": planes(state, seat, np.int32).ravel(),
         **dict(zip(_SHIP_COLUMNS, (ids, cells % state.width, cells // state.width, cargo), strict=True)),
         "SHIP_MOVE": np.array([moves.get(number, STILL) for number in ids.tolist()], np.int64),
         "SPAWN": SPAWN in orders.actions,

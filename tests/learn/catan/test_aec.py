@@ -44,7 +44,7 @@ def test_the_turn_limit_truncates():
 
 
 def test_an_illegal_step_raises():
-    env = CatanAECEnv()
+    env = CatanAECEnv(on_invalid_action="raise")
     env.reset(seed=1)
     with pytest.raises(IllegalAction):
         env.step(0)

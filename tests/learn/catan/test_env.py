@@ -9,7 +9,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from arena import UsageError
-from arena.games.catan import IllegalAction, Player
+from arena.games.catan import Game, IllegalAction, Player
 from arena.learn.catan import ACTION_NAMES, Observer
 
 
@@ -63,13 +63,13 @@ def test_the_end_is_a_win_a_loss_or_the_turn_limit():
     for seed in range(12):
         steps = episode(env, seed)
         _, reward, terminated, truncated, info = steps[-1]
-        assert (terminated, truncated, info["valid_actions"]) == (True, False, [])
+        assert (terminated, truncated, info["valid_actions"]) == (True, False, [0])
         assert reward == (1 if env.unwrapped.game.winner == env.unwrapped.seat else -1)
         assert not any(step[1] for step in steps[:-1])
         rewards.add(reward)
     assert rewards == {1, -1}
     assert episode(make(turn_limit=10), 1)[-1][1:4] == (0, False, True)
-    with pytest.raises(IllegalAction, match="over"):
+    with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
 
 
@@ -85,8 +85,8 @@ def test_the_masks_agree_and_no_step_is_forced():
 
 
 @pytest.mark.parametrize("action", [0, -1, 397, ACTION_NAMES.index("ROBBER 0 P3")])
-def test_an_illegal_step_raises_and_changes_nothing(action):
-    env = make()
+def test_an_illegal_step_can_raise_and_changes_nothing(action):
+    env = make(on_invalid_action="raise")
     _, info = env.reset(seed=1)
     before = env.unwrapped.game.events()
     with pytest.raises(IllegalAction):
@@ -180,7 +180,7 @@ def test_rendering_shows_only_the_learners_hand():
     ("keywords", "cause"),
     [
         ({"enemies": "@W"}, "is a list"),
-        ({"enemies": []}, "1 or 2 or 3"),
+        ({"enemies": []}, "1 to 3"),
         ({"enemies": ["@nobody"]}, "no catan built-in"),
         ({"representation": "image"}, "vector, mixed"),
         ({"seat": 2}, "from 0 to 1"),
@@ -191,3 +191,38 @@ def test_rendering_shows_only_the_learners_hand():
 def test_a_wrong_keyword_is_named(keywords, cause):
     with pytest.raises(UsageError, match=cause):
         make(**keywords)
+
+
+def test_catanatrons_keywords_work_or_get_our_spelling():
+    config = {"map_type": "MINI", "vps_to_win": 4, "enemies": ["@F", "@W"], "invalid_action_reward": -3}
+    env = make(config=config | {"render_mode": "rgb_array", "render_scale": 0.5})
+    env.reset(seed=1)
+    game = env.unwrapped.game
+    assert (len(game.board.tiles), len(game.seats), env.step(0)[1]) == (7, 3, -3)
+    assert env.render().shape == (312, 280, 3)
+    with pytest.raises(UsageError, match=r"takes \(game, seat\)"):
+        make(config={"reward_function": lambda action, game, color: 0})
+    with pytest.raises(UsageError, match="arena.view"):
+        make(config={"render_mode": "db"})
+
+
+def test_a_reset_to_a_position_goes_on_from_it_with_the_seeds_luck():
+    position = Game(["@W", "@W", "@W"], seed=3, player_trades=False)
+    while position.turn < 30 or len(position.actions()) < 2:
+        position.step()
+    before, env = position.key(), make(enemies=["@R", "@F"])
+
+    def rolls(seed):
+        _, info = env.reset(seed=seed, options={"position": position})
+        assert env.unwrapped.game == position and env.unwrapped.seat == position.state.actor
+        for _ in range(10):
+            info = env.step(info["valid_actions"][0])[4]
+        return [event.outcome for event in env.unwrapped.game.events() if event.kind == "ROLL"]
+
+    assert rolls(1) == rolls(1) != rolls(2) and position.key() == before
+    envs = gymnasium.make_vec("arena/Catan-v0", 2, enemies=["@R", "@F"])
+    envs.reset(options={"position": position})
+    assert envs.games == [position, position]
+    for enemies, cause in [(["@R"], "has 3 seats"), (["@R", "arena bot W"], "cannot join a game halfway")]:
+        with pytest.raises(UsageError, match=cause):
+            make(enemies=enemies).reset(options={"position": position})

@@ -4,7 +4,7 @@ import pytest
 
 from arena import UsageError
 from arena.games.catan import IllegalAction
-from arena.learn.catan.vector import CatanVectorEnv
+from arena.learn.environments.vector import ManyEnv
 from tests.learn.memory import growth
 
 
@@ -23,7 +23,7 @@ from tests.learn.memory import growth
 def test_it_plays_what_separate_environments_would(keywords):
     native = gymnasium.make_vec("arena/Catan-v0", 3, **{"enemies": ["@W"], **keywords})
     plain = gymnasium.make_vec("arena/Catan-v0", 3, "sync", **{**keywords, "enemies": ["@W"]})
-    assert isinstance(native, CatanVectorEnv) and native.observation_space == plain.observation_space
+    assert isinstance(native, ManyEnv) and native.observation_space == plain.observation_space
     np.testing.assert_equal(native.reset(seed=7)[0], plain.reset(seed=7)[0])
     native.action_space.seed(1)
     endings = 0
@@ -32,7 +32,6 @@ def test_it_plays_what_separate_environments_would(keywords):
         ours, theirs = native.step(actions), plain.step(actions)
         np.testing.assert_equal(ours[:4], theirs[:4])
         ended = ours[2] | ours[3]
-        theirs[4]["action_mask"][ended, 0] = 1
         np.testing.assert_equal(ours[4]["action_mask"], theirs[4]["action_mask"])
         assert native.get_valid_actions() == [np.flatnonzero(mask).tolist() for mask in native.action_masks()]
         endings += ended.sum()
@@ -41,7 +40,7 @@ def test_it_plays_what_separate_environments_would(keywords):
 
 
 def test_one_illegal_action_moves_no_game():
-    envs = gymnasium.make_vec("arena/Catan-v0", 3, render_mode="ansi")
+    envs = gymnasium.make_vec("arena/Catan-v0", 3, render_mode="ansi", on_invalid_action="raise")
     envs.reset(seed=1)
     actions, before = envs.action_space.sample(), envs.render()
     with pytest.raises(IllegalAction, match="environment 2"):
@@ -68,4 +67,4 @@ def test_a_step_leaves_nothing_in_memory():
 
 
 def test_a_numpy_integer_is_one_seed():
-    np.testing.assert_equal(CatanVectorEnv(2).reset(seed=np.int64(5)), CatanVectorEnv(2).reset(seed=5))
+    np.testing.assert_equal(*(ManyEnv(2, "catan").reset(seed=seed)[0] for seed in (np.int64(5), 5)))

@@ -50,7 +50,7 @@ def test_the_turn_limit_truncates_with_the_learners_own_view(seat):
 
 @pytest.mark.parametrize("action", ["x +", "x; jump 99 1", [0, 0], [np.nan] * 5])
 def test_an_illegal_step_raises_and_changes_nothing(action):
-    env = make(seat=0)
+    env = make(seat=0, on_invalid_action="raise")
     env.reset(seed=1)
     with pytest.raises(arena.UsageError):
         env.step(action)
@@ -80,3 +80,9 @@ def test_a_row_has_the_inputs_the_formula_and_the_outcome(tmp_path):
     assert list(rows.FORMULA) == [formula for _, formula in shots]
     assert (rows.END == "enemy").sum() == rows.HIT_TARGET.sum() == (rows.SHOT_REWARD == 1).sum() > 0
     assert set(rows.RETURN) == {1} and not rows.TRUNCATED.any()
+
+
+def test_a_line_that_craters_have_cleared_is_blocked_by_no_less_than_nothing():
+    env = make(enemies=["@dot"], soldiers=6)
+    lowest = min(step[0][3] for seed in range(40) for step in episode(env, seed))
+    assert lowest == 0

@@ -6,8 +6,6 @@ import zstandard
 
 import arena
 from arena.games.halite.hlt_export import export
-from arena.games.halite.match import HaliteMatch
-from arena.games.interface import Setup
 from arena.learn.datasets import Dataset, arrays
 from arena.learn.halite.parallel import HaliteParallelEnv
 
@@ -27,8 +25,8 @@ def test_the_rows_drive_the_environment_through_the_same_observations(tmp_path):
     rows, planes = table.drop_columns("PLANES").to_pylist(), arrays(table, "PLANES")
     env = HaliteParallelEnv(**OPTIONS)
     env.reset()
-    env.match = HaliteMatch(Setup(2, 3, env._options))
-    observations = env._observations()
+    env._session.begin(3, [None, None])
+    observations = {agent: env._see(agent, {}) for agent in env.agents}
     for turn in range(result.turns):
         actions = {}
         for seat, agent in enumerate(env.agents):

@@ -1,9 +1,12 @@
+import gymnasium
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, render_test
 from pettingzoo.utils import parallel_to_aec
 
 from arena import UsageError
+from arena.games.halite.forward import ForwardModel
+from arena.games.halite.state import UNPAID
 from arena.learn.halite.parallel import HaliteParallelEnv
 
 
@@ -48,9 +51,9 @@ def test_what_the_bank_cannot_cover_is_dropped_and_ejects_nobody():
         width=12, height=8, initial_energy=1500, reward_function=lambda s, n: s.seats[n].bank
     )
     env.reset(seed=1)
-    assert env.step({"player_0": action(spawn=1)})[4]["player_0"] == {"dropped": 0}
+    assert env.step({"player_0": action(spawn=1)})[4]["player_0"]["dropped"] == 0
     _, rewards, _, _, infos = env.step({"player_0": action(5, spawn=1)})
-    assert infos["player_0"] == {"dropped": 2} and rewards == {"player_0": 500, "player_1": 1500}
+    assert infos["player_0"]["dropped"] == 2 and rewards == {"player_0": 500, "player_1": 1500}
     assert not env.match.state.seats[0].ejected
 
 
@@ -63,9 +66,57 @@ def test_what_the_bank_cannot_cover_is_dropped_and_ejects_nobody():
     ],
 )
 def test_a_wrong_action_is_named(actions, cause):
-    env = HaliteParallelEnv(width=12, height=8)
+    env = HaliteParallelEnv(width=12, height=8, on_invalid_action="raise")
     env.reset(seed=1)
     env.step({"player_0": action(spawn=1)})
     with pytest.raises(UsageError, match=cause):
         env.step(actions)
     assert env.match.state.turn == 1
+
+
+def test_a_seat_that_is_out_is_done_at_once():
+    keywords = {"width": 12, "height": 8, "initial_energy": 2000}
+    env = HaliteParallelEnv(4, **keywords)
+    env.reset(seed=1)
+    env.step({"player_1": action(spawn=1)})
+    _, rewards, terminated, _, _ = env.step({"player_1": action(spawn=1)})  # onto its first ship
+    assert (rewards["player_1"], terminated["player_1"], terminated["player_0"]) == (-1, True, False)
+    assert env.agents == ["player_0", "player_2", "player_3"] == list(env.step({})[0])
+    single = gymnasium.make("arena/Halite-v0", enemies=["@idle"] * 3, **keywords)
+    single.reset(seed=1)
+    assert [single.step(action(spawn=1))[1:3] for _ in range(2)] == [(0, False), (-1, True)]
+    assert single.unwrapped.match.state.turn == 2
+
+
+@pytest.mark.parametrize("max_ships", [None, 3])
+def test_the_mask_allows_just_what_the_engine_carries_out(max_ships):
+    env = gymnasium.make("arena/Halite-v0", width=12, height=8, max_ships=max_ships, dropoff_cost=1500)
+    env.action_space.seed(1)
+    allowed = set()
+    for seed in range(5):
+        (observation, info), done = env.reset(seed=seed), False
+        while not done:
+            state, mask = env.unwrapped.match.state, info["action_mask"]
+            own = state.seats[env.unwrapped.seat]
+            if max_ships:
+                listed = [[1, *state.position(ship.cell), ship.cargo] for ship in own.ships]
+                assert observation["ships"].tolist() == listed + [[0] * 4] * (3 - len(listed))
+                moves, spawn = mask[:-2].reshape(3, 6), mask[-1]
+            else:
+                moves, spawn = mask["moves"].reshape(-1, 6)[[s.cell for s in own.ships]], mask["spawn"][1]
+                assert mask["moves"][..., 1:].sum() == moves[:, 1:].sum() and mask["moves"][..., 0].all()
+            assert spawn == (own.bank >= 1000 and len(own.ships) != max_ships)
+            for ship, row in zip(own.ships, moves, strict=False):
+                for move in (1, 5):
+                    model = ForwardModel(state)
+                    model.build(ship.id) if move == 5 else model.move(ship.id, move)
+                    warnings = model.state.seats[own.number].warnings
+                    refused = model.step() or any(
+                        event.kind == UNPAID
+                        for event in model.state.seats[own.number].warnings[len(warnings) :]
+                    )
+                    assert row[move] == (not refused)
+                    allowed.add((move, row[move]))
+            observation, _, done, _, info = env.step(env.action_space.sample(mask))
+            assert not own.ejected and env.observation_space.contains(observation)
+    assert len(allowed) == 4

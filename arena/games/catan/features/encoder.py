@@ -30,6 +30,7 @@ from arena.games.catan.features import names
 
 ACTION_COUNT: Final[i64] = len(names.ACTION_NAMES)
 NO_ACTION: Final = -1
+_NUMBERS: Final[list[object]] = list(range(ACTION_COUNT))  # made once, since a list of them is made a step
 _FIRST_OFFER: Final[i64] = [name.startswith("OFFER") for name in names.ACTION_NAMES].index(True)
 _OFFER_GIVES: Final = vec[i64]([offer_gives(code) for code in names.action_codes(2, 0)[_FIRST_OFFER:]])
 
@@ -128,8 +129,9 @@ class Encoder:
             self._fill_mask(state, moves)
 
     def valid_actions(self) -> list[int]:
-        actions: list[int] = [self.valid[index] for index in range(self.valid_count)]
-        actions.sort()
+        actions: list[Any] = [None] * self.valid_count
+        for index in range(self.valid_count):
+            actions[index] = _NUMBERS[self.valid[index]]
         return actions
 
     def marks(self, action: i64) -> bool:
@@ -256,5 +258,9 @@ class Encoder:
 
     def _allow(self, action: i64) -> None:
         self.buffer[self.start + self.layout.mask + action] = 1
-        self.valid[self.valid_count] = action
+        valid, at = self.valid, self.valid_count
+        while at and valid[at - 1] > action:  # they come nearly in order
+            valid[at] = valid[at - 1]
+            at -= 1
+        valid[at] = action
         self.valid_count += 1

@@ -14,10 +14,10 @@ from mypy_extensions import i64, u8
 from arena.games.catan.engine.codes import EJECTED, GAIN
 from arena.games.catan.engine.errors import IllegalAction
 from arena.games.catan.engine.events import code_in, replay_entry, seat_in
-from arena.games.catan.engine.legal import Moves, is_forced, list_legal
+from arena.games.catan.engine.legal import Moves, allows, is_forced, list_legal, objection
 from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import OVER, State
-from arena.games.catan.features.encoder import Encoder, ObservationLayout
+from arena.games.catan.features.encoder import NO_ACTION, Encoder, ObservationLayout
 from arena.games.catan.library.game import Loop, View
 
 PLY_FIELDS: Final = ("seat", "turn", "ply", "code", "action", "forced", "plies_left")
@@ -25,54 +25,78 @@ PLY_FIELDS: Final = ("seat", "turn", "ply", "code", "action", "forced", "plies_l
 
 @final
 class LearnerSeat:
-    """A learner's seat in one game."""
+    """A learner's seat in one game. `outside` has a bit for each seat that the game waits for."""
 
-    def __init__(self, encoder: Encoder, loop: Loop, seat: i64) -> None:
+    def __init__(self, encoder: Encoder, loop: Loop, seat: i64, outside: i64) -> None:
         self.encoder = encoder
         self.loop = loop
+        self.over = False
+        self._outside = outside
         encoder.begin(loop.state, seat)
 
     def check(self, action: i64) -> i64:
         """The code of a legal action."""
-        code = self.encoder.code(action)
-        self.loop.check(code)
-        return code
+        return checked_code(self.encoder, self.loop.state, self.loop.moves, action)
 
-    def play(self, action: i64) -> bool:
-        """Play an action, and all that follows up to the learner's next choice. True if the game is over."""
-        apply(self.loop.state, self.check(action), BY_CHANCE)
-        return self.wait()
+    def play(self, code: i64) -> None:
+        """Play a legal code, and all that follows up to the next choice of a seat outside."""
+        apply(self.loop.state, code, BY_CHANCE)
+        self.wait()
 
-    def wait(self) -> bool:
-        loop = self.loop
-        loop.run(1 << self.encoder.seat)
-        self.encoder.update(loop.state, loop.moves)
-        return loop.state.phase == OVER
+    def wait(self) -> None:
+        self.loop.run(self._outside)
+        self._encode()
+
+    def look(self) -> None:
+        """Catch up with a game that someone else plays."""
+        list_legal(self.loop.state, self.loop.moves)
+        self._encode()
+
+    def _encode(self) -> None:
+        self.encoder.update(self.loop.state, self.loop.moves)
+        self.over = self.loop.state.phase == OVER
 
 
-def check_all(learners: list[LearnerSeat], numbers: Any) -> None:
-    """Finished games take any action."""
+def checked_code(encoder: Encoder, state: State, moves: Moves, action: i64) -> i64:
+    """The code of an action that the encoder's mask allows. For any other, `IllegalAction` says why not."""
+    code = encoder.code(action)
+    if not encoder.marks(action):
+        list_legal(state, moves)
+        raise IllegalAction("offers are off" if allows(state, moves, code) else objection(state, moves, code))
+    return code
+
+
+def refusals(learners: list[LearnerSeat], numbers: Any, idle: list[int]) -> dict[int, str]:
+    """Why each illegal action is so. It makes those, and the actions of the `idle` games, `NO_ACTION`."""
     actions: vec[i64] = numbers
+    causes: dict[int, str] = {}
     for index in range(len(actions)):
-        learner = learners[index]
-        if not learner.encoder.marks(actions[index]) and learner.loop.state.phase != OVER:
+        if not learners[index].encoder.marks(actions[index]) and index not in idle:
             try:
-                learner.check(actions[index])
+                learners[index].check(actions[index])
             except IllegalAction as error:
-                raise IllegalAction(f"environment {index}: {error}") from None
+                causes[index] = str(error)
+            actions[index] = NO_ACTION
+    for number in idle:
+        actions[number] = NO_ACTION
+    return causes
 
 
 def play_all(learners: list[LearnerSeat], numbers: Any) -> list[int]:
-    """Step each unfinished game, once `check_all` has passed. Returns those that ended."""
+    """Step each game that `refusals` left an action. Returns those that ended."""
     actions: vec[i64] = numbers
     ended: list[int] = []
     for index in range(len(actions)):
-        learner = learners[index]
-        if learner.loop.state.phase != OVER:
-            apply(learner.loop.state, learner.encoder.code(actions[index]), BY_CHANCE)
-            if learner.wait():
+        if actions[index] != NO_ACTION:
+            learner = learners[index]
+            learner.play(learner.encoder.code(actions[index]))
+            if learner.over:
                 ended.append(index)
     return ended
+
+
+def valid_lists(encoders: list[Encoder]) -> list[list[int]]:
+    return [encoder.valid_actions() for encoder in encoders]
 
 
 def sample_all(encoders: list[Encoder], rng: Random) -> bytes:
@@ -89,6 +113,12 @@ def look(encoder: Encoder, view: View) -> None:
     list_legal(state, view.moves)
     encoder.begin(state, view.seat)
     encoder.update(state, view.moves)
+
+
+def legal_code(encoder: Encoder, view: View, action: i64) -> i64:
+    """The code of an action for a player's view. It may raise `IllegalAction`."""
+    look(encoder, view)
+    return checked_code(encoder, view._state, view.moves, action)
 
 
 @final

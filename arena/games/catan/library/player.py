@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 from arena.games.catan.descriptor import GAME
 from arena.games.catan.engine.codes import action_of
 from arena.games.catan.library.game import Picker, View
+from arena.games.copying import attributes_of, restore_attributes
 from arena_protocol.catan import Action
 
 
@@ -32,14 +33,10 @@ class Player(Picker):
         serve_stdio(self, GAME)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A compiled class would otherwise be pickled and copied without its subclass's attributes."""
-        native = [name for name in getattr(self, "__mypyc_attrs__", ()) if not name.startswith("__")]
-        state = {name: getattr(self, name) for name in native if hasattr(self, name)}
-        return state | dict(getattr(self, "__dict__", {}))
+        return attributes_of(self)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
-            setattr(self, name, value)
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        restore_attributes(self, saved)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -35,5 +35,8 @@ def seed_of(seed: Any) -> int:
 
 
 def options_of(values: dict[str, Any]) -> Options:
+    """`options=` may hand over those that are checked already, as checking takes longer than the setup."""
+    if len(values) == 1 and isinstance(checked := values.get("options"), Options):
+        return checked
     options: Options = parse_options(GAME, values)
     return options

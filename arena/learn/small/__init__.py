@@ -1,0 +1,1 @@
+"""Environments and datasets for every small game that gives an observation, those of OpenSpiel included."""
