@@ -123,7 +123,11 @@ class _Intake(Struct):
 
 
 def _requests(
-    configs: Sequence[MatchConfig], bots: Sequence[BotSpec], seed: int, own_seeds: bool, lineups: deque[Sequence[int]]
+    configs: Sequence[MatchConfig],
+    bots: Sequence[BotSpec],
+    seed: int,
+    own_seeds: bool,
+    lineups: deque[Sequence[int]],
 ) -> Iterator[MatchRequest]:
     """Every match in turn. Who sits where, as indices into `bots`, is appended to `lineups`."""
     numbers, seats = count(), len(bots)

@@ -9,7 +9,7 @@ import argparse
 import sys
 
 import gymnasium
-from bot import Policy
+from bot import as_bot
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
@@ -61,7 +61,7 @@ def main() -> None:
         model.learn(arguments.steps, reset_num_timesteps=False)
         model.save(arguments.policy)
         seed = arguments.seed + model.num_timesteps
-        summary = arena.run_batch([Policy(model), "@W"], "catan", games=arguments.games, seed=seed, jobs=1)
+        summary = arena.run_batch([as_bot(model), "@W"], "catan", games=arguments.games, seed=seed, jobs=1)
         wins = summary.bots[0].win_rate
         print(
             f"{model.num_timesteps:>9,} steps: wins {wins.value:.0%} ({wins.low:.0%} to {wins.high:.0%})",

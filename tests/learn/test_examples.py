@@ -32,3 +32,11 @@ def test_a_policy_trains_and_then_plays_as_a_bot(cli, tmp_path, monkeypatch):
     done = cli("run", "--game", "catan", bot, "@W", "--turn-limit", 60, "--no-timeout", "--json")
     policy = json.loads(done.stdout)["players"][0]
     assert (policy["name"], policy["fault"]) == ("maskable-ppo", None)
+
+
+def test_a_halite_policy_trains_and_then_outmines_random_as_a_bot(cli, tmp_path):
+    subprocess.run([sys.executable, EXAMPLES / "halite/train.py", "policy.npy"], cwd=tmp_path, check=True)
+    bot = shlex.join([sys.executable, str(EXAMPLES / "halite/policy.py"), "policy.npy"])
+    done = cli("run", bot, "@random", "--seed", 1, "--width", 32, "--no-timeout", "--json")
+    policy, random = json.loads(done.stdout)["players"]
+    assert policy["fault"] is None and policy["score"] > 5000 + random["score"]  # doing nothing keeps 5,000

@@ -115,6 +115,8 @@ def make_encoding(game: Game, seats: int | None, keywords: Mapping[str, Any]) ->
     kind, rest = encoding_class(game), dict(keywords)
     seats = usual_seats(game) if seats is None else seats
     check_seats_and_seed(game, seats, 0)
+    if rest.get("referee"):
+        raise UsageError("an environment cannot have an outside referee, which plays whole matches by itself")
     own = {key: rest.pop(key) for key in kind.keywords if key in rest}
     options = {**kind.default_options, **(rest.pop("options", None) or {})}
     return kind(MatchConfig.of(game, options=options, **rest), seats, **own)
