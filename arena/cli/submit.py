@@ -12,7 +12,9 @@ from arena.text import printable
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A bot's folder, with its bot.toml.")],
+    folder: Annotated[
+        Path, Argument(metavar="PATH", help="A folder with a bot.toml, a zip or a source file.")
+    ],
     server: Annotated[str, Option(metavar="URL", envvar="ARENA_SERVER", help="The contest's address.")],
     token: Annotated[
         str, Option(metavar="TEXT", envvar="ARENA_TOKEN", help="From the organiser. Or set ARENA_TOKEN.")

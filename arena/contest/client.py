@@ -7,7 +7,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 import msgspec
@@ -15,6 +15,7 @@ import msgspec
 from arena.contest import limits
 from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Version
 from arena.errors import ArenaError, UsageError
+from arena.files import read_bytes
 from arena.match.bots import BotSpec
 from arena.match.manifest import FILE_NAME, read_manifest
 from arena.store.bot_files import footprint, sendable_files
@@ -70,22 +71,25 @@ class Client:
         if not (self._token.isascii() and self._token.isprintable()):
             raise UsageError("the token has characters that no token has: copy it again")
 
-    def upload(self, folder: Path, name: str | None = None) -> Version:
-        """Upload a bot. Without a name, it takes the one in its bot.toml, or else its folder's."""
-        folder = folder.resolve()
-        if not (folder / FILE_NAME).is_file():
-            raise UsageError(f"{folder} has no {FILE_NAME}; `arena new` writes one")
-        name = name or read_manifest(folder).name or folder.name
+    def upload(self, path: Path, name: str | None = None) -> Version:
+        """Upload a bot's folder, or one file. Without a name, it takes its bot.toml's, or else the path's."""
+        path = path.resolve()
+        if path.is_file():
+            name, query = name or path.stem, f"?{urlencode({'filename': path.name}, errors='replace')}"
+        elif (path / FILE_NAME).is_file():
+            name, query = name or read_manifest(path).name or path.name, ""
+        else:
+            raise UsageError(f"{path} has no {FILE_NAME}; `arena new` writes one")
         try:
             msgspec.convert(name, BotName)
         except msgspec.ValidationError:
             raise UsageError(
                 f"{excerpt(name)} cannot name a bot: give --name, with up to 30 letters, digits, _, . and -"
             ) from None
-        archive = pack(folder)
+        archive = read_bytes(path, limits.UPLOAD_BYTES) if query else pack(path)
         # At a bad token the server hangs up while an upload is still being sent, so its reason is lost.
         self._ask("/api/me", Identity)
-        return self._ask(f"/api/bots/{name}/versions", Version, archive)
+        return self._ask(f"/api/bots/{name}/versions{query}", Version, archive)
 
     def await_build(self, version: Version) -> BuildReport:
         path = f"/api/bots/{version.bot}/versions/{version.number}"

@@ -10,7 +10,7 @@ import pytest
 from arena.contest import limits
 from arena.contest.site import api
 from arena.kits.starter import missing_programs
-from bench.contest import eventually, shell_bot, zipped
+from bench.contest import eventually, shell_bot, shell_source, zipped
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,19 @@ def test_a_revoked_or_replaced_token_stops_working(daemon):
     assert (first.get("/api/me").status_code, second.get("/api/me").status_code) == (401, 200)
     daemon.organiser.call("DELETE", path)
     assert second.get("/api/me").status_code == 401
+
+
+def test_a_class_is_added_whole_and_a_mistake_can_be_removed(daemon, ada):
+    organiser = daemon.organiser
+    assert organiser.post("/api/enrolments", content="Typo\nTypo").status_code == 400
+    added = organiser.post("/api/enrolments", content="ada\nTypo").json()
+    (first,) = added["credentials"]
+    assert added["existing"] == ["ada"]
+    (second,) = organiser.post("/api/enrolments?reissue=true", content="Typo").json()["credentials"]
+    assert [daemon.visit(each["token"]).get("/api/me").status_code for each in (first, second)] == [401, 200]
+    assert organiser.delete(f"/api/entrants/{ada.read('/api/me')['entrant']['id']}").status_code == 409
+    organiser.call("DELETE", f"/api/entrants/{first['entrant']['id']}")
+    assert "Typo" not in [entrant["name"] for entrant in organiser.read("/api/entrants")]
 
 
 def test_an_entrant_reaches_only_their_own_bots(ada, eve):
@@ -204,6 +217,8 @@ def test_submit_uploads_a_folder_without_its_secrets(daemon, cli, tmp_path):
     flags = ("submit", "my bot", "--server", daemon.url, "--token")
     assert "--name" in cli(*flags, token).stderr
     assert "unknown or revoked" in cli(*flags, "guess", "--name", "mine").stderr
+    (tmp_path / "lone.sh").write_text(shell_source())
+    assert "/bots/lone" in cli("submit", "lone.sh", *flags[2:], token).stdout
     done = cli(*flags, token, "--name", "mine")
     assert done.returncode == 1 and "$ ls -A\nbot.toml\nIt failed in a trial match" in done.stdout
 

@@ -7,6 +7,8 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from arena.contest.limits import Refusal
 from arena.contest.models import Credential, Enrolment, Entrant, Identity, clean_name
 from arena.contest.state.contest import Contest
@@ -139,6 +141,15 @@ def issue_token(contest: Contest, id: int) -> Credential:
 def revoke_token(contest: Contest, id: int) -> Entrant:
     contest.db.execute("UPDATE people SET token_hash = NULL WHERE id = ?", id)
     return entrant(contest, id)
+
+
+def remove(contest: Contest, id: int) -> Entrant:
+    """Take back an entrant who was added by mistake."""
+    gone = entrant(contest, id)
+    if contest.db.row("SELECT 1 FROM bots WHERE owner = ?", id):
+        raise Refusal(409, f"{gone.name} has uploaded a bot, whose results stay: disqualify them instead")
+    contest.db.execute("DELETE FROM people WHERE id = ?", id)
+    return structs.replace(gone, has_token=False)
 
 
 def disqualify(contest: Contest, id: int, disqualified: bool) -> Entrant:

@@ -162,6 +162,12 @@ def change_entrant(call: Call, id: Number, body: m.EntrantChange) -> m.Entrant:
     return entrant
 
 
+@route("DELETE", "/api/entrants/{id}", "organiser")
+def remove_entrant(call: Call, id: Number) -> m.Entrant:
+    """Remove an entrant who has uploaded nothing."""
+    return people.remove(call.contest, id)
+
+
 @route("POST", "/api/entrants/{id}/token", "organiser", 201)
 def issue_token(call: Call, id: Number) -> m.Credential:
     """Issue a new token, which revokes the old one."""

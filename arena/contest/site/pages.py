@@ -217,14 +217,15 @@ def submit(call: Call) -> Response:
 
 @route("GET", "/organiser", "organiser")
 def organiser(call: Call) -> Response:
-    contest = call.contest
+    contest, every_bot = call.contest, bots.summaries(call.contest)
     return _render(
         call,
         "organiser.html",
         stored=msgspec.to_builtins(contest.settings),
         entrants=people.entrants(contest),
         pending=[(row["entrant"], bots.version_of(row)) for row in bots.pending(contest)],
-        house=[each for each in bots.summaries(contest) if each.entrant is None],
+        uploaders={each.entrant for each in every_bot},
+        house=[each for each in every_bot if each.entrant is None],
         field=final.field(contest),
         games=sorted({*game_names(), contest.settings.game}),
         builtins=[builtin for builtin in contest.game.builtins if not builtin.interactive],
