@@ -21,6 +21,7 @@ from arena.store.selection import ALL, EVERY_MATCH, Selection
 APPLICATION_ID = int.from_bytes(b"Arna")
 FORMAT_VERSION = 2
 
+_MATCH_COLUMNS = "*, (SELECT options FROM option_sets WHERE id = option_set) AS options"
 # The fields of a `PlayerResult` that are columns of `seats` as they are.
 _PLAIN_FIELDS = ("seat", "name", "rank", "score", "cpu_seconds", "peak_memory_mb")
 
@@ -280,10 +281,14 @@ class Store:
     def entry(self, number: int) -> Entry | None:
         if not 0 <= number < ALL.stop:
             return None
-        return next(iter(self.entries(selection=Selection(range(number, number + 1)))), None)
+        with self.transaction(write=False):
+            rows = self._rows(f"SELECT {_MATCH_COLUMNS} FROM matches WHERE number = ?", number)
+            return self._entry(rows[0]) if rows else None
 
     def existing_entry(self, number: int) -> Entry:
-        return self.entries(selection=Selection(range(number, number + 1)))[0]
+        entry = self.entry(number)
+        assert entry is not None
+        return entry
 
     def entries(
         self,
@@ -299,9 +304,8 @@ class Store:
             numbers = range(start, min(stop, after)) if newest else range(max(start, after + 1), stop)
             selection = structs.replace(selection, numbers=numbers)
         order = f"ORDER BY number {'DESC' if newest else 'ASC'} LIMIT {limit:d}"
-        columns = "*, (SELECT options FROM option_sets WHERE id = option_set) AS options"
         with self.transaction(write=False):
-            return list(map(self._entry, self.match_rows(columns, selection, order)))
+            return list(map(self._entry, self.match_rows(_MATCH_COLUMNS, selection, order)))
 
     def walk(self, selection: Selection = EVERY_MATCH) -> Iterator[Entry]:
         """All the selected matches, by number."""

@@ -173,6 +173,7 @@ class Run:
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
         self._finished = store.count()
+        self._is_resumed = self._finished > 0
         self._files = settings.files(store.bytes_kept(), store.forget_files)
 
     @property
@@ -205,7 +206,7 @@ class Run:
         numbers = range(self.matches, self.matches + len(lineups))
         self.samples, self.matches = self.samples + 1, numbers.stop
         for number, lineup in zip(numbers, lineups, strict=True):
-            if entry := self.store.entry(number):
+            if self._is_resumed and (entry := self.store.entry(number)):
                 if (entry.lineup, entry.result.seed) != (lineup, seed):
                     raise UsageError(
                         f"match {number} of {self.store.path} is not the one that this run plays"
