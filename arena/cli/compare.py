@@ -11,7 +11,7 @@ from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
 from arena.cli.reports import export_report, print_losses, print_metrics
-from arena.cli.stored import Measure, ReportFile, StoredOptions, TableOptions, report_stream, stored_run
+from arena.cli.stored import MeasureOption, ReportFile, StoredOptions, TableOptions, report_stream, stored_run
 from arena.stats.sprt import Sprt
 from arena.text import printable
 from arena.tournament.bot_file import read_bots
@@ -49,7 +49,7 @@ def command(
         list[str] | None,
         Option(metavar="BOT...", help="Play each against these, not the other. A FILE.toml lists several."),
     ] = None,
-    by: Measure = "wins",
+    by: MeasureOption = "wins",
     games: Annotated[int, Option(metavar="N", help="The most matches to play.")] = MAX_GAMES,
     play_on: Annotated[
         bool, Option("--play-on", help="Go on though the bots make the same moves, or games repeat.")

@@ -18,7 +18,7 @@ from arena.text import printable
 if TYPE_CHECKING:
     from arena.tournament.league import League
 
-Database = Annotated[Path, Option(metavar="FILE", help="The league's SQLite file.")]
+DatabaseOption = Annotated[Path, Option(metavar="FILE", help="The league's SQLite file.")]
 DEFAULT_DB = Path("league.sqlite")
 # The flags that set each keyword, where that is not just the flag of its name.
 _FLAGS = {
@@ -61,7 +61,7 @@ def add(
     game: GameName = None,
     code: Annotated[Path | None, Option(metavar="FILE", help="A Python file of players.")] = None,
     referee: Annotated[str | None, Option(metavar="COMMAND", help="As for `arena run`.")] = None,
-    db: Database = DEFAULT_DB,
+    db: DatabaseOption = DEFAULT_DB,
 ) -> None:
     """Freeze a bot as it is now, and enter it. This works while the league runs."""
     from arena.tournament.bot_file import read_bots
@@ -84,7 +84,7 @@ def run(
         int | None, Option(metavar="N", help="Play N more matches. Default: until Ctrl-C.")
     ] = None,
     forget: Annotated[bool, Option("--forget", help="Drop the flags of earlier runs.")] = False,
-    db: Database = DEFAULT_DB,
+    db: DatabaseOption = DEFAULT_DB,
 ) -> None:
     """Play matches, most of them with the newest versions. The flags are remembered for later runs."""
     league, progress = _league(db), Progress()
@@ -102,7 +102,7 @@ def run(
         print_ratings(league.leaderboard())
 
 
-def show(report: LeaderboardOptions, json: Json = False, db: Database = DEFAULT_DB) -> None:
+def show(report: LeaderboardOptions, json: Json = False, db: DatabaseOption = DEFAULT_DB) -> None:
     """Print the leaderboard so far."""
     report.check()
     board = _league(db).leaderboard(report.where or ())
@@ -113,7 +113,7 @@ def show(report: LeaderboardOptions, json: Json = False, db: Database = DEFAULT_
     report.write(board)
 
 
-def retire(names: Annotated[list[str], Argument(metavar="NAME...")], db: Database = DEFAULT_DB) -> None:
+def retire(names: Annotated[list[str], Argument(metavar="NAME...")], db: DatabaseOption = DEFAULT_DB) -> None:
     """Let versions play no more. Their results stay."""
     _league(db).retire(*names)
     print(printable(f"Retired {', '.join(names)}."))

@@ -20,7 +20,7 @@ from arena.games.record import game_of
 from arena.games.seeds import draw_seed
 from arena.match.bots import BotLike, BotSpec, specs_of
 from arena.match.building import all_built
-from arena.match.config import MatchConfig, Position
+from arena.match.config import MatchConfig, StartingPosition
 from arena.match.records import save
 from arena.match.referee import Played
 from arena.match.seat import stderr_in
@@ -126,7 +126,7 @@ def _play_single(
 
 def _position(
     bots: list[str], match: MatchOptions, batch: BatchOptions, view: ViewOptions
-) -> Position | None:
+) -> StartingPosition | None:
     if batch.book is None and batch.turn is None:
         return None
     if batch.book is None or batch.turn is None:

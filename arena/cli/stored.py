@@ -27,7 +27,7 @@ class StoredOptions(WorkOptions):
     ] = None
 
 
-Cycle = Annotated[
+CycleOption = Annotated[
     list[str] | None,
     Option(metavar="KEY=VALUE,...", help="An option set; the tables go through the sets. Repeatable."),
 ]
@@ -40,14 +40,16 @@ def option_sets(cycle: list[str] | None) -> list[dict[str, str]]:
 @dataclass(frozen=True)
 class TableOptions:
     seats: Annotated[str, Option(metavar="N,...", help="Bots at a table; 2,4 mixes two sizes.")] = "2"
-    cycle: Cycle = None
+    cycle: CycleOption = None
 
     def keywords(self, listed_sets: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
         """As the library takes them. `--cycle` replaces the option sets of a file of bots."""
         return {"seats": self.seats, "option_sets": option_sets(self.cycle) or listed_sets}
 
 
-Measure = Annotated[str, Option("--by", metavar="NAME", help="What counts: wins, or the margin in score.")]
+MeasureOption = Annotated[
+    str, Option("--by", metavar="NAME", help="What counts: wins, or the margin in score.")
+]
 ReportFile = Annotated[
     Path | None,
     Option("--export", metavar="FILE", help="Write the report to a .json, or its pages to an .html."),

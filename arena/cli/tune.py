@@ -9,7 +9,15 @@ from arena.cli.batch import fault_tally, interval
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import print_table, repeats_note
 from arena.cli.reports import export_report
-from arena.cli.stored import Cycle, Measure, ReportFile, StoredOptions, option_sets, report_stream, stored_run
+from arena.cli.stored import (
+    CycleOption,
+    MeasureOption,
+    ReportFile,
+    StoredOptions,
+    option_sets,
+    report_stream,
+    stored_run,
+)
 from arena.errors import UsageError
 from arena.text import printable
 
@@ -23,7 +31,7 @@ class SearchOptions:
         list[str] | None,
         Option(metavar="NAME=RANGE", help="0.1:2, 1:8 (whole numbers), 0.001:1:log or a,b,c. Repeatable."),
     ] = None
-    by: Measure = "wins"
+    by: MeasureOption = "wins"
     trials: Annotated[
         int | None,
         Option(metavar="N", help="Choices of values to try. Default: 20 a parameter, at least 200."),
@@ -31,7 +39,7 @@ class SearchOptions:
     games: Annotated[int | None, Option(metavar="N", help="Matches for each trial.  [default: 4]")] = None
     confirm: Annotated[int, Option(metavar="N", help="Matches for the answer, on fresh seeds.")] = 200
     seats: Annotated[int, Option(metavar="N", help="Bots at a table; opponents take turns to fill it.")] = 2
-    cycle: Cycle = None
+    cycle: CycleOption = None
 
     def parameters(self) -> dict[str, str]:
         ranges: dict[str, str] = {}

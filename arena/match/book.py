@@ -14,7 +14,7 @@ from msgspec import Raw, structs
 from arena.errors import UsageError
 from arena.games.record import Reply, Step, upgraded
 from arena.games.registry import replay_suffixes
-from arena.match.config import Position
+from arena.match.config import StartingPosition
 from arena.match.records import SUFFIX, load
 from arena.match.verify import is_finished
 
@@ -28,7 +28,7 @@ class EndsEarlier(UsageError):
     """A record does not reach the turn that was asked for."""
 
 
-def read_position(path: str | os.PathLike[str], turn: int) -> Position:
+def read_position(path: str | os.PathLike[str], turn: int) -> StartingPosition:
     record = upgraded(load(path))
     last_turn = record.steps[-1].turn if record.steps else 0
     if turn > last_turn + (not is_finished(record)):
@@ -40,7 +40,7 @@ def read_position(path: str | os.PathLike[str], turn: int) -> Position:
         for step in record.steps
         if step.turn < turn
     ]
-    return Position(str(path), turn, structs.replace(record, scene=_NO_SCENE, steps=steps, stderr=[]))
+    return StartingPosition(str(path), turn, structs.replace(record, scene=_NO_SCENE, steps=steps, stderr=[]))
 
 
 def record_paths(book: Paths) -> list[str]:
@@ -62,7 +62,7 @@ def record_paths(book: Paths) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def read_book(book: Paths, turn: int) -> list[Position]:
+def read_book(book: Paths, turn: int) -> list[StartingPosition]:
     """Each record at this turn, if every seat is still playing by then. They must be of one game."""
     positions, paths = [], record_paths(book)
     for path in paths:
@@ -81,7 +81,7 @@ def read_book(book: Paths, turn: int) -> list[Position]:
     return positions
 
 
-def digest(positions: Iterable[Position]) -> str:
+def digest(positions: Iterable[StartingPosition]) -> str:
     """Equal for books with the same positions, wherever their files are."""
     found = blake2b(digest_size=8)
     for position in positions:

@@ -43,7 +43,7 @@ OUTSIDE_GAME = Game(
 )
 
 
-class Position(msgspec.Struct, frozen=True):
+class StartingPosition(msgspec.Struct, frozen=True):
     """A recorded match just before `turn`. `record` keeps only what is needed to play it up to there."""
 
     path: str
@@ -70,7 +70,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
     code: Code | None = None
     referee: BotSpec | None = None
     referee_timeout: float | None = None
-    position: Position | None = None
+    position: StartingPosition | None = None
 
     @classmethod
     def of(
@@ -142,7 +142,7 @@ class MatchConfig(msgspec.Struct, frozen=True):
         options = parse_options(self.game, {**msgspec.to_builtins(self.options), **changes})
         return msgspec.structs.replace(self, options=options)
 
-    def at(self, position: Position) -> Self:
+    def at(self, position: StartingPosition) -> Self:
         """The same conditions, from a position and with its options."""
         options = parse_options(self.game, position.record.options)
         return msgspec.structs.replace(self, options=options, position=position)

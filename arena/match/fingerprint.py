@@ -6,7 +6,7 @@ from hashlib import blake2b
 from arena.games.interface import Fault, Game, Match, Setup
 
 
-class Moves:
+class MoveHash:
     """A running hash of every reply in one match."""
 
     def __init__(self) -> None:

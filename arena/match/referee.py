@@ -15,7 +15,7 @@ from arena.games.record import CompactRecord, PlayerResult, Record, Reply, Resul
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, BotSpec, ReadyBot, resolve
 from arena.match.config import check_seats_and_seed
-from arena.match.fingerprint import Moves
+from arena.match.fingerprint import MoveHash
 from arena.match.idle_bots import IdleBot, IdleBots
 from arena.match.seat import Seat
 from arena.match.shared_core import shared_core
@@ -180,7 +180,7 @@ class Referee:
     def _play_out(self, lineup: list[ReadyBot], setup: Setup, recorded: bool) -> Played:
         match = self._start(setup)
         # In a game with chance every seed is a new game, so nothing has to see the moves.
-        moves = None if self.game.chance else Moves()
+        moves = None if self.game.chance else MoveHash()
         faults = moves.play_out(match) if moves else match.play_out()
         players = [
             PlayerResult(seat, bot.name, bot.command, standing.rank, standing.score, faults.get(seat))

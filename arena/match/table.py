@@ -9,7 +9,7 @@ import msgspec
 from arena.errors import UsageError
 from arena.games.interface import Game, Match, Setup
 from arena.games.record import Record, Reply, Result, Step, eject_silent, require_in_step
-from arena.match.fingerprint import Moves
+from arena.match.fingerprint import MoveHash
 from arena.match.seat import Seat
 from arena.match.watchers import Tap, Watcher
 from arena.process.exchange import Answer, ask, ask_all
@@ -23,7 +23,7 @@ class Table:
         self.seats = seats
         self._tap = tap
         self._history = deque(history)
-        self.moves = Moves()
+        self.moves = MoveHash()
         self.greetings: list[Reply] = []
 
     def greet(self, ejected: Sequence[Reply] = ()) -> None:

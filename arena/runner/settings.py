@@ -14,7 +14,7 @@ from arena.errors import UsageError
 from arena.games.record import game_of
 from arena.games.registry import plain
 from arena.match.bots import BotLike, BotSpec
-from arena.match.config import MatchConfig, Position
+from arena.match.config import MatchConfig, StartingPosition
 from arena.runner import machine
 from arena.runner.executor import Executor, InProcess
 from arena.runner.run_files import RunFiles
@@ -31,7 +31,7 @@ def _report_failure(outcome: Outcome) -> None:
 
 def config_and_book(
     bots: Sequence[BotLike], game: str | None, keywords: dict[str, Any]
-) -> tuple[MatchConfig, list[Position]]:
+) -> tuple[MatchConfig, list[StartingPosition]]:
     """From the keywords of `MatchConfig.of`, with `book` and `turn`. A book brings its game and options."""
     book, turn = keywords.pop("book", None), keywords.pop("turn", None)
     config = MatchConfig.for_bots(bots, game, **keywords)
@@ -61,7 +61,7 @@ class RunSettings:
     """
 
     config: MatchConfig
-    positions: Sequence[Position] = ()
+    positions: Sequence[StartingPosition] = ()
     seed: int | None = None
     replay_directory: str | os.PathLike[str] | None = None
     keep_records: bool = True

@@ -20,7 +20,7 @@ from arena.store.database import Entry, Store
 from arena.store.selection import Selection
 from arena.tournament.bot_report import Loss, MetricMeans, loss_in, metric_means, slowest_turns
 from arena.tournament.evidence import NEW, OLD, Evidence, Measure, Verdict, measure_named
-from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for
+from arena.tournament.run import Database, OnResult, Run, RunPlan, open_run, settings_for
 from arena.tournament.seating import Seats, table_sizes
 from arena.tournament.summary import SlowTurn
 
@@ -108,7 +108,7 @@ def compare(
         raise UsageError("games are played in pairs, so there must be at least 2")
     bots, evidence = [new, old, *field], Evidence(sprt, measure_named(by), bool(field), play_on)
     settings = settings_for(db, game, keywords, bots)
-    plan = Plan(
+    plan = RunPlan(
         kind="compare",
         bots=bots,
         seats=sizes,

@@ -36,7 +36,7 @@ BUILTINS_VERSION = "0.1.0"
 _START_AFRESH = "Restore it to resume, or leave out --db to start afresh"
 
 
-class Plan(msgspec.Struct, kw_only=True):
+class RunPlan(msgspec.Struct, kw_only=True):
     """What a run is. A resumed run must have the same `terms`, and `lengths` that are no smaller."""
 
     kind: str
@@ -71,7 +71,9 @@ def settings_for(
 
 
 @contextmanager
-def open_run(plan: Plan, settings: RunSettings, db: Database, on_result: OnResult = None) -> Iterator["Run"]:
+def open_run(
+    plan: RunPlan, settings: RunSettings, db: Database, on_result: OnResult = None
+) -> Iterator["Run"]:
     """Start a run or resume it. The plan's bots are its first entrants."""
     bots, path = specs_of(plan.bots), Path(db or new_database(plan.kind))
     with settings.versions() as versions:
@@ -101,7 +103,7 @@ def _stored_identities(path: Path, bots: Sequence[BotSpec], versions: Versions) 
         return [known.identity for known, _ in takewhile(lambda pair: pair[0].command == pair[1].text, pairs)]
 
 
-def _agree(store: Store, plan: Plan, settings: RunSettings) -> int:
+def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
     """Store what the run is, or hold it against what is stored. Returns the run's seed."""
     config = settings.config
     stored, rules, code = store.settings(), config.game, config.code

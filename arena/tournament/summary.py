@@ -29,7 +29,7 @@ class SlowTurn(Struct):
         return SlowTurn(number, result.seed, seat, timing.slowest_turn, timing.max, result.replay)
 
 
-class BotSummary(Struct):
+class BotResults(Struct):
     """How one bot did. A win is first place alone, and a draw a shared one.
 
     `metrics` has each metric's mean over the matches, and `last_metrics` the mean of its last values.
@@ -63,7 +63,7 @@ class Summary(Struct):
     unscored: int
     mean_turns: float
     seconds: float
-    bots: list[BotSummary]
+    bots: list[BotResults]
     records_left_out: int = 0
 
 
@@ -103,13 +103,13 @@ class _BotSums:
                 count, means, lasts = self.metrics[name]
                 self.metrics[name] = [count + 1, means + metric.mean, lasts + (metric.last or 0)]
 
-    def summary(self, name: str, seats: int, weight: float) -> BotSummary:
+    def summary(self, name: str, seats: int, weight: float) -> BotResults:
         wins, ranks, scores = self.means
         slowest, metrics = self.slowest, sorted(self.metrics.items())
         timing = Timing(self.ms / self.timed, slowest.ms, slowest.turn) if slowest else None
         means, lasts = ({metric: sums[part] / sums[0] for metric, sums in metrics} for part in (1, 2))
         estimates = wins.share(weight), ranks.mean(1, seats, weight), scores.mean(weight=weight)
-        return BotSummary(
+        return BotResults(
             name, self.wins, self.draws, *estimates, timing, dict(self.faults), means, lasts, slowest
         )
 

@@ -7,7 +7,7 @@ from arena.match.bots import BotLike, labels
 from arena.store.selection import Selection, parse_conditions
 from arena.tournament.formats import FORMATS, arrange
 from arena.tournament.leaderboard import Leaderboard, leaderboard
-from arena.tournament.run import Database, OnResult, Plan, open_run, settings_for
+from arena.tournament.run import Database, OnResult, RunPlan, open_run, settings_for
 from arena.tournament.seating import Seats, table_sizes
 
 
@@ -36,7 +36,7 @@ def run_tournament(
     field = arrange(format, len(bots), seats, configs, rounds, games)
     parse_conditions(where)
     extendable = FORMATS[field.format].extendable
-    plan = Plan(
+    plan = RunPlan(
         kind="tournament",
         bots=bots,
         seats=field.seats,

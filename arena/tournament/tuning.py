@@ -26,7 +26,7 @@ from arena.store.selection import ALL, Selection
 from arena.tournament.evidence import Measure, measure_named, score_lead
 from arena.tournament.formats import share_beaten
 from arena.tournament.parameters import Space, Values, check_placeholders, fill
-from arena.tournament.run import Database, OnResult, Plan, Run, open_run, settings_for, stored_settings
+from arena.tournament.run import Database, OnResult, Run, RunPlan, open_run, settings_for, stored_settings
 from arena.tournament.seating import rotations
 
 GAMES_A_TRIAL = 4
@@ -111,7 +111,7 @@ def tune(
     seeds, confirming_seeds = math.ceil(games / seats), math.ceil(confirm / seats)
     has_play_off = bool(stored) and stored.get("play-off", True)
     play_off = min(trials, FINALISTS) * PLAY_OFF_FACTOR * has_play_off
-    plan = Plan(
+    plan = RunPlan(
         kind="tune",
         bots=[_candidate(template, space.middle(), "trial 1"), *opponents],
         seats=[seats],
