@@ -36,7 +36,7 @@ class VersionChanged(UsageError):
     """A bot is no longer the version that a run began with."""
 
     def __init__(self, bot: BotSpec, changes: Iterable[str]) -> None:
-        self.changes = sorted(changes)[:5]
+        self.bot, self.changes = bot, sorted(changes)[:5]
         super().__init__(
             f"{bot.name or bot.text} has changed since the run began ({', '.join(self.changes)}), "
             "and versions must not mix. Restore it to go on, or start afresh"

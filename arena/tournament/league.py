@@ -148,7 +148,8 @@ class League:
             raise UsageError(f"{self.db} is a league of {stored['game']}, not {game.name}: give another --db")
         if stored.get("rules version", game.rules_version) != game.rules_version:
             raise UsageError(
-                f"the rules of {game.name} have changed since {self.db} began: give another --db"
+                f"the rules of {game.name} have changed since {self.db} began: "
+                "restore them, or give another --db"
             )
 
 
@@ -173,9 +174,8 @@ def _remember(store: Store, settings: RunSettings, keywords: dict[str, Any]) -> 
     game = settings.config.game
     # A game option has one place, so that a later value replaces it however that is given.
     loose = {key: keywords[key] for key in keywords if key in game.options.__struct_fields__}
-    kept = {key: keywords[key] for key in keywords if key not in loose} | {
-        "options": keywords["options"] | loose
-    }
+    kept = {key: keywords[key] for key in keywords if key not in loose}
+    kept["options"] = keywords["options"] | loose
     seed = store.settings().get("seed", draw_seed()) if settings.seed is None else settings.seed
     terms = {"command": "league", "game": game.name, "rules version": game.rules_version, "seed": seed}
     store.put_settings(**terms, keywords=msgspec.to_builtins(kept, enc_hook=lambda number: number.item()))

@@ -5,7 +5,6 @@ import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -69,9 +68,12 @@ class LeaguePlay:
             run = Run(store, runner, versions, self.settings, store.settings()["seed"], 0, self.on_result)
             run.go_on_with(bots)
             self.on_progress(self.played, self.games or 0)
-            # A bot that has been edited is found again, and left out, when play starts afresh.
-            with suppress(VersionChanged):
+            try:
                 self._play_tables(run, list(bots), active)
+            except VersionChanged as error:
+                # A bot that has been edited is found again, and left out, when play starts afresh.
+                if error.bot == self.settings.config.referee:
+                    raise
 
     def _play_tables(self, run: Run, ids: list[int], active: list[BotVersion]) -> None:
         store, rng = self.store, random.Random(derive_seed(run.seed, f"league {run.matches}"))

@@ -151,13 +151,16 @@ def test_a_mistake_is_named_and_changes_nothing(league, mistake, message):
         assert (store.entrants(), store.settings()) == before
 
 
-def test_an_outside_referee_is_remembered():
-    Path("bot").mkdir()
+def test_an_outside_referee_is_remembered_and_must_not_change_during_a_run():
+    Path("bot").mkdir(), Path("referee").mkdir()
     Path("bot/bot.toml").write_text('run = "echo"')
     league = League()
-    league.add("./bot 1", referee="sh -c {bot1}; sh -c {bot2}")
+    Path("referee/run.sh").write_text('sh -c "$1"; sh -c "$2"')
+    league.add("./bot 1", referee="sh referee/run.sh {bots}")
     league.add("./bot 2")
     assert order(league.run(2, jobs=1)) == ["bot 2-1", "bot 1-1"]
+    with pytest.raises(UsageError, match="the referee has changed"):
+        league.run(20, on_result=lambda entry: Path("referee/run.sh").write_text("echo 1; echo 2"))
 
 
 @pytest.mark.slow
