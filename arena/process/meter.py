@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from arena.process import tree
+from arena.process.quota import cpu_quota
 
 _TICK_SECONDS = 1 / os.sysconf("SC_CLK_TCK")
 # Positions in `tree.stat`.
@@ -79,7 +80,7 @@ class Meter:
             os.kill(self._supervisor, signal.SIGCONT)
         being_started = not listed and supervisor_state == [b"R"]
         others = max(0, machine_runnable - runnable - newcomers - 1)  # the 1 is this thread
-        return Sample(runnable > 0 or being_started, others / self._cores(), lost_time)
+        return Sample(runnable > 0 or being_started, self._crowd(others), lost_time)
 
     def largest_process_bytes(self) -> int:
         """The resident memory of the largest process that the last sample found."""
@@ -123,10 +124,12 @@ class Meter:
         self._owed_faults = max(0, ended_faults - max(0, reaped_faults - self._owed_faults))
         return lost_time
 
-    def _cores(self) -> int:
+    def _crowd(self, others: int) -> float:
+        cores = 1
         with suppress(OSError):
-            return len(os.sched_getaffinity(self._supervisor))
-        return 1
+            cores = len(os.sched_getaffinity(self._supervisor))
+        # A quota holds a bot back even while cores are idle.
+        return max(others / cores, 1 / min(cpu_quota(), 1) if cpu_quota() < cores else 0.0)
 
 
 def _runnable_threads(pid: int, threads: list[int], process: list[bytes]) -> int:

@@ -3,12 +3,10 @@
 import os
 import resource
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 
 from arena.errors import UsageError
 from arena.match.idle_bots import MAX_WAITING
+from arena.process.quota import cpu_quota
 
 MAX_JOBS = 1024
 _DESCRIPTORS_A_BOT = 4
@@ -22,25 +20,7 @@ def allowed_cpus() -> list[int]:
 
 def cores() -> int:
     """The cores that this process may use, within the quota of a container or a service."""
-    return max(1, min([len(allowed_cpus()), *_quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))]))
-
-
-def _quotas(membership: Path, mounts: Path) -> Iterator[int]:
-    """In whole cores, of this process's control group and of each one above it; see cgroups(7)."""
-    for line in membership.read_text().splitlines() if membership.exists() else ():
-        _, controllers, path = line.split(":", 2)
-        if not controllers:  # version 2
-            top, names = mounts, ["cpu.max"]
-        elif "cpu" in controllers.split(","):
-            top, names = mounts / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
-        else:
-            continue
-        group = Path(path.lstrip("/"))
-        for folder in (group, *group.parents):
-            with suppress(OSError, ValueError):  # a container hides the groups above it; "max" is no quota
-                quota, period = map(int, " ".join((top / folder / n).read_text() for n in names).split())
-                if quota > 0:
-                    yield quota // period
+    return max(1, int(min(len(allowed_cpus()), cpu_quota())))
 
 
 def default_jobs(thinkers: int) -> int:

@@ -7,7 +7,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.games.interface import Clock
-from arena.process import launcher, tree
+from arena.process import launcher, meter, quota, tree
 from arena.process.exchange import ask
 from arena.process.launch import Launch
 from arena.process.limits import Limits
@@ -72,7 +72,7 @@ def test_threads_that_are_listed_as_children_make_one_process(monkeypatch):
 @pytest.mark.parametrize(
     ("membership", "files", "quotas"),
     [
-        ("0::/a/b/c", {"a/cpu.max": "250000 100000", "a/b/c/cpu.max": "max 100000"}, [2]),
+        ("0::/a/b/c", {"a/cpu.max": "250000 100000", "a/b/c/cpu.max": "max 100000"}, [2.5]),
         ("0::/docker/hidden", {"cpu.max": "400000 100000"}, [4]),
         (
             "3:cpuset:/\n2:cpu,cpuacct:/a",
@@ -86,7 +86,15 @@ def test_a_quota_counts_at_any_level(tmp_path, membership, files, quotas):
     for name, text in {**files, "membership": membership}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert list(machine._quotas(tmp_path / "membership", tmp_path)) == quotas
+    assert list(quota._quotas(tmp_path / "membership", tmp_path)) == quotas
+
+
+@linux_only
+def test_a_quota_lowers_the_jobs_and_the_least_charge(monkeypatch):
+    for module in (machine, meter):
+        monkeypatch.setattr(module, "cpu_quota", lambda: 0.25)
+    assert machine.cores() == 1
+    assert meter.Meter(os.getpid()).sample().crowd >= 4
 
 
 @pytest.mark.parametrize("sandbox", [False, pytest.param(True, marks=linux_only)])
