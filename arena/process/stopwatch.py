@@ -81,7 +81,7 @@ class Stopwatch:
         else:
             slept_on = not (sample.runnable or replied) and delay < _FREEZE_SECONDS
             used = cpu + (0.0 if last.runnable else span if slept_on else watched)
-            # Lateness also tells of a hold on the cores that no count of threads shows, such as a hypervisor's.
+            # Lateness also tells of a hold on the cores that no thread count shows, such as a hypervisor's.
             crowd = max(last.crowd, 1.0 if delay >= _LATE_SECONDS else 0.0)
             least = watched / (1 + _CROWD_MARGIN * crowd)
         # Once a process has ended without leaving its total, others may have done so unseen.
