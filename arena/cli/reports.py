@@ -109,7 +109,7 @@ def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) 
 def _cells(rating: "Rating") -> list[object]:
     total, name = rating.total, rating.name + " (retired)" * rating.retired
     estimates = interval(rating.elo, ".0f"), interval(rating.openskill, ".1f")
-    means = f"{total.mean_rank:.2f}", f"{total.mean_score:.1f}"
+    means = f"{total.mean_rank:.2f}", f"{total.mean_score:.{1 if abs(total.mean_score) >= 10 else 2}f}"
     return [name, *estimates, total.matches, total.wins, total.draws, *means, fault_tally(rating.faults)]
 
 

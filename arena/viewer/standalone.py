@@ -18,6 +18,7 @@ from arena.games import interface
 from arena.games.interface import Clock
 from arena.games.record import PlayerResult, Record, Result
 from arena.games.registry import find_game, installed_games
+from arena.games.small.match import SmallMatch
 from arena.match.records import load
 from arena.viewer.feed import Feed, read_flog, told_apart
 from arena.viewer.page import standalone_page
@@ -121,6 +122,8 @@ def _position(position: Any, game: str | None, names: Sequence[str]) -> Record:
 
 def _game_of(position: object) -> str:
     """The game whose match, or one of whose `positions`, this is."""
+    if isinstance(position, SmallMatch):
+        return position.name
     for game in installed_games():
         kinds: list[object] = [game.starter(), *map(interface.load, game.positions)]
         if any(kind in type(position).__mro__ for kind in kinds):

@@ -105,7 +105,7 @@ def find_move(moves: Collection[str], text: str) -> str | None:
 
 
 class SmallMatch:
-    """A match of a small game. `state` is the author's object.
+    """A match of a small game. `name` is the game's, and `state` is the author's object.
 
     An ejected seat ranks below those that outlast it. While two others remain, random moves are made for it.
     """
@@ -113,6 +113,7 @@ class SmallMatch:
     state: State
 
     def __init__(self, rules: Rules, setup: Setup) -> None:
+        self.name = rules.name
         self._rules = rules
         self._setup = setup
         self._limit = setup.options.turn_limit

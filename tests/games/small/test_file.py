@@ -21,6 +21,7 @@ def elsewhere(tmp_path):
     return tmp_path / "elsewhere"
 
 
+@pytest.mark.slow
 def test_workers_play_it_and_the_database_opens_later_without_it(cli, tmp_path, elsewhere):
     words = ["--game", "./four.py", "@random", "arena bot random", "--set", "width=5", "--db", "run.sqlite"]
     done = cli("tournament", *words, "--rounds", 2, "--jobs", 2, "--json")
@@ -142,6 +143,7 @@ def test_a_person_plays_at_the_terminal(cli):
     assert all(text in done.stderr for text in ("Moves: 0", "'9' is not one of the moves", "Seat 1 played 0"))
 
 
+@pytest.mark.slow
 def test_players_from_a_code_file_reach_the_workers(cli, tmp_path):
     player = (
         "from arena.games.small import Player\n"

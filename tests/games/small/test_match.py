@@ -286,3 +286,7 @@ def test_the_scene_has_the_board_and_the_moves_for_the_buttons():
 def test_a_configuration_pickles_with_its_game_and_options():
     config = MatchConfig.of(CONNECT4, width=5)
     assert pickle.loads(pickle.dumps(config)) == config
+
+
+def test_a_match_can_be_viewed_as_a_position():
+    assert "<title>count" in arena.view(start(Count), open=False).page.decode().lower()
