@@ -17,6 +17,8 @@ from arena.process import tree
 from arena.process.quota import cpu_quota
 
 _TICK_SECONDS = 1 / os.sysconf("SC_CLK_TCK")
+# The time of ended children is two figures, each rounded down to ticks, so this much can turn up late.
+ROUNDING_SECONDS = 2 * _TICK_SECONDS
 # Positions in `tree.stat`.
 _STATE, _FAULTS, _CHILD_FAULTS, _CHILD_USER, _CHILD_SYSTEM, _START_TIME = 0, 7, 8, 13, 14, 19
 
@@ -24,8 +26,9 @@ _STATE, _FAULTS, _CHILD_FAULTS, _CHILD_USER, _CHILD_SYSTEM, _START_TIME = 0, 7, 
 class Sample(NamedTuple):
     """What one look at a bot found.
 
-    `runnable` says whether any of its threads was on a core or waiting for one, and `crowd` how many threads
-    of other programs were, for each core. `lost_time` says that a process has ended and left no total.
+    `runnable` says whether any of its threads was on a core, or waiting for one or for the kernel. `crowd` is
+    how many threads of other programs wanted a core, for each core.
+    `lost_time` says that a process has ended and left no total.
     """
 
     runnable: bool
@@ -48,12 +51,12 @@ class Meter:
     """Measures the next bot of a supervisor, so make it before that bot starts.
 
     `cpu_seconds` is what the bot had used at the `perf_counter` time `sampled_at`, and `threads` those it
-    then had. Without /proc, neither is measured.
+    then had. `rounded_seconds` is the part that is known only in ticks. Without /proc, none is measured.
     """
 
     def __init__(self, supervisor: int) -> None:
         self._supervisor = supervisor
-        self.cpu_seconds = 0.0
+        self.cpu_seconds = self.rounded_seconds = 0.0
         self.sampled_at = time.perf_counter()
         self.threads: list[int] = []
         self._known: dict[int, _Totals] = {}
@@ -74,13 +77,14 @@ class Meter:
         totals = {pid: self._totals(pid, fields) for pid, fields in stats.items()}
         newcomers = len(totals.keys() - self._known.keys())
         lost_time = self._add_up(totals)
-        runnable = sum(_runnable_threads(pid, threads, stats[pid]) for pid, threads in listed.items())
+        states = [state for pid, threads in listed.items() for state in _states(pid, threads, stats[pid])]
         supervisor_state = stats[self._supervisor][:1]
         if supervisor_state == [b"T"]:  # a bot outside the sandbox can stop its supervisor
             os.kill(self._supervisor, signal.SIGCONT)
         being_started = not listed and supervisor_state == [b"R"]
-        others = max(0, machine_runnable - runnable - newcomers - 1)  # the 1 is this thread
-        return Sample(runnable > 0 or being_started, self._crowd(others), lost_time)
+        others = max(0, machine_runnable - states.count(b"R") - newcomers - 1)  # the 1 is this thread
+        # In state D a thread waits for a disk, or for a lock whose holder waits for a core.
+        return Sample(b"R" in states or b"D" in states or being_started, self._crowd(others), lost_time)
 
     def largest_process_bytes(self) -> int:
         """The resident memory of the largest process that the last sample found."""
@@ -117,9 +121,10 @@ class Meter:
         # An ended process stays counted as it was last seen. What its parent then gains beyond that is added.
         lost_time = self._owed_faults > reaped_faults
         spare_seconds = max(0.0, reaped_seconds - self._owed_seconds)
-        self.cpu_seconds += max(0.0, spare_seconds - ended_seconds)
+        self.cpu_seconds += (unseen_seconds := max(0.0, spare_seconds - ended_seconds))
+        self.rounded_seconds += unseen_seconds
         # A debt waits for one more sample. After that, only what rounding to ticks could explain is kept.
-        unpaid_seconds = min(max(0.0, self._owed_seconds - reaped_seconds), 2 * _TICK_SECONDS)
+        unpaid_seconds = min(max(0.0, self._owed_seconds - reaped_seconds), ROUNDING_SECONDS)
         self._owed_seconds = unpaid_seconds + max(0.0, ended_seconds - spare_seconds)
         self._owed_faults = max(0, ended_faults - max(0, reaped_faults - self._owed_faults))
         return lost_time
@@ -132,7 +137,7 @@ class Meter:
         return max(others / cores, 1 / min(cpu_quota(), 1) if cpu_quota() < cores else 0.0)
 
 
-def _runnable_threads(pid: int, threads: list[int], process: list[bytes]) -> int:
-    """A thread that has ended since it was listed counts too: it was running a moment ago."""
+def _states(pid: int, threads: list[int], process: list[bytes]) -> list[bytes]:
+    """A thread that has ended since it was listed was running a moment ago."""
     stats = [process] if len(threads) <= 1 else [tree.stat(pid, thread) for thread in threads]
-    return sum(not fields or fields[_STATE] == b"R" for fields in stats)
+    return [fields[_STATE] if fields else b"R" for fields in stats]

@@ -13,7 +13,7 @@ import os
 import time
 from math import inf
 
-from arena.process.meter import Meter, Sample
+from arena.process.meter import ROUNDING_SECONDS, Meter, Sample
 
 # How many times harder than its crowd of threads suggests a machine may be on a bot.
 _CROWD_MARGIN = 4
@@ -42,9 +42,11 @@ class Stopwatch:
         self._meter = meter
         self.started = self._looked_at = started
         self.limit = limit
-        self.next_look = self.first_look = started + first_look(limit)
+        self._gap = first_look(limit)
+        self.next_look = self.first_look = started + self._gap
         self._last: Sample | None = None
         self._cpu_seconds = meter.cpu_seconds
+        self._rounded_before = meter.rounded_seconds
         # The bot may have computed between the meter's last sample and this frame.
         self._before_frame = started - meter.sampled_at
         self._used = self._least = 0.0
@@ -56,7 +58,8 @@ class Stopwatch:
     def expired(self, now: float) -> bool:
         self._look(now)
         gap = min((now - self.started) / 4, self.limit / 20, _LONGEST_GAP) * (0.5 + os.urandom(1)[0] / 256)
-        self.next_look = time.perf_counter() + max(min(gap, self.limit - self.charge), _SHORTEST_GAP)
+        self._gap = max(min(gap, self.limit - self.charge), _SHORTEST_GAP)
+        self.next_look = time.perf_counter() + self._gap
         return self.charge >= self.limit
 
     def stop(self, now: float) -> float:
@@ -72,14 +75,18 @@ class Stopwatch:
     def _look(self, now: float, *, replied: bool = False) -> None:
         """Charge the time since the last look."""
         sample, last = self._meter.sample(), self._last
-        cpu, self._cpu_seconds = self._meter.cpu_seconds - self._cpu_seconds, self._meter.cpu_seconds
-        span, delay = now - self._looked_at, now - self.next_look
+        # What rounding had held back may belong to an earlier reply.
+        doubtful = min(self._meter.rounded_seconds - self._rounded_before, ROUNDING_SECONDS)
+        total = self._meter.cpu_seconds - doubtful
+        cpu, self._cpu_seconds = total - self._cpu_seconds, total
+        span = now - self._looked_at
+        delay = span - self._gap
         # Nobody knows what the bot did while the arena was late, except for its CPU time.
-        watched = span if delay < _LATE_SECONDS else span - delay
+        watched = span if delay < _LATE_SECONDS else self._gap
         if last is None:
             used = least = min(span, max(watched, cpu - self._before_frame))
         else:
-            slept_on = not (sample.runnable or replied) and delay < _FREEZE_SECONDS
+            slept_on = not (sample.runnable or replied or cpu > 0) and delay < _FREEZE_SECONDS
             used = cpu + (0.0 if last.runnable else span if slept_on else watched)
             # Lateness also tells of a hold on the cores that no thread count shows, such as a hypervisor's.
             crowd = max(last.crowd, 1.0 if delay >= _LATE_SECONDS else 0.0)

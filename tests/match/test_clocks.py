@@ -15,7 +15,7 @@ from arena.match.referee import Referee
 from arena.process import stopwatch
 from arena.process.child import Child
 from arena.process.limits import Limits
-from arena.process.meter import Sample
+from arena.process.meter import ROUNDING_SECONDS, Sample
 from arena.process.stopwatch import Stopwatch
 from tests.match.bots import PATIENT, play, script
 
@@ -187,7 +187,7 @@ def test_a_stall_just_before_a_frame_is_sent_is_not_charged(tmp_path, monkeypatc
 class StillMeter:
     """Of a bot that uses no CPU time, and is always found in the same state."""
 
-    cpu_seconds = sampled_at = 0.0
+    cpu_seconds = rounded_seconds = sampled_at = 0.0
 
     def __init__(self, sample):
         self.sample = lambda: sample
@@ -215,3 +215,20 @@ def time_allowed(sample, monkeypatch, freeze=0.0):
 )
 def test_the_wall_time_that_a_bot_gets_without_cpu_time(monkeypatch, sample, freeze, allowed):
     assert time_allowed(sample, monkeypatch, freeze) == pytest.approx(allowed, rel=0.03)
+
+
+def test_a_slow_look_that_finds_a_busy_bot_asleep_costs_it_one_gap_at_most():
+    """The arena lost its core in the middle of a look, while one child ended and the next began."""
+    meter = StillMeter(Sample(runnable=False, crowd=10))
+    watch = Stopwatch(meter, 0.0, 0.05)
+    watch.expired(0.005)
+    meter.cpu_seconds = 0.004
+    assert not watch.expired(0.2) and watch.charge < 0.015
+
+
+def test_time_that_rounding_held_back_is_not_charged_to_a_later_reply():
+    meter = StillMeter(Sample(runnable=True, crowd=10))
+    watch = Stopwatch(meter, 0.0, 0.05)
+    watch.expired(0.005)
+    meter.cpu_seconds = meter.rounded_seconds = ROUNDING_SECONDS + 0.01
+    assert watch.stop(0.1) == pytest.approx(0.015)
