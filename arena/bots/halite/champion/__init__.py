@@ -1,0 +1,1 @@
+"""`@champion`, the strongest built-in. Start at strategy.py; docs/halite-champion.md explains the parts."""
