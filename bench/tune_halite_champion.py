@@ -38,8 +38,8 @@ SMALL_NUDGES = {
     "mining_pace": 0.2,
 }
 
-# Against itself the bolder side wins every game of chicken, and the tuning would end with both fleets sunk.
-HELD_FOR_TWO = ("caution", "collision_margin", "rivalry", "ship_loss")
+# Against itself the bolder side wins every game of chicken, and the tuning would end with the fleets sunk.
+HELD = ("caution", "collision_margin", "rivalry", "ship_loss", "spill_worth")
 
 Values = dict[str, float]
 
@@ -87,9 +87,8 @@ def leads(candidates: list[Values], chance: random.Random) -> list[float]:
 
 def learn(values: Values, seats: int, rate: float, chance: random.Random) -> Values:
     """The values after one game."""
-    held = HELD_FOR_TWO if seats == 2 else ()
     draws = [
-        {name: 0 if name in held else chance.choice((-1, 1)) for name in values} for _ in range(seats // 2)
+        {name: 0 if name in HELD else chance.choice((-1, 1)) for name in values} for _ in range(seats // 2)
     ]
     nudges = [{name: sign * draw[name] for name in values} for draw in draws for sign in (1, -1)]
     chance.shuffle(nudges)

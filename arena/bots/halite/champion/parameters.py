@@ -88,14 +88,14 @@ class Parameters:
         self.control_decay = pick(0.765, 0.758)  # how a ship counts toward control of a cell, for each step
         self.control_load = pick(0.759, 0.605)  # how much less a full one counts
         self.control_power = pick(1.7, 1.43)  # how sharply the stronger side gets the spill
-        self.spill_worth = pick(2.66, 2.06)  # what spilt halite is worth
+        self.spill_worth = pick(1.9, 1.8)  # what spilt halite is worth
         self.cargo_loss = pick(1.11, 1.01)  # what cargo is worth
-        self.ship_loss = pick(1.0, 0.629)  # what a ship is worth, in `ship_value`s
+        self.ship_loss = pick(1.0, 0.9)  # what a ship is worth, in `ship_value`s
         self.scarce_loss = pick(0.63, -0.187)  # more for the side that has fewer
-        self.rivalry = pick(1.0, 0.721)  # what an enemy's loss is worth
-        self.collision_margin = pick(0.2, 0.129)  # what a collision must gain at least, in holds
+        self.rivalry = pick(1.0, 0.45)  # what an enemy's loss is worth
+        self.collision_margin = pick(0.2, 0.15)  # what a collision must gain at least, in holds
         self.aggression = pick(0.528, 0.533)  # the weight of a welcome collision
-        self.caution = pick(3.0, 4.38)  # and of an unwelcome one
+        self.caution = pick(3.0, 3.0)  # and of an unwelcome one
         self.chase = pick(0.0728, 0.0224)  # the pull toward an enemy that is worth ramming
         self.flight = pick(0.0365, 0.0123)  # the push away from one that would ram
         self.learning_rate = pick(0.0412, 0.0382)  # how fast an opponent's habits are learned
@@ -115,14 +115,14 @@ class Parameters:
         # Buying ships (survey.py, strategy.py)
         self.mining_pace = pick(0.511, 0.665)  # the share of its time for which a ship mines an average cell
         self.idle_turns = pick(27.1, 33.6)  # the turns of a new ship's life that earn nothing
-        self.ship_yield = pick(1.58, 1.19)  # what a ship brings in, for its share of the mining
+        self.ship_yield = pick(1.45, 1.19)  # what a ship brings in, for its share of the mining
         self.large_map_yield = pick(-0.263, -0.281)  # more or less on a large map
         self.scarce_spawn = pick(-0.0327, -0.437)  # more for the side that has fewer
 
         # Dropoffs (dropoffs.py)
         self.first_dropoff_ships = pick(7.71, 4.57)  # the fleet that the first one needs
-        self.dropoff_ships = pick(22.5, 12.0)  # and that each further one adds
-        self.dropoff_turns = pick(41.4, 90.3)  # the turns that must be left
+        self.dropoff_ships = pick(20.0, 12.0)  # and that each further one adds
+        self.dropoff_turns = pick(55.0, 90.3)  # the turns that must be left
         self.site_spacing = pick(10.0, 9.77)  # the least distance from a home
         self.served_distance = pick(14.5, 14.1)  # within this of a home, halite counts for less
         self.site_decay = pick(0.712, 0.752)  # how halite counts for a site, for each step
