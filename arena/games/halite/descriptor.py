@@ -28,6 +28,12 @@ GAME = Game(
         Builtin("idle", "Passes every turn", "arena.bots.halite.simple:idle"),
         Builtin("random", "Buys ships and moves them at random", "arena.bots.halite.simple:random"),
         Builtin("miner", "Mines, avoids collisions and builds dropoffs", "arena.bots.halite.miner:miner"),
+        Builtin(
+            "champion",
+            "The strongest: plans trips, dropoffs and collisions for the whole fleet",
+            "arena.bots.halite.champion.player:create",
+            arguments="[BUDGET=2000][:NAME=VALUE...]",
+        ),
     ),
     probes=(
         Probe("two players on 32x32", 2, 0, _map(32, 32, 40)),

@@ -137,7 +137,9 @@ def test_bad_arguments_are_explained(arguments, message):
 
 def test_it_sinks_two_full_ships_where_the_others_can_mine_their_cargo_inspired():
     collectors = [f"{x}-{y}-0" for x in (7, 8, 9) for y in (7, 8, 9) if (x, y) != (8, 8)]
-    start = position(0, ["8-8", "11-8-1000", "11-9-1000", *collectors], ["24-24", "15-8-0", "15-9-0", "13-6-0", "13-11-0"])
+    start = position(
+        0, ["8-8", "11-8-1000", "11-9-1000", *collectors], ["24-24", "15-8-0", "15-9-0", "13-6-0", "13-11-0"]
+    )
     gained = [
         played([player, Player()], snapshot=start, turn_limit=35).seats[0].bank - 5000
         for player in (Champion(changes={"sinking_margin": 1000}), Champion())
