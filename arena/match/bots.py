@@ -180,7 +180,7 @@ def lacks_its_at_sign(game: Game, bot: BotSpec) -> bool:
 
 def _as_text(argument: str) -> str:
     """A path need not be UTF-8, but a result must be."""
-    return os.fsencode(argument).decode(errors="replace")
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _launch(bot: BotSpec) -> tuple[Launch, str]:

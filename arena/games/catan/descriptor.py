@@ -29,7 +29,7 @@ GAME = Game(
         _builtin("points", "VP", "For the most points right away"),
         _builtin("value", "F", "For the best value one move ahead", "[WEIGHT=VALUE...]"),
         _builtin("playouts", "G", "The action that wins most random playouts", "[PLAYOUTS=25]"),
-        _builtin("mcts", "M", "Monte Carlo tree search", "[SIMULATIONS=100]"),
+        _builtin("mcts", "M", "Monte Carlo tree search", "[SIMULATIONS=100][:PRUNE=false]"),
         _builtin("alphabeta", "AB", "Expectiminimax on the value of @value", _SEARCH),
         _builtin("own-turn", "SAB", "The same search, within its own turn", _SEARCH),
         Builtin(
