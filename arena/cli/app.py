@@ -1,6 +1,5 @@
 """The `arena` command. Each subcommand's module is imported only when it is called."""
 
-import dataclasses
 import functools
 import gc
 import inspect
@@ -15,6 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 import arena
+from arena.cli.flag_group import FlagGroup
 from arena.cli.output import complain, remark
 from arena.errors import ArenaError, describe, exit_status
 from arena.games.registry import replay_suffixes
@@ -43,12 +43,12 @@ COMMANDS = {
 
 
 def _with_groups_expanded(function: Callable[..., None]) -> Callable[..., None]:
-    """A parameter whose type is a dataclass stands for that class's fields, so commands can share flags."""
+    """A parameter whose type is a `FlagGroup` stands for that group's flags."""
     parameters = inspect.signature(function, eval_str=True).parameters
     groups = {
-        name: inspect.signature(parameter.annotation, eval_str=True).parameters
+        name: parameter.annotation.flags()
         for name, parameter in parameters.items()
-        if isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)
+        if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, FlagGroup)
     }
     flat = [
         member.replace(kind=inspect.Parameter.KEYWORD_ONLY)

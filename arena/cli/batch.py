@@ -6,13 +6,13 @@ Every `arena run` imports this, so what only a batch needs is imported inside th
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 from typer import Option
 
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import MatchOptions
 from arena.cli.output import print_table, remark, repeats_note
 from arena.cli.progress import Progress
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from arena.tournament.summary import SlowTurn, Summary
 
 
-@dataclass(frozen=True)
-class WorkOptions:
+class WorkOptions(FlagGroup):
     jobs: Annotated[
         int | None,
         Option("--jobs", "-j", metavar="J", help="Matches at once. Default: a core for each thinking bot."),
@@ -49,7 +48,6 @@ class WorkOptions:
     ] = None
 
 
-@dataclass(frozen=True)
 class BatchOptions(WorkOptions):
     games: Annotated[
         int | None, Option(metavar="N", help="Play N matches, seats rotated, and print a summary.")

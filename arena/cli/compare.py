@@ -1,12 +1,12 @@
 """`arena compare`."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval, print_slowest_turns
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import repeats_note
 from arena.cli.progress import Progress
@@ -19,8 +19,7 @@ from arena.tournament.comparison import DEFAULT_SPRT, MAX_GAMES, Comparison, com
 from arena.tournament.export import check_suffix
 
 
-@dataclass(frozen=True)
-class SprtOptions:
+class SprtOptions(FlagGroup):
     elo0: Annotated[float, Option(metavar="ELO", help="The gain that counts as none.")] = DEFAULT_SPRT.elo0
     elo1: Annotated[float, Option(metavar="ELO", help="The gain to detect. Half takes 4x the games.")] = (
         DEFAULT_SPRT.elo1

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from arena.cli.flag_group import FlagGroup
 from arena.cli.output import complain, remark
 from arena.cli.progress import Progress
 from arena.errors import UsageError
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from arena.learn.datasets import Dataset
 
 
-@dataclass(frozen=True)
-class RowOptions:
+class RowOptions(FlagGroup):
     output_format: Annotated[
         str | None, Option(metavar="NAME", help="The dataset's format: parquet, csv or json.")
     ] = None
@@ -28,7 +27,6 @@ class RowOptions:
     ] = False
 
 
-@dataclass(frozen=True)
 class DatasetOptions(RowOptions):
     output: Annotated[
         Path | None,

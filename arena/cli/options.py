@@ -1,13 +1,13 @@
 """The flags that commands share. A command takes a whole group by naming its class as a parameter's type."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from arena.cli.flag_group import FlagGroup
 from arena.errors import UsageError
 from arena.games.registry import DEFAULT_GAME, game_names
 from arena.match.config import DEFAULT_CLOCK, DEFAULT_LIMITS, REFEREE_TIMEOUT, MatchConfig
@@ -41,8 +41,7 @@ def key_values(pairs: list[str] | None, flag: str = "--set") -> dict[str, str]:
     return values
 
 
-@dataclass(frozen=True)
-class ProcessOptions:
+class ProcessOptions(FlagGroup):
     """What a bot's processes may use."""
 
     memory: Annotated[int | None, Option(metavar="MB", help="Resident memory for each bot.")] = (
@@ -59,8 +58,7 @@ class ProcessOptions:
         return {"memory": self.memory, "sandbox": self.sandbox, "runtimes": self.runtime or ()}
 
 
-@dataclass(frozen=True)
-class ClockOptions:
+class ClockOptions(FlagGroup):
     turn_timeout: Annotated[float | None, Option(metavar="S", help="Seconds for a turn.")] = (
         DEFAULT_CLOCK.turn_timeout
     )
@@ -83,8 +81,7 @@ class ClockOptions:
         }
 
 
-@dataclass(frozen=True)
-class GameOptions:
+class GameOptions(FlagGroup):
     game: GameName = None
     seed: Annotated[int | None, Option("--seed", "-s", metavar="N", help="Drawn at random if left out.")] = (
         None
@@ -104,7 +101,6 @@ class GameOptions:
         return {**key_values(self.settings), **{key: n for key, n in shorthands.items() if n is not None}}
 
 
-@dataclass(frozen=True)
 class MatchOptions(ProcessOptions, ClockOptions, GameOptions):
     replay_directory: Annotated[
         Path, Option("--replay-directory", "-i", metavar="DIR", help="Where records and fault logs go.")

@@ -91,7 +91,7 @@ def export(
                 f"--include-board-tensor is for a dataset, and --format {name} converts the record"
             )
         chosen = rows.output_format or (name if name in _DATASET_FORMATS else None)
-        return export_rows(records, output, RowOptions(chosen, rows.include_board_tensor))
+        return export_rows(records, output, rows.replace(output_format=chosen))
     folder = output if output and (output.is_dir() or len(records) > 1) and str(output) != "-" else None
     for path in records:
         record = load(path)

@@ -1,13 +1,13 @@
 """Printing and exporting what a stored run found, for `tournament`, `league`, `compare` and `tune`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from arena.cli.batch import fault_tally, interval, print_slowest_turns
+from arena.cli.flag_group import FlagGroup
 from arena.cli.output import print_table, repeats_note
 from arena.text import printable
 
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 MAX_CROSS_TABLE = 12
 
 
-@dataclass(frozen=True)
-class LeaderboardOptions:
+class LeaderboardOptions(FlagGroup):
     where: Annotated[
         list[str] | None,
         Option(

@@ -1,6 +1,5 @@
 """`arena run`: one match, or a batch of them."""
 
-import dataclasses
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
@@ -11,6 +10,7 @@ from typer import Context, Option
 
 from arena.cli.batch import BatchOptions, play_batch
 from arena.cli.dataset import DatasetOptions, open_dataset
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import Bots, MatchOptions
 from arena.cli.output import complain, print_json, print_result
 from arena.cli.trace import PrintingTap
@@ -32,8 +32,7 @@ if TYPE_CHECKING:
     from arena.learn.datasets import Dataset
 
 
-@dataclasses.dataclass(frozen=True)
-class SingleOptions:
+class SingleOptions(FlagGroup):
     trace: Annotated[bool, Option("--trace", help="Show the wire as it happens, with timings.")] = False
     show_stderr: Annotated[bool, Option("--show-stderr", help="Stream the bots' stderr.")] = False
 
@@ -72,7 +71,7 @@ def command(
             game = match.config(bots).game.name
             dataset.expect(game, len(bots), match.option_values)
             if not _wants_records(context, bots, batch):
-                match = dataclasses.replace(match, no_replay=True)
+                match = match.replace(no_replay=True)
             play_batch(bots, match, batch, [dataset.extractor(game)])
 
 

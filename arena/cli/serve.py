@@ -1,6 +1,5 @@
 """`arena serve`: run a contest."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,13 +8,13 @@ import msgspec
 import typer
 from typer import Option
 
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import key_values
 from arena.cli.output import remark
 from arena.errors import UsageError
 
 
-@dataclass(frozen=True)
-class ContestOptions:
+class ContestOptions(FlagGroup):
     """These are stored with the contest, so one that is left out stays as it was."""
 
     name: Annotated[str | None, Option(metavar="TEXT", help="The contest's title.")] = None

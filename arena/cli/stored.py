@@ -4,13 +4,13 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from arena.cli.batch import WorkOptions, keywords, match_lines
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import MatchOptions, key_values
 from arena.cli.output import remark
 from arena.cli.progress import Progress
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from arena.store.database import Entry
 
 
-@dataclass(frozen=True)
 class StoredOptions(WorkOptions):
     db: Annotated[
         Path | None, Option(metavar="FILE", help="The SQLite file to begin or resume. Default: a new one.")
@@ -37,8 +36,7 @@ def option_sets(cycle: list[str] | None) -> list[dict[str, str]]:
     return [key_values(list(filter(str.strip, each.split(","))), "--cycle") for each in cycle or ()]
 
 
-@dataclass(frozen=True)
-class TableOptions:
+class TableOptions(FlagGroup):
     seats: Annotated[str, Option(metavar="N,...", help="Bots at a table; 2,4 mixes two sizes.")] = "2"
     cycle: CycleOption = None
 

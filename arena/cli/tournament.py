@@ -1,12 +1,12 @@
 """`arena tournament`."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from arena.cli.batch import match_lines
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.progress import Progress
 from arena.cli.reports import LeaderboardOptions, print_leaderboard
@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from arena.tournament.leaderboard import Leaderboard
 
 
-@dataclass(frozen=True)
-class FormatOptions:
+class FormatOptions(FlagGroup):
     format: Annotated[
         str, Option("--format", metavar="NAME", help="round-robin, gauntlet, swiss, knockout or ladder.")
     ] = "round-robin"

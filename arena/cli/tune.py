@@ -1,11 +1,11 @@
 """`arena tune`."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from arena.cli.batch import fault_tally, interval
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import print_table, repeats_note
 from arena.cli.reports import export_report
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
     from arena.tournament.tuning import Tuning
 
 
-@dataclass(frozen=True)
-class SearchOptions:
+class SearchOptions(FlagGroup):
     param: Annotated[
         list[str] | None,
         Option(metavar="NAME=RANGE", help="0.1:2, 1:8 (whole numbers), 0.001:1:log or a,b,c. Repeatable."),

@@ -2,12 +2,12 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import ClockOptions, MatchOptions, ProcessOptions
 from arena.errors import UsageError
 from arena.games.interface import Game
@@ -18,8 +18,7 @@ from arena.match.watchers import Watcher
 from arena.text import printable
 
 
-@dataclass(frozen=True)
-class BrowserOptions:
+class BrowserOptions(FlagGroup):
     port: Annotated[
         int,
         Option(metavar="P", min=0, max=65535, show_default=False, help="The viewer's port; any if left out."),
@@ -27,7 +26,6 @@ class BrowserOptions:
     no_open: Annotated[bool, Option("--no-open", help="Only print the viewer's address.")] = False
 
 
-@dataclass(frozen=True)
 class ViewOptions(BrowserOptions):
     view: Annotated[bool, Option("--view", help="Watch in the browser, where @human then plays.")] = False
     endless: Annotated[bool, Option("--endless", help="With --view: play on until Ctrl-C.")] = False
@@ -143,7 +141,7 @@ def _keep(record: Record, commands: list[str], match: MatchOptions) -> str:
 
 def _lasting_flags(match: MatchOptions) -> list[str]:
     """The flags that were given, and that a match which goes on needs again: above all, `--sandbox`."""
-    names = [field.name for options in (ClockOptions, ProcessOptions) for field in fields(options)]
+    names = [*ClockOptions.flags(), *ProcessOptions.flags()]
     defaults, words = MatchOptions(), []
     for name in ("game", *names, "replay_directory"):
         flag, value = f"--{name.replace('_', '-')}", getattr(match, name)
