@@ -8,7 +8,7 @@ a match that is in the store is not played.
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -175,7 +175,7 @@ class Run:
         self._undelivered: dict[int, Entry] = {}
         self._delivered = self._unscored_in_a_row = 0
         self._finished = store.count()
-        self._is_resumed = self._finished > 0
+        self._first_new = max((last.number + 1 for last in store.entries(limit=1, newest=True)), default=0)
         self._files = settings.files(store.bytes_kept(), store.forget_files)
 
     @property
@@ -199,8 +199,7 @@ class Run:
     def go_on_with(self, bots: Mapping[int, BotSpec]) -> None:
         """For a league: play these stored entrants, by id, and number the matches after those stored."""
         self._entrants = dict(bots)
-        last = self.store.entries(limit=1, newest=True)
-        self.samples = self.matches = self._delivered = last[0].number + 1 if last else 0
+        self.samples = self.matches = self._delivered = self._first_new
 
     def play(self, lineups: Sequence[tuple[int, ...]], config: MatchConfig) -> range:
         """Ask for each lineup to be played on one fresh seed. Returns the matches' numbers."""
@@ -208,7 +207,7 @@ class Run:
         numbers = range(self.matches, self.matches + len(lineups))
         self.samples, self.matches = self.samples + 1, numbers.stop
         for number, lineup in zip(numbers, lineups, strict=True):
-            if self._is_resumed and (entry := self.store.entry(number)):
+            if number < self._first_new and (entry := self.store.entry(number)):
                 if (entry.lineup, entry.result.seed) != (lineup, seed):
                     raise UsageError(
                         f"match {number} of {self.store.path} is not the one that this run plays"
@@ -239,8 +238,18 @@ class Run:
         if len(outputs := self._versions.outputs) > self._outputs_stored:
             self.store.put_settings(outputs=sorted(outputs))
             self._outputs_stored = len(outputs)
-        for outcome in outcomes:
-            self._deliver(self._keep(outcome))
+        entries, failure = [], None
+        # One commit for them all, as a commit takes as long as a quick match.
+        with self.store.transaction() if outcomes else nullcontext():
+            try:
+                for outcome in outcomes:
+                    entries.append(self._keep(outcome))
+            except ArenaError as error:
+                failure = error  # the matches before it are still committed
+        for entry in entries:
+            self._deliver(entry)
+        if failure:
+            raise failure
         self.report_progress()
 
     def _keep(self, outcome: Outcome) -> Entry:

@@ -45,6 +45,8 @@ _TOURNAMENT_PORTS: Final = vec[i64]([ANY, 1, 0, ANY, 3, 4, ANY, 2, ANY])
 
 _CORNERS: Final = vec[i64]([node for ring in TILE_NODES for node in ring])
 _PORT_ENDS: Final = vec[i64]([node for ends in PORT_NODES for node in ends])
+_NO_YIELDS: Final = vec[i64]([0] * NODES)
+_NO_PORTS: Final = vec[i64]([NO_PORT] * NODES)
 PIPS: Final = vec[i64]([0, 0, 1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
 
 
@@ -62,8 +64,8 @@ class Board:
         self.harbors = harbors
         self.tile_count: i64 = len(terrain)
         self.node_count: i64 = MINI_NODES if len(terrain) == MINI_TILES else NODES
-        node_yield = vec[i64]([0] * NODES)
-        node_port = vec[i64]([NO_PORT] * NODES)
+        node_yield = _NO_YIELDS[:]
+        node_port = _NO_PORTS[:]
         desert: i64 = 0
         for tile in range(len(terrain)):
             if terrain[tile] == DESERT:

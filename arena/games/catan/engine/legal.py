@@ -71,6 +71,7 @@ from arena.games.catan.engine.state import (
 
 # More than the trades, cards, roads and buildings that one seat could have open at once.
 _MOST_MOVES: Final = 160
+_NO_MOVES: Final = vec[i64]([0] * _MOST_MOVES)
 _SPARED_BELOW: Final = 3
 _CHEAPEST: Final = 2  # the cards that a road costs, or a trade at the best port
 
@@ -80,7 +81,7 @@ class Moves:
     """A list of codes that is filled again and again: `codes[:count]`."""
 
     def __init__(self) -> None:
-        self.codes = vec[i64]([0] * _MOST_MOVES)
+        self.codes = _NO_MOVES[:]
         self.count: i64 = 0
         self._drawn: i64 = -1  # the index of the last random pick
 

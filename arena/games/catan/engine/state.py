@@ -9,7 +9,7 @@ from typing import Any, Final, final
 
 from librt.random import Random
 from librt.strings import BytesWriter, write_i64_le
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from arena.games.catan.engine.board import PIPS, Board, generate
@@ -45,6 +45,7 @@ MAX_CITIES: Final = 4
 SHARES: Final = 13 * 4
 _NO_CLAIMS: Final = vec[i64]([0] * (SHARES + 19))
 _NO_LOG: Final = vec[i64]()
+_MORE_LOG: Final = vec[i64]([0] * 2048)  # copying zeros is many times quicker than making them from a list
 _SEEDS: Final = 1 << 61
 
 
@@ -248,11 +249,10 @@ class State:
         self.logged += min(outcome, i64(1)) if code == GAIN else i64(1)
 
     def _grow_log(self) -> None:
-        self.log_room = 2 * self.logged + 2048
-        log = vec[i64]([0] * self.log_room)
-        for index in range(self.logged):
-            log[index] = self.log[index]
-        self.log = log
+        log = extend(vec[i64](capacity=2 * self.logged + len(_MORE_LOG)), self.log[: self.logged])
+        while len(log) <= 2 * self.logged:
+            log = extend(log, _MORE_LOG)
+        self.log, self.log_room = log, len(log)
 
     def shares(self, tile: i64, seat: i64) -> i64:
         """The cards that the tile pays the seat: one a settlement and two a city."""
