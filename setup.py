@@ -20,6 +20,9 @@ MARKER = "# compiled: "
 C_FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently, and both builds must play the same games
     "-fno-semantic-interposition",  # else GCC inlines no call within a shared library
+    "--param=max-inline-insns-auto=150",  # mypyc's error paths make even a small function look large to GCC
+    "--param=inline-unit-growth=60",
+    "-fno-plt",
 ]
 
 

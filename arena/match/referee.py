@@ -26,7 +26,7 @@ from arena.process.limits import Limits
 from arena.text import printable
 
 # Reading the clock costs as much as a built-in's move, so of matches that need no steps only some are timed.
-TIMED_ONE_IN = 1024
+TIMED_ONE_IN, QUICK_TIMED_ONE_IN = 1024, 16_384
 _MAX_KNOWN_BOTS = 1024
 
 
@@ -105,8 +105,8 @@ class Referee:
         if len(setup.players) < len(lineup):
             self._launcher.prepare()
         elif not (watchers or resume or (record and not self._can_record_untimed(lineup))):
-            self._local_matches += 1
-            if self._local_matches % TIMED_ONE_IN != 1:
+            played, self._local_matches = self._local_matches, self._local_matches + 1
+            if played % TIMED_ONE_IN or (played % QUICK_TIMED_ONE_IN and self._are_quick(lineup)):
                 return self._play_out(lineup, setup, record)
         return self._referee(lineup, setup, record or bool(watchers), watchers, must_start, resume)
 
@@ -171,7 +171,10 @@ class Referee:
         return self.game.starter()
 
     def _can_record_untimed(self, lineup: list[ReadyBot]) -> bool:
-        return bool(self.game.write_journal) and all(bot.command in self._quick for bot in lineup)
+        return bool(self.game.write_journal) and self._are_quick(lineup)
+
+    def _are_quick(self, lineup: list[ReadyBot]) -> bool:
+        return all(bot.command in self._quick for bot in lineup)
 
     @cached_property
     def _write_journal(self) -> Callable[[Match], str]:

@@ -57,14 +57,14 @@ class SeedMean:
         self._total_squares: float = 0
         self._products: float = 0
 
-    def add(self, total: float, matches: int) -> None:
-        """One seed: the sum over its matches, and their number."""
-        self.seeds += 1
-        self.matches += matches
-        self.total += total
-        self._total_squares += total * total
-        self._products += total * matches
-        self._match_squares += matches * matches
+    def add(self, total: float, matches: int, seeds: int = 1) -> None:
+        """One seed, or several that went alike: the sum over a seed's matches, and their number."""
+        self.seeds += seeds
+        self.matches += seeds * matches
+        self.total += seeds * total
+        self._total_squares += seeds * total * total
+        self._products += seeds * total * matches
+        self._match_squares += seeds * matches * matches
 
     def _variance(self, samples: int) -> float:
         """Of the mean, as a ratio estimator: seeds may hold different numbers of matches."""

@@ -68,27 +68,35 @@ class Summary(Struct):
 
 
 MAX_METRICS = 64
+_MAX_SAMPLES_WAITING = 256
 
 
 class _BotSums:
-    """The running sums of one bot. At the end of each seed, what they gained is one sample."""
-
-    __slots__ = ("wins", "ranks", "scores", "draws", "means", "timed", "ms", "slowest", "faults", "metrics")
+    """The running sums of one bot. `wins`, `ranks` and `scores` are those of the latest seed: one sample."""
 
     def __init__(self) -> None:
         self.wins = self.ranks = self.draws = self.timed = 0
         self.scores: float = 0
         self.means = SeedMean(), SeedMean(), SeedMean()
+        self.seeds: dict[tuple[int, int, float, int], int] = {}  # how often each sample came, until `add_up`
         self.ms = 0.0
         self.slowest: SlowTurn | None = None
         self.faults: Counter[str] = Counter()
         self.metrics: dict[str, list[float]] = defaultdict(lambda: [0, 0.0, 0.0])
 
     def end_seed(self, matches: int) -> None:
-        wins, ranks, scores = self.means
-        wins.add(self.wins - wins.total, matches)
-        ranks.add(self.ranks - ranks.total, matches)
-        scores.add(self.scores - scores.total, matches)
+        """Quick games give the same few samples again and again, and counting them is cheaper than adding."""
+        sample = self.wins, self.ranks, self.scores, matches
+        self.seeds[sample] = self.seeds.get(sample, 0) + 1
+        self.wins = self.ranks = self.scores = 0
+        if len(self.seeds) > _MAX_SAMPLES_WAITING:
+            self.add_up()
+
+    def add_up(self) -> None:
+        for (*totals, matches), seeds in self.seeds.items():
+            for mean, total in zip(self.means, totals, strict=True):
+                mean.add(total, matches, seeds)
+        self.seeds.clear()
 
     def add_details(self, number: int, result: Result, player: PlayerResult) -> None:
         if player.fault:
@@ -110,7 +118,7 @@ class _BotSums:
         means, lasts = ({metric: sums[part] / sums[0] for metric, sums in metrics} for part in (1, 2))
         estimates = wins.share(weight), ranks.mean(1, seats, weight), scores.mean(weight=weight)
         return BotResults(
-            name, self.wins, self.draws, *estimates, timing, dict(self.faults), means, lasts, slowest
+            name, int(wins.total), self.draws, *estimates, timing, dict(self.faults), means, lasts, slowest
         )
 
 
@@ -162,6 +170,8 @@ class Summariser:
 
     def summary(self) -> Summary:
         self._end_seed()
+        for totals in self._totals:
+            totals.add_up()
         counted, repeats = self._totals[0].means[0], self._repeats.count
         weight = 1 - repeats / max(1, counted.matches)
         bots = [

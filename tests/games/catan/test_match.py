@@ -126,7 +126,7 @@ def test_a_player_is_a_bot_in_one_line_and_its_prints_do_no_harm(tmp_path, monke
     code = "from tests.games.catan.traders import Chatty; Chatty().serve()"
     remote = play([shlex.join([sys.executable, "-c", code]), "arena bot AB:2", "@R"], 6)
     assert replies(remote) == replies(play([Trader(), "@AB:2", "@R"], 6))
-    assert remote.result.players[0].name == "Chatty" and list(tmp_path.glob("bot-0-*.log"))
+    assert remote.result.players[0].name == "Chatty" and "WOOD" in remote.stderr[0]
 
 
 def test_a_served_player_says_when_it_is_seated_in_another_game():

@@ -36,6 +36,8 @@ from arena_protocol.catan import Event
 
 _MOVERS: Final = [(0,), (1,), (2,), (3,)]
 _NEVER: Final = 1 << 40
+_NOTHING_TOLD: Final = vec[i64]([0] * 4)
+_NOBODY_EJECTED: Final = vec[i64]([_NEVER] * 4)
 _NO_CHANGES: Final = Raw(b"{}")
 
 
@@ -52,8 +54,8 @@ class CatanMatch:
         self._state = new_state(seats, setup.options, setup.seed)
         self._loop = Loop(self._state, players, [bot_seed(setup, seat) for seat in range(seats)])
         self.game = Game(self._state)
-        self._told = vec[i64]([0] * 4)  # how many events each seat has been sent
-        self._ejected_on = vec[i64]([_NEVER] * 4)
+        self._told = _NOTHING_TOLD[:]  # how many events each seat has been sent
+        self._ejected_on = _NOBODY_EJECTED[:]
         self._step_start: i64 = 0
         self._step_end: i64 = 0
         self._scenes: SceneBuilder | None = None

@@ -213,9 +213,9 @@ class View(Position):
         return self._state.seats[self.seat].score()
 
     @property
-    def offers_left(self) -> int:
+    def offers_left(self) -> i64:
         """How many offers the seat may make right now."""
-        return offers_left(self._state) if self._state.actor == self.seat else 0
+        return offers_left(self._state) if self._state.actor == self.seat else i64(0)
 
     def actions(self) -> list[Action]:
         """The seat's legal actions but offers; none unless it moves next."""
