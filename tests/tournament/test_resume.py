@@ -122,11 +122,11 @@ def test_a_full_disk_stops_the_run_and_the_same_command_resumes_it():
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    command = [*COMMAND, "--jobs", "1", "--rounds", "30", "--no-replay", "@thrifty", "@random"]
+    command = [*COMMAND, "--jobs", "1", "--rounds", "2000", "--no-replay", "@thrifty", "@random"]
     failed = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_disk)
     assert failed.returncode == 1 and "cannot write to run.db" in failed.stderr
     assert "Traceback" not in failed.stderr
     kept = list(map(essence, stored()))
-    assert 0 < len(failed.stdout.splitlines()) == len(kept) < 60
+    assert 0 < len(failed.stdout.splitlines()) == len(kept) < 4000
     subprocess.run(command, capture_output=True, check=True)
-    assert (len(stored()), list(map(essence, stored()))[: len(kept)]) == (60, kept)
+    assert (len(stored()), list(map(essence, stored()))[: len(kept)]) == (4000, kept)
