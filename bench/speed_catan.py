@@ -18,9 +18,9 @@ from bench import catan_peers
 from bench.catan_peers import rate
 from bench.table import Row
 
-# The goal is twice fastcatan. A C++ loop over one of its games is twice as fast as its batched step, which
-# is the fastest way to call it from Python.
-FASTCATAN_TARGET = 4
+# The goal is 2.2 times fastcatan. A C++ loop over one of its games is twice as fast as its batched step,
+# which is the fastest way to call it from Python.
+FASTCATAN_TARGET = 4.4
 
 RANDOM_BOT = """\
 import random
@@ -68,6 +68,32 @@ def command_rate(bot: str, games: int, *flags: str, pinned: bool = True) -> floa
         return games / (perf_counter() - started)
 
 
+def wall_seconds(command: str, *arguments: str) -> tuple[float, int]:
+    """With default settings, on all cores. It also gives the bytes of the records."""
+    words = [Path(sys.executable).with_name("arena"), command, "--game", "catan", "--seed", "1", *arguments]
+    with tempfile.TemporaryDirectory() as folder:
+        started = perf_counter()
+        subprocess.run(words, cwd=folder, check=True, capture_output=True)
+        return perf_counter() - started, sum(path.stat().st_size for path in Path(folder).rglob("*.arena"))
+
+
+def default_rows() -> Iterable[Row]:
+    """What records and a tournament's database add to a batch."""
+    batch = ["@R"] * 4 + ["--games", "5000"]
+    (recorded, size), (bare, _) = wall_seconds("run", *batch), wall_seconds("run", *batch, "--no-replay")
+    title = "Catan, 5,000 games of four `@R` with default settings"
+    yield Row(title, "s", recorded, 5 * bare, "5 times `--no-replay`", 1, lower_is_better=True)
+    yield Row(f"{title}: a record", "KB", size / 5000 / 1000, 10, "budget", 1, lower_is_better=True)
+    for bots, flags in itertools.product((["@R", "@W"], ["@R", "@W", "@VP", "@F"]), ([], ["--no-replay"])):
+        tables = [*bots, "--games", "8000", *flags]
+        ours, theirs = (
+            wall_seconds("tournament", *tables, "--seats", str(len(bots))),
+            wall_seconds("run", *tables),
+        )
+        title = f"Catan, a tournament of `{' '.join([*bots, *flags])}`"
+        yield Row(title, "s", ours[0], 2 * theirs[0], "twice the batch", 1, lower_is_better=True)
+
+
 def rows(peers: argparse.Namespace) -> Iterable[Row]:
     rates = peer_rates(peers.peer_python)
 
@@ -81,7 +107,8 @@ def rows(peers: argparse.Namespace) -> Iterable[Row]:
     ):
         yield row(f"four `@R`, {way}", ours, "random", 200)
         yield row(f"four `@R`, {way}", ours, "fastcatan", FASTCATAN_TARGET)
-    yield row("four `@R`, `arena run` with records", command_rate("@R", 300), "random", None)
+    yield row("four `@R`, `arena run` with records", command_rate("@R", 10_000), "random", None)
+    yield from default_rows()
     yield row("four random `Player`s in plain Python", library_rate([PlainRandom()] * 4), "random", None)
     bot = shlex.join([sys.executable, "-c", RANDOM_BOT])
     yield row("four random subprocesses, Python SDK", command_rate(bot, 800, "--no-replay"), "random", 2)
