@@ -35,6 +35,7 @@ def test_a_row_has_what_the_policy_saw_and_did(name, tmp_path):
     assert set(table["SCORE"].to_pylist()) <= scores and len(table["SEED"].unique()) == 6
 
 
+@pytest.mark.slow
 def test_fractions_faults_and_records_reach_every_format(cli, tmp_path):
     wrong = "printf 'wrong\\n3\\n99\\n'; cat >/dev/null"
     flags = ["--game", CONNECT4, "--turn-limit", 6, "--no-timeout"]
