@@ -46,6 +46,12 @@ def play_on(env, name, observation, info):
     return steps
 
 
+def masks_of(infos):
+    """Gymnasium's vector adds a `_key` beside each key of a dict."""
+    masks = infos.get("action_mask")
+    return {"action_mask": {k: v for k, v in masks.items() if k[0] != "_"}} if type(masks) is dict else infos
+
+
 def episode(env, name, seed):
     return play_on(env, name, *env.reset(seed=seed))
 
@@ -82,6 +88,10 @@ def test_a_vector_plays_what_separate_environments_would_and_asks_a_policy_once(
         largest = max([largest, *enemy.policy.batches])
         theirs = plain.step(actions)
         np.testing.assert_equal(ours[:4], theirs[:4])
+        for number in range(4):
+            np.testing.assert_equal(
+                *(row(each.get("action_mask"), number) for each in (infos, masks_of(theirs[4])))
+            )
         assert list(infos.get("valid_actions", ())) == list(theirs[4].get("valid_actions", ()))
         assert native.observation_space.contains(observations) and not infos["invalid_action"].any()
         endings += (terminated | truncated).sum()
@@ -127,6 +137,7 @@ def test_a_copy_stands_where_its_original_does(name, clone):
 def test_vectors_and_pettingzoo_environments_are_copied_too(name):
     envs = make_vec(name, 2, enemies=[policies.bot(name)])
     envs.reset(seed=1)
+    envs.action_space.seed(1)
     for _ in range(3):
         observations = envs.step(envs.action_space.sample())[0]
     twin = copy.deepcopy(envs)
@@ -135,7 +146,9 @@ def test_vectors_and_pettingzoo_environments_are_copied_too(name):
     np.testing.assert_equal(envs._observe({})[0], observations)
     env = arena.AECEnv(GAMES[name][0], **GAMES[name][1])
     env.reset(seed=1)
-    for _ in range(11):
+    for space in env.action_spaces.values():
+        space.seed(1)
+    for _ in range(5):
         seen, *_, info = env.last()
         env.step(
             env.action_space(env.agent_selection).sample(info.get("action_mask", seen.get("action_mask")))
@@ -235,6 +248,7 @@ def test_enemies_are_swapped_and_drawn_between_episodes():
     assert env.enemies[0] == "@random" and set(drawn()) == {("@idle", "@idle")}
     for enemies, cause in [
         (["@idle"], "has 2 enemies"),
+        (["@idle", act], "arena.policy_bot"),
         (["@idle", arena.EnemyPool(["@nobody"])], "no halite built-in"),
         (["@idle", policies.bot("catan")], "a policy for catan"),
     ]:
@@ -249,6 +263,16 @@ def test_a_policy_that_breaks_its_mask_or_its_batch_is_named():
     ]:
         with pytest.raises(arena.UsageError, match=cause):
             make("connect4", enemies=[arena.policy_bot(policy, policies.CONNECT4)], seat=1).reset()
+
+
+def test_a_game_that_an_enemy_broke_off_needs_a_reset():
+    keywords = {"enemies": [arena.policy_bot(lambda *_: 1 / 0, policies.CONNECT4)], "seat": 0}
+    for env, action in [(make("connect4", **keywords), 0), (make_vec("connect4", 2, **keywords), [0, 0])]:
+        env.reset()
+        with pytest.raises(ZeroDivisionError):
+            env.step(action)
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            env.step(action)
 
 
 def test_a_small_game_rewards_its_score_and_needs_numbers():

@@ -38,8 +38,14 @@ _SPAWN_MASKS: Final[list[Any]] = [np.array([1, 0], np.int8), np.array([1, 1], np
 
 def planes(state: State, seat: i64, dtype: Any) -> Any:
     """By plane, y and x."""
+    array: Any = np.zeros(len(PLANES) * len(state.halite), dtype)
+    fill_planes(state, seat, array)
+    return array.reshape(-1, state.height, state.width)
+
+
+def fill_planes(state: State, seat: i64, array: Any) -> None:
+    """`array` is flat, and all zeros."""
     size: i64 = len(state.halite)
-    array: Any = np.zeros(len(PLANES) * size, dtype)
     halite: Any = np.frombuffer(memoryview(state.halite), np.int64)
     array[:size] = halite if state.halite_left <= _MOST_HALITE else halite.clip(0, _MOST_HALITE)
     cells: Any = array.data
@@ -53,7 +59,6 @@ def planes(state: State, seat: i64, dtype: Any) -> Any:
                 cells[_INSPIRED * size + ship.cell] = 1
         for structure in owner.structures:
             cells[first + 2 * size + structure.cell] = 1
-    return array.reshape(-1, state.height, state.width)
 
 
 def numbers(state: State, seat: i64) -> list[int]:
@@ -86,12 +91,12 @@ def no_moves(places: int) -> Any:
     return mask
 
 
-def grid_mask(state: State, seat: i64, mask: Any) -> dict[str, Any]:
-    """`mask` is by y, x and move, from `no_moves`, and is filled in."""
-    own, cells = state.seats[seat], mask.ravel().data
+def fill_grid_mask(state: State, seat: i64, mask: Any) -> Any:
+    """`mask` is from `no_moves`, for every cell. Returns the mask of spawning, which must not be changed."""
+    own, cells = state.seats[seat], mask.data
     for ship in own.ships:
         _allow(cells, ship.cell * _MOVES, state, own, ship)
-    return {"moves": mask, "spawn": _SPAWN_MASKS[own.bank >= state.constants.ship_cost].copy()}
+    return _SPAWN_MASKS[own.bank >= state.constants.ship_cost]
 
 
 def list_mask(state: State, seat: i64, most: int) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,16 @@ class Settings:
     def __post_init__(self) -> None:
         if self.on_invalid_action not in _ON_INVALID:
             raise unknown("value of on_invalid_action", self.on_invalid_action, _ON_INVALID)
+        if not (self.reward_function is None or callable(self.reward_function)):
+            raise UsageError(
+                f"reward_function is a function of (position, seat), not {self.reward_function!r}"
+            )
+        if not isinstance(self.invalid_action_reward, Real):
+            raise UsageError(f"invalid_action_reward is a number, not {self.invalid_action_reward!r}")
+        if not isinstance(self.max_invalid_actions, Integral | None):
+            raise UsageError(
+                f"max_invalid_actions is a whole number or None, not {self.max_invalid_actions!r}"
+            )
         if not 0.1 <= self.render_scale <= 10:
             raise UsageError(f"render_scale is from 0.1 to 10, not {self.render_scale}")
 

@@ -1,7 +1,7 @@
 """How a game looks to a learner. Environments and trained bots share it, so both see the same numbers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -51,6 +51,11 @@ class Encoding(ABC):
     def observe(self, view: Any) -> tuple[Any, Any]:
         """The observation and the mask of legal actions, or None for no mask. Each is an array or a dict."""
 
+    def observe_all(self, views: Sequence[Any]) -> tuple[Any, Any]:
+        """The same for many views, as a batch of observations and a batch of masks."""
+        observations, masks = zip(*map(self.observe, views), strict=True)
+        return stack(observations), stack(masks)
+
     @abstractmethod
     def reply(self, view: Any, action: Any) -> tuple[bytes, Info]:
         """What the seat would send, and notes for `info`. It changes nothing, and may raise IllegalAction."""
@@ -69,8 +74,7 @@ class PolicyBot:
         self.encoding, self.policy = encoding, policy
 
     def replies(self, views: list[Any]) -> list[bytes]:
-        observations, masks = zip(*map(self.encoding.observe, views), strict=True)
-        actions = unstack(self.policy(stack(observations), stack(masks)), len(views))
+        actions = unstack(self.policy(*self.encoding.observe_all(views)), len(views))
         try:
             return [self.encoding.reply(view, action)[0] for view, action in zip(views, actions, strict=True)]
         except IllegalAction as error:

@@ -1,6 +1,7 @@
 """Who a learner plays, and where each sits."""
 
 import copy
+import inspect
 from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any
@@ -99,6 +100,8 @@ class Enemies:
             if (theirs := bot.encoding.config.game.name) != game.name:
                 raise UsageError(f"{bot.name} is a policy for {theirs}, not for {game.name}")
             return bot
+        if inspect.isroutine(bot):
+            raise UsageError(f"a function is not yet a bot: pass arena.policy_bot(function, {game.name!r})")
         spec = BotSpec.of(bot)
         if spec.player is not None:
             return spec

@@ -4,6 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from arena.errors import IllegalAction, UsageError
 from arena.games.interface import Fault, Match, Setup
 from arena.learn.datasets.rows import returns
-from arena.learn.environments.encoding import Encoding, Info, PolicyBot, stack
+from arena.learn.environments.encoding import Encoding, Info, PolicyBot
 from arena.match.bots import BotSpec, ExternalPlayer
 from arena.match.table import Table
 from arena.runner.tasks import open_referee
@@ -273,8 +274,10 @@ class Batch:
         return [number for number, each in playing.items() if each.is_done(each.seat)]
 
     def observe(self) -> tuple[Any, Any]:
-        observations, self._masks = zip(*(each.observe(each.seat) for each in self.sessions), strict=True)
-        return stack(observations), stack(self._masks)
+        views = [each.view(each.seat) for each in self.sessions]
+        observations, masks = self.sessions[0].encoding.observe_all(views)
+        self._masks = copy(masks)  # the caller's are its own to change
+        return observations, masks
 
     def valid_actions(self) -> list[list[int]]:
         """Of the masks that `observe` just gave."""

@@ -69,14 +69,14 @@ class SingleEnv(OneSession, gymnasium.Env[Any, Any]):
             self._invalid += 1
             info = {"invalid_action": True, "invalid_reason": str(error)}
         else:
-            info["invalid_action"] = False
+            # If an enemy raises, the game is left halfway through a step, and only a reset can go on.
+            info["invalid_action"] = self._playing = False
             if session.policies:
                 play_with_policies([(session, {seat: reply})])
             else:
                 session.play({seat: reply})
             reward, terminated, truncated = self._settings.outcome(session, seat)
-        if terminated or truncated:
-            self._playing = False
+        self._playing = not (terminated or truncated)
         if self.render_mode == "human":
             self.render()
         return self._observe(info)[0], reward, terminated, truncated, info

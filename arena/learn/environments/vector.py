@@ -121,6 +121,7 @@ class ManyEnv(Environment, VectorEnv[Any, Any, Any]):
             self._invalid[number] += 1
             invalid[number] = True
             notes[number] = {"invalid_reason": cause}
+        self._begun = False  # if an enemy raises, games are left halfway through a step
         scored = self._batch.play(moves)
         if settings.reward_function is not None:
             scored = [
@@ -135,6 +136,7 @@ class ManyEnv(Environment, VectorEnv[Any, Any, Any]):
             truncated[restarting] = False
         if restarting:
             self._begin(restarting)
+        self._begun = True
         self._ended = (terminated | truncated).nonzero()[0].tolist()
         infos = {"invalid_action": invalid, "_invalid_action": self._everyone.copy()}
         for number, note in notes.items():
@@ -162,11 +164,8 @@ class ManyEnv(Environment, VectorEnv[Any, Any, Any]):
             self.action_space.draw_legal = self._batch.sample
 
     def _begin(self, numbers: list[int], position: Any = None) -> None:
-        try:
-            self._enemies.begin([(self._batch.sessions[n], self._generators[n]) for n in numbers], position)
-        except BaseException:
-            self._begun = False
-            raise
+        self._begun = False
+        self._enemies.begin([(self._batch.sessions[n], self._generators[n]) for n in numbers], position)
         self._batch.restarted(numbers)
         for number in numbers:
             self._invalid[number] = self._steps[number] = 0

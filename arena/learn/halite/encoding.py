@@ -1,6 +1,7 @@
 """Halite as a learner sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from arena.match.config import MatchConfig
 DEFAULT_SIDE = 32
 MOST_SHIPS = 10_000
 _MOST = float(np.finfo(np.float32).max)
+_no_moves = lru_cache(4)(features.no_moves)
 
 View = tuple[State, int]
 
@@ -41,7 +43,6 @@ class HaliteEncoding(Encoding):
             config.with_options({"width": given.width or side, "height": given.height or side}), seats
         )
         self._max_ships = None if max_ships is None else int(max_ships)
-        self._no_moves = np.zeros((0, 0, 0), np.int8)
         self.names = {
             "plane_names": PLANES,
             "feature_names": NUMBERS,
@@ -71,11 +72,26 @@ class HaliteEncoding(Encoding):
         if (most := self._max_ships) is not None:
             seen["ships"] = features.ship_list(state, seat, most)
             return seen, features.list_mask(state, seat, most)
-        if self._no_moves.shape[:2] != (state.height, state.width):
-            self._no_moves = features.no_moves(state.height * state.width).reshape(
-                state.height, state.width, -1
-            )
-        return seen, features.grid_mask(state, seat, self._no_moves.copy())
+        moves = _no_moves(len(state.halite)).copy()
+        spawn = features.fill_grid_mask(state, seat, moves).copy()
+        return seen, {"moves": moves.reshape(state.height, state.width, -1), "spawn": spawn}
+
+    def observe_all(self, views: Sequence[View]) -> tuple[Any, Any]:
+        """Fills the batch in place: copying a map into it would take longer than a turn."""
+        count, grid = len(views), (views[0][0].height, views[0][0].width)
+        planes = np.zeros((count, len(PLANES) * grid[0] * grid[1]), np.float32)
+        for view, row in zip(views, planes, strict=True):
+            features.fill_planes(*view, row)
+        seen = {
+            "numeric": np.array([features.numbers(*view) for view in views], np.float32),
+            "planes": planes.reshape(count, -1, *grid),
+        }
+        if (most := self._max_ships) is not None:
+            seen["ships"] = np.array([features.ship_list(*view, most) for view in views])
+            return seen, np.array([features.list_mask(*view, most) for view in views])
+        moves = np.tile(_no_moves(grid[0] * grid[1]), (count, 1))
+        spawn = [features.fill_grid_mask(*view, row) for view, row in zip(views, moves, strict=True)]
+        return seen, {"moves": moves.reshape(count, *grid, -1), "spawn": np.array(spawn)}
 
     def reply(self, view: View, action: Any) -> tuple[bytes, Info]:
         state, seat = view

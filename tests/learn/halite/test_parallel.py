@@ -8,6 +8,7 @@ from arena import UsageError
 from arena.games.halite.forward import ForwardModel
 from arena.games.halite.state import UNPAID
 from arena.learn.halite.parallel import HaliteParallelEnv
+from tests.learn.memory import growth
 
 
 def action(move=0, spawn=0):
@@ -120,3 +121,10 @@ def test_the_mask_allows_just_what_the_engine_carries_out(max_ships):
             observation, _, done, _, info = env.step(env.action_space.sample(mask))
             assert not own.ejected and env.observation_space.contains(observation)
     assert len(allowed) == 4
+
+
+def test_steps_and_copies_leave_nothing_in_memory():
+    envs = gymnasium.make_vec("arena/Halite-v0", 2, width=12, height=8, turn_limit=10)
+    envs.reset(seed=1)
+    actions = {"moves": np.full((2, 8, 12), 3), "spawn": np.ones(2, int)}
+    assert growth(lambda: (envs.step(actions), ForwardModel(envs.games[0]).copy()), 55) < 100
