@@ -187,6 +187,8 @@ class Game(Struct, frozen=True, kw_only=True):
     starters: str = ""
     # Gives equal values for replies that mean the same move.
     canonical_reply: str | Callable[[str], object] = ""
+    # From a finished match to each seat's own counts, such as team kills. They become metrics of its result.
+    counts: str | Callable[[Any], Sequence[Mapping[str, float]]] = ""
     # Whether a finished match can be pickled, which spares hooks a second simulation.
     picklable: bool = False
     # For a game whose steps hold forced moves. It plays a `Record` on a new match for hooks, and yields a

@@ -1,7 +1,7 @@
 """Plays matches of one game, one at a time."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, Self
@@ -11,7 +11,7 @@ from msgspec import Struct, structs, to_builtins
 from arena.errors import UsageError
 from arena.games.builtins import choose_builtin
 from arena.games.interface import Clock, Game, Match, Setup, load
-from arena.games.record import CompactRecord, PlayerResult, Record, Reply, Result, upgraded
+from arena.games.record import CompactRecord, Metric, PlayerResult, Record, Reply, Result, upgraded
 from arena.games.registry import parse_options
 from arena.match.bots import BotLike, BotSpec, ReadyBot, resolve
 from arena.match.config import check_seats_and_seed
@@ -180,6 +180,15 @@ class Referee:
     def _write_journal(self) -> Callable[[Match], str]:
         return load(self.game.write_journal)
 
+    @cached_property
+    def _counts(self) -> Callable[[Match], Sequence[Mapping[str, float]]]:
+        return load(self.game.counts)
+
+    def _add_counts(self, match: Match, result: Result) -> None:
+        """They come last, so that a bot cannot report its own in their place."""
+        for player, counts in zip(result.players, self._counts(match), strict=True):
+            player.metrics = player.metrics | {name: Metric(count, count) for name, count in counts.items()}
+
     def _play_out(self, lineup: list[ReadyBot], setup: Setup, recorded: bool) -> Played:
         match = self._start(setup)
         # In a game with chance every seed is a new game, so nothing has to see the moves.
@@ -190,6 +199,8 @@ class Referee:
             for seat, (bot, standing) in enumerate(zip(lineup, match.standings(), strict=True))
         ]
         result = Result(self.game.name, setup.seed, match.turn(), None, players)
+        if self.game.counts:
+            self._add_counts(match, result)
         fingerprint = moves.fingerprint(self.game, setup, match) if moves else None
         stored = None
         if recorded:
@@ -218,6 +229,8 @@ class Referee:
             with shared_core(table.seats):
                 table.play(record, watchers, with_changes=bool(watchers) or not self.game.write_journal)
         match, seats, result = table.match, table.seats, table.result(self.game, setup)
+        if self.game.counts:
+            self._add_counts(match, result)
         if record is not None:
             record.result, record.stderr = result, [seat.stderr_log.text() for seat in seats]
             for watcher in watchers:

@@ -59,6 +59,7 @@ GAME = Game(
         Probe("mode y', where the formula is the slope", 2, 0, {"mode": "y'", "turn_limit": 8}),
         Probe("mode y'', with a firing angle", 2, 1, {"mode": "y''", "turn_limit": 8}),
     ),
+    counts="arena.games.graphwar.match:GraphwarMatch.counts",
     renderer="arena.games.graphwar:renderer.js",
     starters="arena.kits:starter_bots/graphwar",
     dataset="arena.learn.graphwar.dataset:GraphwarRows",

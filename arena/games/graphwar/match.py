@@ -116,6 +116,9 @@ class GraphwarMatch:
         standing = [scores[seat] > 0 and seat not in self._ejected for seat in (0, 1)]
         return [Standing(1 + (standing[1 - seat] > standing[seat]), scores[seat]) for seat in (0, 1)]
 
+    def counts(self) -> list[dict[str, float]]:
+        return [{"team_kills": sum(each.end == "ally" for each in self._flights[seat::2])} for seat in (0, 1)]
+
     def _moving_parts(self) -> scene.Scene:
         parts = scene.position(self._first, self.board, self._seat(), self._over())
         parts["turn"], parts["scores"] = len(self._flights), [each.score for each in self.standings()]

@@ -10,6 +10,7 @@ import arena
 from arena.games.graphwar import maps
 from arena.games.graphwar.descriptor import Options
 from arena.games.graphwar.match import GraphwarMatch
+from arena.games.graphwar.player import Player
 from arena.games.interface import Setup, Standing
 from arena.games.record import Version1Setup
 from arena.games.scene import patched
@@ -199,3 +200,26 @@ def test_a_version_1_record_is_read_as_it_was_played(reply, then):
         return bool(faults), [(flight.end, flight.x, flight.y) for flight in match._flights]
 
     assert after(Version1Setup, reply) == after(Setup, then) != after(Setup, reply)
+
+
+class ShootsItsAlly(Player):
+    def choose(self, board):
+        me, ally = board.team[0], board.team[-1]
+        dx = ally.x - me.x
+        return f"{(ally.y - me.y) / abs(dx)}x{'; back' * (dx < 0)}" if dx else "0"
+
+
+def test_results_and_leaderboards_count_team_kills(tmp_path):
+    def kills(result):
+        return [player.metrics["team_kills"].last for player in result.players]
+
+    results = []
+    arena.run_batch(
+        [ShootsItsAlly(), "@oracle"], "graphwar", games=8, seed=1, turn_limit=1, on_result=results.append
+    )
+    assert [kills(each) for each in results] == [[3 - each.players[0].score, 0] for each in results]
+    assert 0 < sum(kills(each)[0] for each in results) <= 4
+    board = arena.run_tournament(
+        [ShootsItsAlly(), "@oracle"], "graphwar", rounds=2, seed=1, db=tmp_path / "db"
+    )
+    assert [each.metrics["team_kills"].mean > 0 for each in board.ratings] == [False, True]
