@@ -54,7 +54,7 @@ def environment_rows(bot: str, side: int, seats: int) -> Iterable[Row]:
         scripts.append(script)
         seeds.append(state.seed)
 
-    def engine() -> float:
+    def engine(seeds: list[int]) -> float:
         setups = [Setup(seats, seed, Options(side, side), players=players(bot, seats)) for seed in seeds]
         matches, started = [HaliteMatch(setup) for setup in setups], process_time()
         for match in matches:
@@ -88,8 +88,9 @@ def environment_rows(bot: str, side: int, seats: int) -> Iterable[Row]:
             envs.step(actions)
         return (process_time() - started) / len(batches) / GAMES_AT_ONCE
 
-    turn, *steps = quickest(engine, single, vector)
-    for kind, step in zip(("environment", f"vector environment of {GAMES_AT_ONCE}"), steps, strict=True):
+    times = quickest(lambda: engine(seeds), single, lambda: engine(seeds[:1]), vector)
+    kinds = "environment", f"vector environment of {GAMES_AT_ONCE}"
+    for kind, turn, step in zip(kinds, times[::2], times[1::2], strict=True):
         title = f"Halite {kind}, {side}x{side}, {seats} of `{bot}`: a step"
         yield Row(title, "µs", step * 1e6, turn * 1e6, "the engine's turn", 0.33, lower_is_better=True)
 

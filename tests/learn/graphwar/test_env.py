@@ -83,6 +83,6 @@ def test_a_row_has_the_inputs_the_formula_and_the_outcome(tmp_path):
 
 
 def test_a_line_that_craters_have_cleared_is_blocked_by_no_less_than_nothing():
-    env = make(enemies=["@dot"], soldiers=6)
-    lowest = min(step[0][3] for seed in range(40) for step in episode(env, seed))
-    assert lowest == 0
+    """In these two games, rounding takes the difference of two equal lengths below zero."""
+    env = make()
+    assert min(step[0][3] for seed in (84, 87) for step in episode(env, seed)) == 0
