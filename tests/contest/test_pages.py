@@ -117,7 +117,7 @@ def test_a_whole_contest_from_its_site_behind_a_proxy(serve, visit, tmp_path):
         expect(ada.locator("#results tbody tr")).to_have_count(1)
         assert ada.evaluate("document.documentElement.scrollWidth") <= 390
         follow(ada, "stderr")
-        expect(ada.locator("body")).to_contain_text("out of cheese")
+        expect(ada.locator("main pre")).to_contain_text("out of cheese")
 
         click(host, "Switch the ladder on")
         follow(bob, "Home")

@@ -22,7 +22,7 @@ esac
 
 def everything_shown(visitor, number):
     paths = ["/api/matches", "/api/queue", "/api/events?after=0&seconds=0", "/matches", "/bots/telltale"]
-    paths += ["/bots/telltale/1", "/tournaments/1"]
+    paths += ["/bots/telltale/1", "/tournaments/1", f"/matches/{number}/stderr/0"]
     paths += [f"/api/matches/{number}", f"/matches/{number}/feed", f"/api/matches/{number}/stderr/0"]
     record = visitor.get(f"/api/matches/{number}/record")
     assert record.is_success

@@ -87,7 +87,7 @@ def _seat_row(match: MatchReport, player: Player, me: Identity, bot: str | None)
         )
     is_wanted = _is_own(me, player.entrant) or (me.role == "organiser" and (fault or player.bot == bot))
     if is_wanted and match.has_record and match.seed is not None:
-        row.links = [Link("stderr", f"/api/matches/{match.number}/stderr/{player.seat}")]
+        row.links = [Link("stderr", f"/matches/{match.number}/stderr/{player.seat}")]
     return row
 
 

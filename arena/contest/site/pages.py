@@ -172,6 +172,14 @@ async def feed(call: Call, number: Number, after: str = "") -> Response:
     return Response(await call.service.records.feed(call.caller, number, after), media_type=JSON)
 
 
+@route("GET", "/matches/{number}/stderr/{seat}", "entrant")
+async def stderr(call: Call, number: Number, seat: Number) -> Response:
+    text = await call.service.records.stderr(call.caller, number, seat)
+    with call.contest.db.transaction():
+        player = reports.match(call.contest, call.caller, number).players[seat]
+    return _render(call, "stderr.html", number=number, player=player, text=text)
+
+
 @route("GET", "/tournaments")
 def list_tournaments(call: Call) -> Response:
     contest = call.contest

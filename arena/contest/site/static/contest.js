@@ -20,4 +20,5 @@ handleForms(() => refresh({ prepare, force: true }));
 showTokens();
 tell(history.state?.notice ?? "");
 history.replaceState(null, "");
-await keepUp(prepare);
+if (document.querySelector("[data-still]")) prepare(document);
+else await keepUp(prepare);
