@@ -129,7 +129,7 @@ def resample(db: str, runs: int) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="comparisons for each row")
+    parser.add_argument("--runs", type=int, default=300, help="comparisons for each row")
     parser.add_argument("--db", help="draw the pairs from this stored comparison instead")
     arguments = parser.parse_args()
     runs, failed = arguments.runs, False

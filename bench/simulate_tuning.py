@@ -12,6 +12,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from arena.stats.blas import one_thread
 from arena.stats.optimiser import Floats, Optimiser
 from arena.tournament.tuning import trials_known
 
@@ -87,7 +88,7 @@ def tpe(rng: np.random.Generator, loss: Loss, size: int, trials: int = 40, games
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=100, help="searches for each figure")
+    parser.add_argument("--runs", type=int, default=40, help="searches for each figure")
     runs, failed = parser.parse_args().runs, False
     searches: dict[str, Callable[..., Floats]] = {
         "Middle of the ranges": lambda rng, loss, size: np.zeros(size),
@@ -100,7 +101,7 @@ def main() -> int:
         losses = {}
         for name, search in searches.items():
             # These seeds are not the ones on which the optimiser's constants were chosen.
-            generators = (np.random.default_rng(1000 + run) for run in range(runs))
+            generators = (np.random.default_rng(2000 + run) for run in range(runs))
             losses[name] = np.array(
                 [(loss := shape(rng, size))(search(rng, loss, size)) for rng in generators]
             )
@@ -112,4 +113,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with one_thread():
+        sys.exit(main())

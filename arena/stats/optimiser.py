@@ -1,8 +1,8 @@
 """Finding the peak of a noisy function of many parameters.
 
-One result says almost nothing, so the best trial is mostly the luckiest. This search fits a quadratic to
+One result says almost nothing, so the best trial is mostly the luckiest. This search fits a polynomial to
 all results instead, tries points scattered round its peak, and recommends the peak itself. As in Rémi
-Coulom's CLOP, points that the fit shows to be poor lose weight, so the function has to look like a quadratic
+Coulom's CLOP, points that the fit shows to be poor lose weight, so the function has to look like one
 only near the top.
 
 A point has a number from -1 to 1 for each range, and an index for each list of choices.
@@ -20,12 +20,14 @@ Floats = NDArray[np.float64]
 # No affordable search could tell how each pair of more ranges than this interacts.
 MAX_INTERACTING = 12
 # How many standard errors under the mean a point lies when it keeps 1/e of its weight.
-LOCALITY = 12
+LOCALITY = 8
 # The most that trials scatter along a range. With many parameters it is a little less.
 WIDEST = 0.45
-# A peak is sought within this many deviations of the weighted points: a quadratic says little beyond them.
+# A peak is sought within this many deviations of the weighted points: the fit says little beyond them.
 REACH = 1.6
 PLAUSIBLE_FITS = 64
+# The size that a cube is expected to have, beside a square. It lets a peak be steeper on one side.
+LOPSIDEDNESS = 0.7
 
 
 class _Fit(NamedTuple):
@@ -40,7 +42,7 @@ class Optimiser:
     """Suggests points to try, and estimates the best one, `peak`.
 
     `choices` has the number of choices of each parameter, or 0 for a range. The features of a point are, in
-    order: each range, its square, each product of two, and a 0 or 1 for each choice.
+    order: each range, its square, its cube, each product of two, and a 0 or 1 for each choice.
     """
 
     def __init__(self, choices: Sequence[int]) -> None:
@@ -81,7 +83,7 @@ class Optimiser:
             narrowest = self._widest / np.sqrt(1 + len(heights) / 30)
             self._spread[self._ranges] = np.sqrt(affordable + peaks.var(axis=1)).clip(narrowest, self._widest)
             self.peak[self._ranges] = peaks.mean(axis=1)
-        rest = fits[2 * size + len(self._pairs) :]
+        rest = fits[3 * size + len(self._pairs) :]
         for index, odds in self._odds.items():
             merits, rest = rest[: len(odds)], rest[len(odds) :]
             odds[:] = np.bincount(merits.argmax(axis=0), minlength=len(odds)) / PLAUSIBLE_FITS
@@ -91,7 +93,7 @@ class Optimiser:
         x = points[:, self._ranges]
         products = [x[:, [first]] * x[:, [second]] * self._interaction for first, second in self._pairs]
         chosen = [points[:, [index]] == np.arange(len(odds)) for index, odds in self._odds.items()]
-        return np.hstack([x, x * x, *products, *chosen])
+        return np.hstack([x, x * x, LOPSIDEDNESS * x**3, *products, *chosen])
 
     @property
     def _interaction(self) -> float:
@@ -119,14 +121,15 @@ class Optimiser:
         reach = REACH * np.sqrt(np.average((x - centre) ** 2, axis=0, weights=weights))
         grids = np.clip(np.linspace(centre - reach, centre + reach, 81, axis=1), -1, 1)
         links = np.zeros((size, size, PLAUSIBLE_FITS))
-        for (first, second), link in zip(self._pairs, fits[2 * size :], strict=False):
+        for (first, second), link in zip(self._pairs, fits[3 * size :], strict=False):
             links[first, second] = links[second, first] = link * self._interaction
         peaks = np.tile(centre[:, None], PLAUSIBLE_FITS)
         for _ in range(8 if self._pairs else 1):
             for index, grid in enumerate(grids):
                 slope = fits[index] + (links[index] * peaks).sum(axis=0)
-                heights = np.outer(grid, slope) + np.outer(grid * grid, fits[size + index])
-                peaks[index] = grid[heights.argmax(axis=0)]
+                terms = slope, fits[size + index], LOPSIDEDNESS * fits[2 * size + index]
+                heights = sum(np.outer(grid**power, term) for power, term in enumerate(terms, 1))
+                peaks[index] = grid[np.argmax(heights, axis=0)]
         return peaks
 
 

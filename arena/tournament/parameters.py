@@ -69,7 +69,7 @@ def parse_parameter(name: str, text: str) -> Parameter:
     except ValueError:
         raise UsageError(f"{name}={text}: write LOW:HIGH, LOW:HIGH:log, or choices such as a,b,c") from None
     if not -1e15 < low < high < 1e15 or (log and low <= 0):
-        raise UsageError(f"{name}={text}: LOW must be below HIGH, both finite, and above 0 with :log")
+        raise UsageError(f"{name}={text}: LOW must be below HIGH, both within ±1e15, and above 0 with :log")
     return Range(low, high, log)
 
 
