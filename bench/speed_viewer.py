@@ -69,7 +69,7 @@ def _row(title: str, milliseconds: float, budget: float) -> Row:
 
 
 def _result_rows(browser: Browser, folder: Path) -> Iterable[Row]:
-    """Each is the first request to a new server, which has nothing cached."""
+    """Each is the first request to a new server, sent as soon as it has printed its address."""
     fill(folder / "large.sqlite", bots=100, seats=4)
     for title, query in (("leaderboard", ""), ("a bot's page", "?bot=bot+7")):
         times = []

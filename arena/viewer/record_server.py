@@ -48,7 +48,9 @@ def record_app(path: Path, flogs: Sequence[Path] = ()) -> ASGIApp:
         return _list_app(FolderPages(path))
     from arena.viewer.results.pages import ResultPages  # it loads NumPy
 
-    return _list_app(ResultPages(path))
+    pages = ResultPages(path)
+    pages.prepare()
+    return _list_app(pages)
 
 
 def _single_app(feed: Feed, flogs: Sequence[Path]) -> ASGIApp:

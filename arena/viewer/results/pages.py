@@ -1,14 +1,16 @@
 """The pages of one database."""
 
 import os
+import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.store.database import Store
 from arena.store.selection import Selection
 from arena.tournament.leaderboard import Leaderboard, leaderboard
@@ -28,12 +30,23 @@ class ResultPages:
         self.path = path
         self.title = shown_name(path.name)
         self._exported = exported
+        self._making = threading.Lock()
         self._page = lru_cache(maxsize=32)(self._render)
         self._boards: dict[tuple[object, Selection], Leaderboard] = {}
         Store(path).close()
 
     def page(self, parameters: Mapping[str, str]) -> str:
-        return self._page(self._edition(), tuple(parameters.items()))
+        with self._making:  # a second request for a page waits for the first, and does not make it again
+            return self._page(self._edition(), tuple(parameters.items()))
+
+    def prepare(self) -> None:
+        """Begin on the first page, so that a large database is read while the browser starts."""
+
+        def make() -> None:
+            with suppress(ArenaError):  # the request for it will say why
+                self.page({})
+
+        threading.Thread(target=make, daemon=True).start()
 
     def _edition(self) -> object:
         """Changes with every write, which goes to the database or to its write-ahead log."""
