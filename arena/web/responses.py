@@ -1,13 +1,10 @@
-"""Pages and data as HTTP answers, and the static files that every page uses."""
+"""Pages and data as HTTP answers, and numbers from a query."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 
 import msgspec
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
-
-SHARED_STATIC = files("arena.web") / "static"
 
 
 def page_response(page: bytes) -> Response:

@@ -81,7 +81,10 @@ export function createEventList(entries, visit, { soFar = false } = {}) {
     // Only a move scrolls the list, so that it stays where its reader has put it.
     if (position !== view.position) {
       const top = current?.button.getBoundingClientRect().top ?? -Infinity;
-      element.scrollTop += Math.max(-element.scrollTop, top - element.getBoundingClientRect().top - element.clientHeight * 0.65);
+      element.scrollTop += Math.max(
+        -element.scrollTop,
+        top - element.getBoundingClientRect().top - element.clientHeight * 0.65,
+      );
     }
     position = view.position;
   }

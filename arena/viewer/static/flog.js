@@ -22,7 +22,9 @@ function closed(text) {
     }
   }
   if (brackets > MOST_BRACKETS || commas > MOST_COMMAS)
-    throw new Error(`it is over the limit of ${figure(MOST_BRACKETS)} entries or ${figure(MOST_COMMAS)} values`);
+    throw new Error(
+      `it is over the limit of ${figure(MOST_BRACKETS)} entries or ${figure(MOST_COMMAS)} values`,
+    );
   return `${text.slice(0, end)}]`;
 }
 
@@ -68,9 +70,17 @@ export function createFlogs({ changed, complain, signal }) {
     try {
       const entries = parse(text);
       const box = h("input", { type: "checkbox", checked: true, onchange: change });
-      const row = h("label.row", box, h("span.grow.cut", name), h("span.muted", `${figure(entries.length)} entries`));
+      const row = h(
+        "label.row",
+        box,
+        h("span.grow.cut", name),
+        h("span.muted", `${figure(entries.length)} entries`),
+      );
       logs.set(key, { box, row, turns: Map.groupBy(entries, (entry) => Number(entry.t)) });
-      show(list, [...logs.values()].map((log) => log.row));
+      show(
+        list,
+        [...logs.values()].map((log) => log.row),
+      );
       change();
     } catch (error) {
       complain(`${name} is not an f-log: ${error.message}`);
@@ -91,7 +101,8 @@ export function createFlogs({ changed, complain, signal }) {
 
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
   addEventListener("drop", drop, { signal });
-  const notes = (turn) => [...logs.values()].flatMap((log) => (log.box.checked && log.turns.get(turn)) || []).map(asNote);
+  const notes = (turn) =>
+    [...logs.values()].flatMap((log) => (log.box.checked && log.turns.get(turn)) || []).map(asNote);
   return {
     element: h(".flogs", list, h("button", { onclick: () => picker.click() }, "Add an f-log…"), picker),
     // Two bots' logs from two folders may have one name.

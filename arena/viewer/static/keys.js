@@ -45,7 +45,10 @@ function shortcuts(playback, { highlights, visit }, help) {
 function belongsToControl({ target, key }, tabbed) {
   if (target.closest("dialog, textarea, input:not([type=range], [type=checkbox])")) return true;
   if (target.matches("select")) return tabbed;
-  return key === " " && (target.matches("[role=button]") || (tabbed && target.matches("button, summary, input[type=checkbox]")));
+  return (
+    key === " " &&
+    (target.matches("[role=button]") || (tabbed && target.matches("button, summary, input[type=checkbox]")))
+  );
 }
 
 /** Listen until `signal` aborts. The result is the sheet, a dialog. */

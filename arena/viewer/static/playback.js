@@ -104,7 +104,8 @@ export class Playback {
     this.#frame = null;
     const seconds = Math.min(0.25, (time - (this.#time ?? time)) / 1000);
     // A hidden tab gets no frames, and comes back far behind.
-    if (this.isFollowing && time - (this.#time ?? time) > LIVE_SECONDS * 1000) this.position = this.timeline.last;
+    if (this.isFollowing && time - (this.#time ?? time) > LIVE_SECONDS * 1000)
+      this.position = this.timeline.last;
     this.#progress += seconds * Math.max(this.#rate, this.isFollowing ? this.#stepsLeft / LIVE_SECONDS : 0);
     while (this.#progress >= 1 && this.playing && this.position < this.timeline.last) {
       this.position += 1;

@@ -37,7 +37,11 @@ export function createPlayers(seats, { ownSeat, detail, visit }) {
       }
       row.entry = entry;
       row.fault.classList.toggle("later", entry?.position > view.position);
-      show(row.outcome, view.over && standing(player, view, seats > ROOMY_SEATS), score != null && h("span.score", figure(score)));
+      show(
+        row.outcome,
+        view.over && standing(player, view, seats > ROOMY_SEATS),
+        score != null && h("span.score", figure(score)),
+      );
       show(row.detail, detail?.(player.seat, view));
     }
   }

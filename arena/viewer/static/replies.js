@@ -86,7 +86,11 @@ export function createReplies(names, flogs, wholeLogs) {
       groups.length ? groups.map(group) : nothing,
     );
     const { flogNotes } = view;
-    redo(overlay, `${view.position} ${flogs.edition()}`, () => flogNotes.length > 0 && h(".reply", h("b", "f-log"), noteRows(flogNotes)));
+    redo(
+      overlay,
+      `${view.position} ${flogs.edition()}`,
+      () => flogNotes.length > 0 && h(".reply", h("b", "f-log"), noteRows(flogNotes)),
+    );
     redo(logs, String(logged), () => wholeLogs().map((text, seat) => text && folded(text, seat)));
     if (wanted === null) return;
     const own = [...blocks.querySelectorAll(`[data-seat="${wanted}"]`)];

@@ -11,7 +11,9 @@ function table(counts) {
     h("thead", h("tr", h("th", "Against"), cells("th", ["Won", "Drawn", "Lost"]))),
     h(
       "tbody",
-      counts.map(({ opponents, won, drawn, lost }) => h("tr", h("td", opponents), cells("td", [won, drawn, lost]))),
+      counts.map(({ opponents, won, drawn, lost }) =>
+        h("tr", h("td", opponents), cells("td", [won, drawn, lost])),
+      ),
     ),
   );
 }
@@ -56,7 +58,11 @@ export function createSeries(isPerson, signal) {
     if (!series) return;
     const { bot, number, total, more, before, after, summary } = series;
     card.hidden = false;
-    show(card, h("h3.cut", `Match ${number}${total ? ` of ${total}` : ""} · ${bot}`), table(over ? after : before));
+    show(
+      card,
+      h("h3.cut", `Match ${number}${total ? ` of ${total}` : ""} · ${bot}`),
+      table(over ? after : before),
+    );
     if (over) bar.hidden = false;
     if (over && !more) show(bar, h("b", summary));
     else if (over && !stays && !isDone && timer === null) countDown(SECONDS_BETWEEN_MATCHES);

@@ -138,16 +138,35 @@ export class Shell {
     this.transport = createTransport(playback);
     this.flogs = createFlogs({ changed: refresh, complain: this.tell, signal });
     const { options, scene } = feed.record;
-    const shell = { names, options, seat: feed.seat, panel, reply, refresh, redraw: playback.wake, signal, kept };
+    const shell = {
+      names,
+      options,
+      seat: feed.seat,
+      panel,
+      reply,
+      refresh,
+      redraw: playback.wake,
+      signal,
+      kept,
+    };
     this.renderer = game.create(stage, shell, scene);
     this.players = createPlayers(names.length, { ownSeat: feed.seat, detail: this.renderer.detail, visit });
-    const sheet = bindKeys(playback, { highlights: this.#highlights, visit }, this.renderer.keys ?? [], signal);
+    const sheet = bindKeys(
+      playback,
+      { highlights: this.#highlights, visit },
+      this.renderer.keys ?? [],
+      signal,
+    );
     const look = (eye) => {
       this.eye = eye;
       refresh();
     };
     const choosesEye = this.hasSecrets && Object.keys(scene.private ?? {}).length > 1;
-    const tools = { look: choosesEye && look, copyLink: () => this.#copyLink(), help: () => sheet.showModal() };
+    const tools = {
+      look: choosesEye && look,
+      copyLink: () => this.#copyLink(),
+      help: () => sheet.showModal(),
+    };
     this.header = createHeader(feed, tools);
     this.replies = createReplies(names, this.flogs, () => this.feed.record.stderr);
     const panels = {
@@ -159,8 +178,18 @@ export class Shell {
     this.tabs = createTabs(panels, firstTab, refresh);
     const messages = h(".messages", this.notice, this.toast, this.toNow);
     const main = h("main", h(".screen", stage, messages), this.transport.element);
-    const side = h("aside", this.series.bar, this.players.element, panel, this.series.card, this.tabs.element);
-    show(document.body, h(feed.seat == null ? ".viewer" : ".viewer.playing", this.header.element, main, side, sheet));
+    const side = h(
+      "aside",
+      this.series.bar,
+      this.players.element,
+      panel,
+      this.series.card,
+      this.tabs.element,
+    );
+    show(
+      document.body,
+      h(feed.seat == null ? ".viewer" : ".viewer.playing", this.header.element, main, side, sheet),
+    );
     document.title = [feed.title, names.join(" vs "), "Arena"].filter(Boolean).join(" · ");
   }
 
@@ -188,7 +217,9 @@ export class Shell {
     return steps.map((step) => {
       const turn = step ? timeline.steps[step - 1]?.turn : 0;
       const seen = (reply) => eye === "all" || reply.seat === eye || !this.hasSecrets;
-      const title = step ? `Replies in turn ${turn}${TRAITS.notesLookAhead ? ", to this position" : ""}` : "Start-up";
+      const title = step
+        ? `Replies in turn ${turn}${TRAITS.notesLookAhead ? ", to this position" : ""}`
+        : "Start-up";
       return { turn, title, replies: timeline.replies(step).filter(seen) };
     });
   }
@@ -266,7 +297,10 @@ export class Shell {
     this.#timers.address = null;
     if (position === this.#linked) return;
     this.#linked = null;
-    const address = linkTo(this.timeline, (isFollowing && this.feed.live) || position === 0 ? null : position);
+    const address = linkTo(
+      this.timeline,
+      (isFollowing && this.feed.live) || position === 0 ? null : position,
+    );
     if (address !== location.href) history.replaceState(null, "", address);
   }
 

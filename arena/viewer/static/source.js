@@ -49,7 +49,8 @@ async function request(path, parameters, options) {
   if (answer.ok) return JSON.parse(text);
   // An answer in any other form than plain text is a proxy's.
   const isOurs = answer.headers.get("Content-Type")?.startsWith("text/plain");
-  if (answer.status >= 500 || [408, 409, 429].includes(answer.status)) throw new Error(isOurs ? text : UNREACHABLE);
+  if (answer.status >= 500 || [408, 409, 429].includes(answer.status))
+    throw new Error(isOurs ? text : UNREACHABLE);
   throw new Refusal(isOurs ? text : `The server answered ${answer.status} ${answer.statusText}.`);
 }
 
@@ -88,4 +89,5 @@ export const sendReply = (position, text) =>
   );
 
 /** Say that a match of a series has been watched to its end. */
-export const sendWatched = (number, trouble) => persist(trouble, () => ["watched", { number }, { method: "POST" }]);
+export const sendWatched = (number, trouble) =>
+  persist(trouble, () => ["watched", { number }, { method: "POST" }]);

@@ -86,7 +86,8 @@ export class Timeline {
     let [best, weight] = [null, -1];
     this.steps.forEach((step, index) => {
       const reply = step.turn === turn && step.replies.find((each) => each.seat === seat);
-      if (reply && (reply.fault || reply.ms > weight)) [best, weight] = [index + 1, reply.fault ? Infinity : reply.ms];
+      if (reply && (reply.fault || reply.ms > weight))
+        [best, weight] = [index + 1, reply.fault ? Infinity : reply.ms];
     });
     return best;
   }

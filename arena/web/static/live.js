@@ -19,7 +19,9 @@ function sayOffline(isOffline) {
   if (!isOffline) return document.getElementById("offline")?.remove();
   if (document.getElementById("offline")) return;
   const text = "The server cannot be reached, so this page is not up to date. Trying again…";
-  document.body.append(Object.assign(document.createElement("p"), { id: "offline", role: "status", textContent: text }));
+  document.body.append(
+    Object.assign(document.createElement("p"), { id: "offline", role: "status", textContent: text }),
+  );
 }
 
 /** Somebody who is using a field, choosing a link by keyboard or copying text keeps that part as it is. */
@@ -30,7 +32,9 @@ const isInUse = (part) =>
 function swap(part, successor) {
   const scrolled = [...part.querySelectorAll(".scroll-x")].map((box) => [box.scrollLeft, box.scrollTop]);
   part.replaceWith(successor);
-  successor.querySelectorAll(".scroll-x").forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
+  successor
+    .querySelectorAll(".scroll-x")
+    .forEach((box, index) => box.scrollTo(...(scrolled[index] ?? [0, 0])));
 }
 
 /** Fetch the page again. `prepare(root)` is given the fresh copy. With `force`, parts in use go too. */
@@ -51,7 +55,7 @@ export async function refresh({ prepare = localise, force = false } = {}) {
 /** Refresh for ever. A page that is slow to make is asked for less often, which leaves the cores to the bots. */
 export async function keepUp(prepare = localise) {
   prepare(document);
-  for (let took = 0; ; ) {
+  for (let took = 0; ;) {
     // `data-partial` marks a part that the server sent before it had all of it.
     const isPartial = document.querySelector("[data-partial]") && !document.getElementById("offline");
     const pause = isPartial ? 100 : Math.min(LONGEST_PAUSE_MS, Math.max(SHORTEST_PAUSE_MS, 10 * took));

@@ -152,7 +152,9 @@ export class Controls {
       return h(".stepper", button("+", "more", 1), shown, button("−", "less", -1));
     };
     send.addEventListener("click", async () => {
-      const refusal = await this.shell.reply(["OFFER", ...sides.give, ...sides.get].join(" "), { quietly: true });
+      const refusal = await this.shell.reply(["OFFER", ...sides.give, ...sides.get].join(" "), {
+        quietly: true,
+      });
       // The referee quotes the line that it was sent, which this person has never seen.
       show(objection, refusal?.replace(/^.* is not legal: (.*)/, "This cannot be offered: $1."));
     });

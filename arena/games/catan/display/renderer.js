@@ -44,7 +44,8 @@ export function arrangeEvents(events, secrets, { turn, lastTurn, seats }) {
 
 function turnLine({ scene: { current, dice }, winners, waitingFor }, names) {
   const named = (seat, state) => [badge(seat), h("b.cut", names[seat]), h("span.muted", state)];
-  const outcome = () => (winners.length === 1 ? named(winners[0], "wins") : [winners.map(badge), h("b", "A draw")]);
+  const outcome = () =>
+    winners.length === 1 ? named(winners[0], "wins") : [winners.map(badge), h("b", "A draw")];
   const playing = () => named(current, (waitingFor ?? current) === current ? "to play" : "has the turn");
   return [winners.length ? outcome() : playing(), h("span.grow"), dice.map(die)];
 }

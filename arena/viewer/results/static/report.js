@@ -4,7 +4,8 @@
 import { localise } from "live.js";
 
 const asked = new URLSearchParams(location.search);
-const byName = (kind) => new Map([...document.querySelectorAll(`[data-${kind}]`)].map((each) => [each.dataset[kind], each]));
+const byName = (kind) =>
+  new Map([...document.querySelectorAll(`[data-${kind}]`)].map((each) => [each.dataset[kind], each]));
 const pages = { bot: byName("bot"), match: byName("match") };
 const held = (kind, name) => pages[kind].get(name);
 
