@@ -1,7 +1,9 @@
 import http.client
 import json
 import os
+from base64 import b64encode
 from contextlib import contextmanager
+from hashlib import sha256
 from itertools import accumulate
 from urllib.parse import urlsplit
 
@@ -14,6 +16,8 @@ from arena.games.scene import patched
 PATIENCE_MS = int(os.environ.get("ARENA_TEST_PATIENCE_MS", 120_000))
 MARKUP = '</script><img src=x onerror="pwn()">'
 
+# Playwright adds this style for each screenshot in Firefox, which reports the page's refusal by its hash.
+SCREENSHOT_STYLE = b64encode(sha256(b"body {}").digest()).decode()
 # For tests whose input or interception Playwright can do only in Chromium.
 only_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
@@ -73,11 +77,11 @@ def watched_page(browser, *, may_fail_to_load=False):
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
         page.on("console", note_message)
-        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.on("pageerror", lambda error: SCREENSHOT_STYLE in error.stack or problems.append(error.stack))
         page.on("dialog", lambda dialog: problems.append(dialog.message))
         page.on("request", note_request)
         yield page
-        assert problems == []
+        assert not problems, problems
 
 
 def expect_position(page, position):

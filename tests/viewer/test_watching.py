@@ -34,9 +34,7 @@ GAMES = ["halite", "catan", "graphwar"]
 
 
 def picture(page):
-    return page.locator(".surface").screenshot(
-        caret="initial"
-    )  # hiding it takes a style that the page forbids
+    return page.locator(".surface").screenshot()
 
 
 @pytest.mark.parametrize("game", GAMES)
