@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from arena.contest import limits
 from arena.contest.entries import bots, people, uploads
@@ -154,17 +154,34 @@ def matches(
     )
 
 
-@route("GET", "/matches/{number}/")
-def match(call: Call, number: Number) -> Response:
-    """The viewer, or until there is something to view, a page that says where the match stands."""
+def _can_be_viewed(call: Call, number: int) -> bool:
     contest = call.contest
-    if match_queue.is_withdrawn(contest, number):
-        return _render(call, "match.html", number=number, match=None)
-    report = reports.match(contest, call.caller, number)
-    if report.has_record or contest.shared.live_log(number).exists():
-        return page_response(viewer_page(contest.settings.game))
-    cancellable = match_queue.cancellable(contest, call.caller, [number])
-    return _render(call, "match.html", number=number, match=report, cancellable=cancellable)
+    return not match_queue.is_withdrawn(contest, number) and (
+        reports.match(contest, call.caller, number).has_record or contest.shared.live_log(number).exists()
+    )
+
+
+@route("GET", "/matches/{number}/")
+def viewer(call: Call, number: Number) -> Response:
+    if not _can_be_viewed(call, number):
+        return RedirectResponse(f"/matches/{number}/state")
+    return page_response(viewer_page(call.contest.settings.game))
+
+
+@route("GET", "/matches/{number}/state")
+def match_state(call: Call, number: Number) -> Response:
+    """Where a match stands while there is nothing to view. It leads on to the viewer once there is."""
+    contest = call.contest
+    return _render(
+        call,
+        "match.html",
+        number=number,
+        match=None
+        if match_queue.is_withdrawn(contest, number)
+        else reports.match(contest, call.caller, number),
+        cancellable=match_queue.cancellable(contest, call.caller, [number]),
+        can_be_viewed=_can_be_viewed(call, number),
+    )
 
 
 @route("GET", "/matches/{number}/feed")

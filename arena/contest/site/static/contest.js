@@ -8,7 +8,7 @@ import { showTokens } from "./tokens.js";
 function prepare(root) {
   localise(root);
   // The page of a match that waits gives way to the viewer.
-  if (document.getElementById("no-viewer") && !root.getElementById("no-viewer")) location.reload();
+  if (root.querySelector("[data-begun]")) location.replace("./");
 }
 
 for (const place of document.querySelectorAll("[data-origin]")) place.textContent = location.origin;
