@@ -86,7 +86,7 @@ def test_a_single_match_that_the_machine_spoilt_is_played_again(monkeypatch, dis
 
     def overloaded(*arguments, **keywords):
         attempts.append(played := real(*arguments, **keywords))
-        played.disturbed = "the machine stalled" if len(attempts) <= disturbances else None
+        played.disturbed = "the machine stalled" if len(attempts) <= disturbances else ""
         return played
 
     monkeypatch.setattr(Referee, "play", overloaded)

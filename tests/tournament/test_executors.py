@@ -14,10 +14,12 @@ from arena.runner.executor import InProcess
 from arena.runner.pool import ProcessPool
 from arena.runner.runner import WORKER_DIED, Runner
 from arena.runner.settings import RunSettings
-from arena.runner.tasks import DISTURBED, MatchRequest, Task, Wanted
+from arena.runner.tasks import MatchRequest, Task, Wanted
 from arena.tournament.batch import run_batch
 from tests.match.bots import is_running, wait_until
 from tests.tournament.bots import QUICK, Bidder, Killer, script
+
+STALLED = "the machine stalled"
 
 
 def request(number, bots):
@@ -31,13 +33,13 @@ def play(executor, *tables):
         return [outcome for run in runner.in_order(requests) for outcome in run]
 
 
-@pytest.mark.parametrize(("disturbances", "reason"), [(2, None), (3, DISTURBED)])
+@pytest.mark.parametrize(("disturbances", "reason"), [(2, None), (3, STALLED)])
 def test_a_disturbed_match_is_played_again_at_most_twice(monkeypatch, disturbances, reason):
     real, attempts = Referee.play, []
 
     def overloaded(*arguments, **keywords):
         attempts.append(played := real(*arguments, **keywords))
-        played.disturbed = len(attempts) <= disturbances
+        played.disturbed = STALLED if len(attempts) <= disturbances else ""
         return played
 
     monkeypatch.setattr(Referee, "play", overloaded)
@@ -72,7 +74,10 @@ def test_by_default_each_thinking_bot_has_a_core(monkeypatch, processes, jobs):
     monkeypatch.setattr(machine, "cores", lambda: 8)
     settings = RunSettings.of("bids", {"init_timeout": 60})
     bots = [script("bot")] * processes + ["@random"] * (3 - processes)
-    with settings.open_runner(specs_of(bots), 3, [settings.config]) as runner:
+    with (
+        settings.versions() as versions,
+        settings.open_runner(versions, specs_of(bots), 3, [settings.config]) as runner,
+    ):
         assert runner.executor.capacity == jobs
 
 
