@@ -1,6 +1,6 @@
 """Turns an official replay into a record.
 
-The scenes come from the replay's own frames, not from our rules. So a replay of any engine version can be
+The scenes come from the replay's own frames, not from our rules. So a replay of any released engine can be
 viewed, and `arena verify` holds the rules against it.
 """
 
@@ -33,6 +33,7 @@ from arena.games.halite.state import (
 from arena.games.interface import Clock, Fault, Setup
 from arena.games.record import PlayerResult, Record, Reply, Result, Step
 from arena.games.registry import parse_options
+from arena.text import excerpt
 
 MAX_EVENTS = 200_000
 MAX_DROPOFFS = 2_000  # each new one makes a scene list them all again
@@ -121,6 +122,16 @@ class _Replay(Struct):
     production_map: _Map
 
 
+class _Constants(Struct):
+    DROPOFF_COST: int
+    INSPIRATION_ENABLED: bool | None = None
+
+
+class _Origin(Struct):
+    ENGINE_VERSION: str
+    GAME_CONSTANTS: _Constants
+
+
 def read(data: bytes) -> Record:
     """The record for a replay's JSON."""
     budget = MemoryBudget(data)
@@ -129,11 +140,24 @@ def read(data: bytes) -> Record:
         _check_limits(replay)
         return _record(replay, budget)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(f"not a Halite III replay: {error}") from None
+        problem = f"not a Halite III replay: {error}"
     except LookupError as error:
-        raise UsageError(
-            f"the replay is damaged: it names a player, ship or cell that is not there ({error})"
-        ) from None
+        problem = f"the replay is damaged: it names a player, ship or cell that is not there ({error})"
+    if engine := _unreleased_engine(data):
+        problem = (
+            f"the replay is from engine {excerpt(engine, 40)}, which came before Halite III's release and "
+            "played by other rules, with no inspiration. Replays of the released engines can be read"
+        )
+    raise UsageError(problem)
+
+
+def _unreleased_engine(data: bytes) -> str | None:
+    """The version of the engine, if it came before the release. Its number does not tell: one is 1.5."""
+    try:
+        origin = msgspec.json.decode(data, type=_Origin)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+    return origin.ENGINE_VERSION if origin.GAME_CONSTANTS.INSPIRATION_ENABLED is None else None
 
 
 def _check_limits(replay: _Replay) -> None:

@@ -110,3 +110,13 @@ def test_a_spawn_onto_a_ship_as_engine_1_0_wrote_it_plays_again():
 def test_a_damaged_replay_is_refused(edit):
     with pytest.raises(UsageError):
         hlt_import.read(edited(edit))
+
+
+def test_a_replay_from_before_the_release_is_refused_by_its_engine():
+    def make_older(replay):
+        replay["ENGINE_VERSION"] = "1.5.1239.g3908"
+        del replay["GAME_CONSTANTS"]["INSPIRATION_ENABLED"]
+        replay["full_frames"][1]["moves"]["0"] = [{"type": "d", "id": 0, "energy": 9}]
+
+    with pytest.raises(UsageError, match="engine '1.5.1239.g3908', which came before"):
+        hlt_import.read(edited(make_older))
