@@ -15,7 +15,7 @@ from arena.games.registry import DEFAULT_GAME, unknown
 from arena.games.seeds import draw_seed
 from arena.match.book import record_paths
 from arena.match.bots import BotLike, BotSpec
-from arena.match.config import declared_game
+from arena.match.config import MatchConfig, declared_game
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import open_referee
 from arena.runner.versions import FROZEN_COPY
@@ -23,10 +23,11 @@ from arena.store.database import Store
 from arena.store.selection import Selection
 from arena.tournament.leaderboard import Leaderboard, leaderboard
 from arena.tournament.league_play import BUILTINS_KEY, LeaguePlay, active_versions
-from arena.tournament.run import BUILTINS_VERSION, OnResult, stored_settings
+from arena.tournament.run import BUILTINS_VERSION, OnResult, referee_programs, stored_settings
 from arena.tournament.seating import table_sizes
 
 DEFAULT_DB = "league.sqlite"
+_REFEREE_KEY = "the referee's programs"
 _LASTING = ("game", "referee")
 _PATH_KEYWORDS = ("replay_directory", "runtimes", "code", "book")
 
@@ -57,12 +58,13 @@ class League:
         if spec.player is not None:
             raise UsageError("a league cannot keep a player object: give a command, a folder or a built-in")
         spec = structs.replace(spec, folder=os.path.abspath(spec.folder or ".") if spec.folder else None)
+        names_referee = "referee" in keywords
         keywords = self._merged(keywords | ({"game": game} if game else {}))
         if not (game or keywords.get("referee")):
             declared = declared_game([spec], bool(keywords.get("sandbox")))
             keywords["game"] = declared or keywords.get("game", DEFAULT_GAME)
         settings = _settings_of(keywords)
-        self._check_game(settings)
+        self._check_rules(settings.config, names_referee)
         if not settings.config.referee and spec.is_person(settings.config.game):
             raise UsageError("a league plays unattended, so it cannot take a person")
         with settings.versions(self._bots_folder) as versions, open_referee(settings.config) as referee:
@@ -110,10 +112,15 @@ class League:
         if games is not None and games < 1:
             raise UsageError(f"the number of games must be at least 1, not {games}")
         with self._open() as store:
-            keywords = self._merged(keywords, forget)
-            settings, sizes = _settings_of(keywords), table_sizes(keywords.get("seats", 2))
-            self._check_game(settings)
-            configs = settings.configs(sizes, keywords.get("option_sets", ()))
+            given, keywords = keywords, self._merged(keywords, forget)
+            try:
+                settings, sizes, configs = _conditions(keywords)
+            except UsageError as error:
+                _conditions(self._merged(given, forget=True))  # raises, if the new flags are wrong alone
+                raise UsageError(
+                    f"{error}. The flags of earlier runs count too: --forget drops them"
+                ) from None
+            self._check_rules(settings.config, "referee" in given)
             if (playing := len(active_versions(store))) < min(sizes):
                 raise UsageError(f"a table has {min(sizes)} seats, and the league {playing} bots: add more")
             _remember(store, settings, keywords)
@@ -142,8 +149,9 @@ class League:
             merged["game"] = _absolute_game(given["game"])
         return merged
 
-    def _check_game(self, settings: RunSettings) -> None:
-        stored, game = stored_settings(self.db), settings.config.game
+    def _check_rules(self, config: MatchConfig, names_referee: bool) -> None:
+        """They must be those of the results so far, unless a changed referee is named again."""
+        stored, game = stored_settings(self.db), config.game
         if stored.get("game", game.name) != game.name:
             raise UsageError(f"{self.db} is a league of {stored['game']}, not {game.name}: give another --db")
         if stored.get("rules version", game.rules_version) != game.rules_version:
@@ -151,6 +159,14 @@ class League:
                 f"the rules of {game.name} have changed since {self.db} began: "
                 "restore them, or give another --db"
             )
+        programs = referee_programs(config)
+        if changed := [
+            name for name, was in stored.get(_REFEREE_KEY, {}).items() if programs.get(name) != was
+        ]:
+            change = f"the referee of {self.db} has changed, or is not in this folder ({', '.join(changed)})"
+            if not names_referee:
+                raise UsageError(f"{change}. Restore it, or give --referee again to go on with this one")
+            warnings.warn(f"{change}. The earlier results still count", stacklevel=3)
 
 
 def _absolute(paths: Any) -> Any:
@@ -170,6 +186,11 @@ def _settings_of(keywords: dict[str, Any]) -> RunSettings:
     return RunSettings.of(keywords.get("game"), rest)
 
 
+def _conditions(keywords: dict[str, Any]) -> tuple[RunSettings, Sequence[int], list[MatchConfig]]:
+    settings, sizes = _settings_of(keywords), table_sizes(keywords.get("seats", 2))
+    return settings, sizes, settings.configs(sizes, keywords.get("option_sets", ()))
+
+
 def _remember(store: Store, settings: RunSettings, keywords: dict[str, Any]) -> None:
     game = settings.config.game
     # A game option has one place, so that a later value replaces it however that is given.
@@ -178,6 +199,7 @@ def _remember(store: Store, settings: RunSettings, keywords: dict[str, Any]) -> 
     kept["options"] = keywords["options"] | loose
     seed = store.settings().get("seed", draw_seed()) if settings.seed is None else settings.seed
     terms = {"command": "league", "game": game.name, "rules version": game.rules_version, "seed": seed}
+    terms[_REFEREE_KEY] = referee_programs(settings.config)
     store.put_settings(**terms, keywords=msgspec.to_builtins(kept, enc_hook=lambda number: number.item()))
 
 

@@ -103,6 +103,12 @@ def _stored_identities(path: Path, bots: Sequence[BotSpec], versions: Versions) 
         return [known.identity for known, _ in takewhile(lambda pair: pair[0].command == pair[1].text, pairs)]
 
 
+def referee_programs(config: MatchConfig) -> dict[str, str]:
+    """A hash of each program that an outside referee's command names, by the file's name."""
+    programs = footprint(config.referee).programs if config.referee else []
+    return {path.name: file_digest(path)[:16] for path in programs}
+
+
 def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
     """Store what the run is, or hold it against what is stored. Returns the run's seed."""
     config = settings.config
@@ -122,9 +128,8 @@ def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
         "sandbox": config.limits.sandbox,
         "--code file": code and code.digest[:16],
     }
-    programs = footprint(config.referee).programs if config.referee else []
     terms["--referee"] = config.referee and config.referee.command
-    terms |= {f"referee's {path.name}": file_digest(path)[:16] for path in programs}
+    terms |= {f"referee's {name}": digest for name, digest in referee_programs(config).items()}
     for number, bot in enumerate(specs_of(plan.bots), 1):
         terms[f"the clock of bot {number}"] = bot.own_clock or None
     if not all(bot.is_program for bot in specs_of(plan.bots)):

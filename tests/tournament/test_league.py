@@ -175,3 +175,16 @@ def test_the_commands(league):
     assert [json.loads(line)["turns"] for line in done.stdout.splitlines()] == [2, 2]
     assert [league.remembered()[key] for key in ("turn_timeout", "init_timeout")] == [60, None]
     assert json.loads(arena("show", "--json", "--where", "coins>9").stdout)["matches"] == 4
+
+
+def test_a_clash_with_remembered_flags_says_how_to_drop_them():
+    league = League()
+    league.add("@idle", width=8, height=8, turn_limit=4)
+    league.add("@random")
+    league.run(2, jobs=1, replay_directory="book")
+    with pytest.raises(UsageError, match="--forget drops them"):
+        league.run(2, book="book", turn=2)
+    with pytest.raises(UsageError, match="width") as caught:
+        league.run(2, width=-1)
+    assert "--forget" not in str(caught.value)
+    assert league.run(2, forget=True, jobs=1, book="book", turn=2).matches == 4
