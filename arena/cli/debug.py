@@ -15,9 +15,10 @@ from arena.errors import UsageError
 from arena.files import write_atomic
 from arena.games.interface import Fault, Game
 from arena.games.record import game_of
-from arena.games.registry import open_game
+from arena.games.registry import is_at_hand, open_game
+from arena.match.bots import BotSpec
 from arena.match.building import built
-from arena.match.config import MatchConfig
+from arena.match.config import MatchConfig, declared_game
 from arena.match.debugger import debugging
 from arena.match.records import load
 from arena.match.transcript import Transcript, feed, same_move, subprocess_of, transcript_of
@@ -51,9 +52,18 @@ def command(
     """
     if not words and output is None:
         raise UsageError("give the bot's command after --, or --output FILE to write the seat's input")
+    if words and record.suffix and words[0].endswith(record.suffix) and Path(words[0]).is_file():
+        raise UsageError(f"give one record, not several: {record} is followed by {words[0]}")
+    bot = words and (words[0] if len(words) == 1 else shlex.join(words))
     if game:
         open_game(game)
     loaded = load(record)
+    if (
+        bot
+        and not is_at_hand(loaded.result.game)
+        and (file := declared_game([BotSpec(bot)], process.sandbox))
+    ):
+        open_game(file)
     transcript = transcript_of(loaded, seat)
     if turn is not None and not words:
         raise UsageError("--turn stops a bot: give its command after --")
@@ -66,8 +76,7 @@ def command(
             raise UsageError(f"--output {output} is the record itself")
         write_atomic(output, transcript.input())
         remark(f"Wrote the input of seat {seat}. Run the bot alone with: BOT < {shlex.quote(str(output))}")
-    if words:
-        bot = words[0] if len(words) == 1 else shlex.join(words)
+    if bot:
         config = MatchConfig.of(game_of(loaded), **process.limit_keywords)
         raise typer.Exit(0 if _replies_match(config.game, bot, transcript, config.limits, turn) else 1)
 

@@ -1,8 +1,10 @@
 """`arena debug` with a debugger, and where a Python bot's prints go."""
 
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -88,3 +90,16 @@ def test_prints_and_a_profile_reach_the_record(tmp_path, monkeypatch):
     record = arena.load(result.replay)
     assert record.steps[1].replies[0].stderr.startswith("printed on 2\n")
     assert "function calls" in record.stderr[0] and not list(tmp_path.glob("*.log"))
+
+
+def test_a_glob_of_several_records_is_not_taken_for_the_bot(cli, record):
+    done = cli("debug", record, record, "--", "python", "bot.py")
+    assert (done.returncode, "give one record" in done.stderr) == (2, True)
+
+
+def test_the_bots_manifest_names_the_game_file_but_not_for_the_sandbox(cli, tmp_path):
+    game = shutil.copy(Path(__file__).parents[2] / "examples/connect4.py", tmp_path)
+    cli("new", "bot", "--game", "connect4.py")
+    record = arena.run([tmp_path / "bot", "@random"], game, turn_limit=2, replay_directory=tmp_path).replay
+    assert cli("debug", record, "--", "./bot").stdout.startswith("All 1 replies")
+    assert "if you trust that file" in cli("debug", record, "--sandbox", "--", "./bot").stderr
