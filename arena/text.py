@@ -12,3 +12,8 @@ def excerpt(text: str | bytes, limit: int = 120) -> str:
     """The start of the text, in quotes, for a message."""
     start = text[:limit] if isinstance(text, str) else text[:limit].decode(errors="backslashreplace")
     return f"'{printable(start)}{'...' if len(text) > limit else ''}'"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Such as `1 seed` or `1,200 seeds`. `many` is the plural, where an `s` does not make it."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

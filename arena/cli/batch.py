@@ -17,6 +17,7 @@ from arena.cli.options import MatchOptions
 from arena.cli.output import print_table, remark, repeats_note
 from arena.cli.progress import Progress
 from arena.games.record import Result, Timing
+from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.stats.intervals import Estimate
@@ -119,6 +120,10 @@ def interval(estimate: "Estimate | None", style: str) -> str:
     return f"{estimate.value:z{style}} ({low} to {high})"
 
 
+def score_interval(estimate: "Estimate") -> str:
+    return interval(estimate, f",.{estimate.decimals}f")
+
+
 def fault_tally(faults: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {kind}" for kind, count in sorted(faults.items())) or "none"
 
@@ -139,14 +144,14 @@ def _timing(timing: Timing) -> str:
 
 
 def _print_summary(summary: "Summary") -> None:
-    print(
-        f"{summary.game}, seed {summary.seed}: {summary.matches:,} matches on {summary.seeds:,} seeds, "
-        f"{summary.mean_turns:.0f} turns on average, {summary.matches / summary.seconds:,.1f} a second\n"
-    )
+    played = f"{counted(summary.matches, 'match', 'matches')} on {counted(summary.seeds, 'seed')}"
+    length = f"{summary.mean_turns:.0f} turns on average, " if summary.mean_turns else ""
+    rate = f"{summary.matches / summary.seconds:,.1f} a second"
+    print(f"{summary.game}, seed {summary.seed}: {played}, {length}{rate}\n")
     rows = [
         (
             *(bot.name, bot.wins, bot.draws, interval(bot.win_rate, ".1%"), interval(bot.rank, ".2f")),
-            interval(bot.score, ".0f" if abs(bot.score.value) >= 100 else ".2f"),
+            score_interval(bot.score),
             _timing(bot.time_ms) if bot.time_ms else "",
             fault_tally(bot.faults),
         )

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from arena.cli.batch import fault_tally, interval, print_slowest_turns
+from arena.cli.batch import fault_tally, interval, print_slowest_turns, score_interval
 from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import repeats_note
@@ -105,8 +105,7 @@ def _facts(found: Comparison) -> dict[str, str]:
     if found.against and found.by == "wins":
         facts["Gain"] = f"{interval(found.margin, '.1%')} of the opponents beaten"
     else:
-        style = ",.0f" if abs(found.margin.high or found.margin.value) >= 100 else ".2f"
-        facts["Score margin"] = f"{interval(found.margin, style)} a game"
+        facts["Score margin"] = f"{score_interval(found.margin)} a game"
     facts |= {
         "Normalised Elo": f"{interval(strength.normalised_elo, '.1f')}, by {found.by}",
         "Superiority": f"{strength.superiority:.1%} likely",

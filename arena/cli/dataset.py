@@ -13,6 +13,7 @@ from arena.cli.progress import Progress
 from arena.errors import UsageError
 from arena.match.records import load
 from arena.match.verify import is_finished
+from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.learn.datasets import Dataset
@@ -45,7 +46,7 @@ def open_dataset(folder: Path | None, rows: RowOptions) -> Iterator["Dataset"]:
     with Dataset(folder, name, board_tensor=rows.include_board_tensor) as dataset:
         yield dataset
     skipped = f"; {dataset.skipped:,} already there" if dataset.skipped else ""
-    games = f"{dataset.games:,} game{'' if dataset.games == 1 else 's'}"
+    games = counted(dataset.games, "game")
     remark(f"Dataset {folder}: {dataset.rows:,} rows added from {games}{skipped}")
 
 

@@ -38,5 +38,5 @@ def command(
         manifest = read_manifest(folder)
         print_json({"build": manifest.build or "", "run": manifest.run})
     else:
-        remark(f"Wrote a {rules.name} bot in {language} to {folder}. Play it:")
+        remark(f"Wrote a bot for {rules.name} in {language} to {folder}. Play it:")
         typer.echo(play_command(folder, rules))

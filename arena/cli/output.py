@@ -8,7 +8,7 @@ import typer
 
 from arena.games.interface import Fault
 from arena.games.record import Result
-from arena.text import printable
+from arena.text import counted, printable
 
 _STDERR_LINES, _STDERR_COLUMNS = 6, 200
 
@@ -60,7 +60,8 @@ def repeats_note(matches: int, repeats: int) -> str:
 
 def print_result(result: Result, stderr: Mapping[int, Sequence[str]]) -> None:
     """Print a match's result as a table, and its faults. `stderr` has the lines of each seat with a fault."""
-    typer.echo(f"{result.game}, seed {result.seed}, {result.turns} turns\n")
+    length = f", {counted(result.turns, 'turn')}" if result.turns else ""  # an outside referee need not say
+    typer.echo(f"{result.game}, seed {result.seed}{length}\n")
     rows = [
         (
             p.rank,

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from arena.cli.batch import fault_tally, interval, print_slowest_turns
+from arena.cli.batch import fault_tally, interval, print_slowest_turns, score_interval
 from arena.cli.flag_group import FlagGroup
 from arena.cli.output import print_table, repeats_note
+from arena.stats.intervals import Estimate
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ def print_leaderboard(board: "Leaderboard", where: Sequence[str] | None = None) 
 def _cells(rating: "Rating") -> list[object]:
     total, name = rating.total, rating.name + " (retired)" * rating.retired
     estimates = interval(rating.elo, ".0f"), interval(rating.openskill, ".1f")
-    means = f"{total.mean_rank:.2f}", f"{total.mean_score:.{1 if abs(total.mean_score) >= 10 else 2}f}"
+    means = f"{total.mean_rank:.2f}", score_interval(Estimate(total.mean_score))
     return [name, *estimates, total.matches, total.wins, total.draws, *means, fault_tally(rating.faults)]
 
 

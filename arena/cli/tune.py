@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from arena.cli.batch import fault_tally, interval
+from arena.cli.batch import fault_tally, interval, score_interval
 from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, MatchOptions
 from arena.cli.output import print_table, repeats_note
@@ -90,7 +90,7 @@ def _print_tuning(tuning: "Tuning") -> None:
     print(f"\nBest: {printable(best.command)}")
     print(
         f"Confirmed in {best.matches} matches on fresh seeds: it beat {interval(best.share, '.1%')} of its "
-        f"opponents, by a margin of {interval(best.margin, '.1f')} in score. "
+        f"opponents, by a margin of {score_interval(best.margin)} in score. "
         f"Faults: {fault_tally(best.faults)}."
     )
     if best.repeats:

@@ -18,6 +18,12 @@ class Estimate(Struct, frozen=True):
     low: float | None = None
     high: float | None = None
 
+    @property
+    def decimals(self) -> int:
+        """How many places show it, where it is a score: a game's may be in thousands or in thousandths."""
+        size = max(abs(self.value), abs(self.low or 0), abs(self.high or 0)) or 1
+        return 0 if size >= 100 else next((n for n in range(2, 6) if size * 10**n >= 10), 6)
+
 
 def student_t95(degrees: int) -> float:
     """The two-sided 95% point of Student's t: Fisher's series, good to 0.1% from five degrees on."""

@@ -161,3 +161,24 @@ def test_compare_and_tune_work_under_a_referee():
 def test_what_cannot_apply_is_refused(cli, arguments, cause):
     done = cli("run", "--referee", HIGHER_WINS, *shlex.split(arguments))
     assert (done.returncode, cause in done.stderr, done.stdout) == (2, True, ""), done.stderr
+
+
+def test_a_report_shows_small_scores_and_no_length_that_it_was_not_told(cli):
+    referee = """echo '{"ranks": [0, 1], "scores": [0.004, 0.001]}' # {bots}"""
+    single = cli("run", "a", "b", "--referee", referee, "--seed", "7").stdout
+    assert single.startswith("referee, seed 7\n")
+    batch = cli("run", "a", "b", "--referee", referee, "--games", "2", "--jobs", "1").stdout
+    assert "2 matches on 1 seed, " in batch and "turns" not in batch and " 0.0025 " in batch
+
+
+def test_a_league_holds_its_referee_to_one_version_until_it_is_named_again():
+    league = arena.League()
+    with pytest.warns(UserWarning, match="will sit out"):
+        league.add("echo 1", referee=HIGHER_WINS)
+        league.add("echo 2")
+    Path("referee.sh").write_text("echo 1 2")
+    with pytest.raises(arena.UsageError, match=r"has changed.*\(referee.sh\)"):
+        league.run(2, jobs=1)
+    with pytest.warns(UserWarning, match="earlier results still count"):
+        league.run(2, jobs=1, referee=HIGHER_WINS)
+    assert league.run(2).matches == 4

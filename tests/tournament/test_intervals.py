@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from arena.stats.intervals import SeedMean, student_t95, wilson
+from arena.stats.intervals import Estimate, SeedMean, student_t95, wilson
 from arena.tournament.seating import rotations, seat_orders
 
 
@@ -51,3 +51,11 @@ def test_each_seed_puts_every_bot_in_every_seat(seats):
 def test_every_bot_follows_every_other_equally_often():
     followers = Counter(lineup[:2] for sample in range(6) for lineup in rotations("abcd", sample))
     assert len(followers) == 12 and set(followers.values()) == {2}
+
+
+@pytest.mark.parametrize(
+    ("estimate", "decimals"),
+    [((2500,), 0), ((7.5, -24, 39), 2), ((0,), 2), ((0.003,), 4), ((1e-17, -300, 300), 0), ((1e-17,), 6)],
+)
+def test_a_score_is_shown_with_the_places_that_its_size_needs(estimate, decimals):
+    assert Estimate(*estimate).decimals == decimals
