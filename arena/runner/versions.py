@@ -138,7 +138,7 @@ class Versions:
             try:
                 if not any(folder.is_relative_to(files.cwd) for folder in rivals):
                     digest = self._frozen.freeze(files, self._left_out, self._is_confined(bot))
-            except frozen.TooLarge:
+            except frozen.TooMuchToCopy:
                 warnings.warn(
                     f"{bot.text} holds over {frozen.MAX_BYTES >> 20} MiB or {frozen.MAX_FILES} files, "
                     "too much to copy, so an edit to it will stop the run",

@@ -30,7 +30,7 @@ MAX_FILES = 20_000
 _ARCHIVE = "bot.tar"
 
 
-class TooLarge(Exception):
+class TooMuchToCopy(Exception):
     """A folder holds more than is worth copying for a run."""
 
 
@@ -65,7 +65,7 @@ class FrozenCopies:
                 size += 0 if path in files else path.stat().st_size
                 files.add(path)
             if size > MAX_BYTES or len(files) > MAX_FILES:
-                raise TooLarge
+                raise TooMuchToCopy
         make_room(2 * size)
         draft = CacheEntry(f"draft-{os.urandom(8).hex()}")
         try:

@@ -53,12 +53,12 @@ class Finished(Struct, tag=True):
 
 
 class Asked(Struct, tag=True):
-    """It is a person's move. The server sends replies, and gets a `Verdict` on each, until one passes."""
+    """It is a person's move. The server sends replies, and gets an `Objection` on each, until one passes."""
 
     seat: int
 
 
-class Verdict(Struct, tag=True):
+class Objection(Struct, tag=True):
     """Why the rules refuse a person's reply, or None."""
 
     objection: str | None
@@ -70,7 +70,7 @@ class Stopped(Struct, tag=True):
     reason: str
 
 
-Message = Started | Stepped | Finished | Asked | Verdict | Stopped
+Message = Started | Stepped | Finished | Asked | Objection | Stopped
 
 WATCHED = b"watched"
 """The server's answer to `Finished` in a series that goes on, once a page has shown the end."""
@@ -196,7 +196,7 @@ class LiveView(Watcher):
         while True:
             reply = self._receive()
             objection = match.objection(seat, reply)
-            self._send(Verdict(objection))
+            self._send(Objection(objection))
             if objection is None:
                 return reply
 

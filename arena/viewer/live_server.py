@@ -26,10 +26,10 @@ from arena.viewer.live import (
     Asked,
     Finished,
     Message,
+    Objection,
     Started,
     Stepped,
     Stopped,
-    Verdict,
     ticket_for,
 )
 from arena.viewer.page import viewer_page
@@ -141,7 +141,7 @@ class LiveServer:
                 for viewpoint in viewpoints:
                     if self._asking_is_public or viewpoint.seat == seat:
                         viewpoint.notify()
-            case Verdict(objection):
+            case Objection(objection):
                 self._asked = None if objection is None else self._asked
                 self._is_judging = False
                 self._send_verdict.send_nowait(objection)

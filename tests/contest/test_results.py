@@ -11,7 +11,7 @@ from arena.contest import limits
 from arena.contest.daemon import open_contest
 from arena.contest.entries import bots, people
 from arena.contest.entries.people import ORGANISER, VISITOR, Caller
-from arena.contest.entries.trial import Trial
+from arena.contest.entries.trial import UploadTrial
 from arena.contest.models import NewFinal, NewTournament, SettingsChange
 from arena.contest.play import final, ladder, reports, tournaments
 from arena.contest.state import health, settings
@@ -168,7 +168,7 @@ def test_a_full_disk_is_no_verdict_on_a_build(contest, monkeypatch, tmp_path):
     monkeypatch.setattr(building, "write_atomic", fill_up)
     (upload := tmp_path / "bot.zip").write_bytes(shell_bot(build="touch made"))
     with pytest.raises(OSError, match="No space"):
-        Trial(upload, tmp_path / "bot", BotSpec(f"{tmp_path}/bot"), contest.config, 2).run()
+        UploadTrial(upload, tmp_path / "bot", BotSpec(f"{tmp_path}/bot"), contest.config, 2).run()
 
 
 def test_a_result_is_kept_where_its_record_cannot_be_written(contest):

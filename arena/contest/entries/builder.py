@@ -65,7 +65,7 @@ class Builder:
         id, contest = version["id"], self._reader
         with self._health.watching(_activity(id)):
             bot, folder = bots.as_bot(contest, version), contest.shared.build_folder(id)
-            job = trial.Trial(
+            job = trial.UploadTrial(
                 contest.shared.upload(id),
                 folder / bot.command,
                 bot,
@@ -89,7 +89,7 @@ def _activity(id: int) -> str:
     return f"building upload {id}"
 
 
-async def _in_own_process(job: trial.Trial) -> trial.Verdict:
+async def _in_own_process(job: trial.UploadTrial) -> trial.TrialResult:
     command = [sys.executable, "-P", "-m", trial.__name__]
     process = await trio.lowlevel.open_process(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
     assert process.stdin is not None and process.stdout is not None
@@ -101,7 +101,7 @@ async def _in_own_process(job: trial.Trial) -> trial.Verdict:
         process.kill()
         with trio.CancelScope(shield=True):
             await process.wait()
-    answer = msgspec.json.decode(output, type=trial.Verdict | str) if output else "its process died"
-    if not isinstance(answer, trial.Verdict):
+    answer = msgspec.json.decode(output, type=trial.TrialResult | str) if output else "its process died"
+    if not isinstance(answer, trial.TrialResult):
         raise ArenaError(answer)
     return answer

@@ -1,7 +1,7 @@
 """Builds one upload in the sandbox, and tries it in a short match.
 
-This runs as a process of its own, which the builder kills to stop a build. It reads a pickled `Trial` from
-stdin and writes a `Verdict` to stdout. Where the failure is not the bot's, it writes the cause instead.
+This runs as a process of its own, which the builder kills to stop a build. It reads a pickled `UploadTrial`
+from stdin and writes a `TrialResult` to stdout. Where the failure is not the bot's, it writes the cause.
 """
 
 import json
@@ -29,14 +29,14 @@ from arena.runner.tasks import MatchRequest
 TRIAL_TURNS = 10
 
 
-class Verdict(msgspec.Struct):
+class TrialResult(msgspec.Struct):
     """Whether a version may play, and the log for its author."""
 
     passed: bool
     log: str
 
 
-class Trial(msgspec.Struct):
+class UploadTrial(msgspec.Struct):
     """The zip file `upload` is unpacked into `folder`, where it is `bot`."""
 
     upload: Path
@@ -45,7 +45,7 @@ class Trial(msgspec.Struct):
     config: MatchConfig
     seats: int
 
-    def run(self) -> Verdict:
+    def run(self) -> TrialResult:
         with Launcher(self.config.limits) as launcher:
             launcher.mechanism()  # a sandbox that has stopped working must not look like a failed build
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -57,18 +57,18 @@ class Trial(msgspec.Struct):
                 log.append(f"$ {command}")
                 log.append(run_build(self.bot, str(self.folder), self.config.limits))
         except UsageError as error:
-            verdict = Verdict(False, str(error))
+            verdict = TrialResult(False, str(error))
         else:
             self._freeze()
             verdict = self._play()
-        return Verdict(verdict.passed, "\n".join(filter(None, [*log, verdict.log])))
+        return TrialResult(verdict.passed, "\n".join(filter(None, [*log, verdict.log])))
 
     def _freeze(self) -> None:
         """A cluster's workers get the built files, all of them and no others, and do not build again."""
         run = json.dumps(read_manifest(self.folder).run, ensure_ascii=False)
         write_atomic(self.folder / FILE_NAME, f'run = {run}\nfiles = ["*"]\n'.encode())
 
-    def _play(self) -> Verdict:
+    def _play(self) -> TrialResult:
         game = self.config.game
         short = {"turn_limit": TRIAL_TURNS} if "turn_limit" in game.options.__struct_fields__ else {}
         table = [self.bot, *[BotSpec("@random") if game.builtin("random") else self.bot] * (self.seats - 1)]
@@ -76,8 +76,8 @@ class Trial(msgspec.Struct):
         played = play_one(request, record=False, must_start=False)
         if played.result.players[0].fault:
             advice = "It failed in a trial match. `arena check --sandbox` may say why."
-            return Verdict(False, f"{advice}\n\n{played.logs[0]}")
-        return Verdict(True, f"It played a trial match of {played.result.turns} turns without a fault.")
+            return TrialResult(False, f"{advice}\n\n{played.logs[0]}")
+        return TrialResult(True, f"It played a trial match of {played.result.turns} turns without a fault.")
 
 
 def _die_with_parent() -> None:
@@ -89,7 +89,7 @@ def _die_with_parent() -> None:
 def main() -> None:
     with open(os.dup(1), "wb") as answer:
         os.dup2(2, 1)  # what a game prints must not land in the verdict
-        trial: Trial = pickle.load(sys.stdin.buffer)
+        trial: UploadTrial = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_die_with_parent, daemon=True).start()
         try:
             answer.write(msgspec.json.encode(trial.run()))

@@ -18,7 +18,7 @@ from arena.contest.models import (
     clean_name,
 )
 from arena.contest.play import ladder, match_queue
-from arena.contest.play.progress import Progress
+from arena.contest.play.driver import TournamentDriver
 from arena.contest.state.contest import Contest
 from arena.contest.state.database import Row
 from arena.errors import UsageError
@@ -118,12 +118,12 @@ def open_tournament(contest: Contest, name: str, field: list[Row], wanted: Pairi
 
 def advance(contest: Contest, id: int) -> None:
     """Queue the matches that can be played next, or conclude the tournament if there are none."""
-    db, progress = contest.db, Progress(contest, find(contest, id))
-    places = progress.follow()
+    db, driver = contest.db, TournamentDriver(contest, find(contest, id))
+    places = driver.follow()
     queued = db.value("SELECT count(*) FROM queue WHERE tournament = ?", id)
     db.execute(
         "UPDATE tournaments SET issued = ?1, forfeited = ?1 - played - ?2, state = ?3 WHERE id = ?4",
-        *(progress.asked, queued, "running" if queued else "finished", id),
+        *(driver.asked, queued, "running" if queued else "finished", id),
     )
     update_standings(contest, id, [] if queued else places)
     contest.announce("tournament", _listed(find(contest, id)))
@@ -132,14 +132,12 @@ def advance(contest: Contest, id: int) -> None:
 def forfeit(contest: Contest, barred: Collection[int]) -> None:
     """In each running tournament, these versions lose the present stage and all later ones, unplayed."""
     for row in contest.db.rows("SELECT * FROM tournaments WHERE state = 'running'"):
-        progress = Progress(contest, row)
-        going = {
-            at: id for at, id in enumerate(progress.field) if id in barred and at not in progress.forfeits
-        }
+        driver = TournamentDriver(contest, row)
+        going = {at: id for at, id in enumerate(driver.field) if id in barred and at not in driver.forfeits}
         if not going:
             continue
-        progress.follow()
-        forfeits = progress.forfeits | dict.fromkeys(going, progress.stage_start)
+        driver.follow()
+        forfeits = driver.forfeits | dict.fromkeys(going, driver.stage_start)
         contest.db.execute(
             "UPDATE tournaments SET forfeits = ? WHERE id = ?", json.dumps(forfeits), row["id"]
         )

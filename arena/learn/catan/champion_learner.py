@@ -40,7 +40,7 @@ class Samples:
 
 
 @dataclass
-class Progress:
+class IterationReport:
     positions: int
     error: float  # the root mean square from the targets, before learning from them
 
@@ -118,7 +118,7 @@ class ChampionLearner:
         first[0] -= (self.state["centre"][:, None] * first).sum(axis=0)
         return Network(tensors | {"first": first})
 
-    def iterate(self, iteration: int, workers: Workers) -> Progress:
+    def iterate(self, iteration: int, workers: Workers) -> IterationReport:
         job = partial(_play, self.network(), self._seed, iteration, self._games_a_piece)
         samples = _joined(workers.spread(job, range(len(TABLES)), 1))
         if iteration == 1:
@@ -131,7 +131,7 @@ class ChampionLearner:
             for _ in range(_EPOCHS)
             for batch in np.array_split(rng.permutation(len(samples.slots)), batches)
         ]
-        return Progress(len(samples.slots), float(np.sqrt(np.mean(errors[:batches]))))
+        return IterationReport(len(samples.slots), float(np.sqrt(np.mean(errors[:batches]))))
 
     def _standardize(self, rows: NDArray[np.uint8]) -> None:
         """Centre and scale the inputs by the first games, and keep the path that `first_state` laid."""

@@ -21,7 +21,7 @@ from isal import igzip
 from arena.errors import UsageError
 from arena.files import read_text
 from arena.learn.datasets.arrow import binary, lists
-from arena.learn.datasets.manifest import Manifest
+from arena.learn.datasets.manifest import DatasetManifest
 from arena.learn.datasets.rows import Chunk, Column, Part
 from arena.learn.datasets.sink import Sink, sync
 from arena.tournament.export import inert
@@ -32,7 +32,7 @@ _IDS_FILE = "rewards.csv.gz"
 
 
 class CsvSink(Sink):
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: DatasetManifest) -> None:
         super().__init__(folder, manifest)
         parts = {f"{part}.csv.gz": [c for c in self.columns if c.part == part] for part in get_args(Part)}
         self._parts = {name: columns for name, columns in parts.items() if columns}

@@ -17,7 +17,7 @@ from arena.errors import ArenaError, UsageError, require_extra
 from arena.games.interface import load
 from arena.games.record import Record, Result
 from arena.games.registry import find_game, open_game, unknown
-from arena.learn.datasets.manifest import Manifest, check_folder, require_match, write_manifest
+from arena.learn.datasets.manifest import DatasetManifest, check_folder, require_match, write_manifest
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
 from arena.learn.guards import exclusive, signals_held
@@ -104,14 +104,14 @@ class Dataset(AbstractContextManager["Dataset"]):
         rows: Rows = load(dataset)(self.board_tensor)
         return rows
 
-    def _manifest_for(self, game: str, seats: int, options: dict[str, Any]) -> Manifest:
+    def _manifest_for(self, game: str, seats: int, options: dict[str, Any]) -> DatasetManifest:
         rules, rows = find_game(game), self._rows(game)
         if seats not in rules.seats:
             raise UsageError(f"{rules.name} takes {rules.seats[0]} to {rules.seats[-1]} bots, not {seats}")
         config = MatchConfig.of(rules, options=options)
         complete = msgspec.json.decode(msgspec.json.encode(config.options))
         shared = {name: value for name, value in complete.items() if name not in rows.own_options}
-        return Manifest(
+        return DatasetManifest(
             self.format,
             rules.name,
             rules.rules_version,

@@ -18,7 +18,7 @@ class _Header(msgspec.Struct):
     version: int
 
 
-class Manifest(msgspec.Struct):
+class DatasetManifest(msgspec.Struct):
     """What all games of a dataset have in common."""
 
     format: str
@@ -29,11 +29,11 @@ class Manifest(msgspec.Struct):
     version: int = VERSION
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
+def write_manifest(folder: Path, manifest: DatasetManifest) -> None:
     write_atomic(folder / FILE_NAME, msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
 
 
-def check_folder(folder: Path) -> Manifest | None:
+def check_folder(folder: Path) -> DatasetManifest | None:
     """The manifest, or None where a dataset may be started."""
     path = folder / FILE_NAME
     if not path.exists():
@@ -45,17 +45,17 @@ def check_folder(folder: Path) -> Manifest | None:
         version = msgspec.json.decode(text, type=_Header).version
         if version != VERSION:
             raise UsageError(f"{path} has version {version}, and this Arena writes {VERSION}: upgrade it")
-        return msgspec.json.decode(text, type=Manifest)
+        return msgspec.json.decode(text, type=DatasetManifest)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UsageError(f"{path} is damaged: {error}") from None
 
 
-def require_match(folder: Path, there: Manifest, wanted: Manifest) -> None:
+def require_match(folder: Path, there: DatasetManifest, wanted: DatasetManifest) -> None:
     if difference := _difference(there, wanted):
         raise UsageError(f"cannot add to the dataset in {folder}: {difference}")
 
 
-def _difference(there: Manifest, wanted: Manifest) -> str | None:
+def _difference(there: DatasetManifest, wanted: DatasetManifest) -> str | None:
     old, new = (
         {"format": each.format, "game": each.game, "rules version": each.rules_version, **each.options}
         for each in (there, wanted)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from arena.errors import UsageError
 from arena.learn.datasets.arrow import Transposer, array_of, fields_of, joined
-from arena.learn.datasets.manifest import Manifest
+from arena.learn.datasets.manifest import DatasetManifest
 from arena.learn.datasets.rows import Chunk, Episode
 from arena.learn.datasets.sink import Sink
 
@@ -23,7 +23,7 @@ _GAMES_KEY = b"arena.games"
 
 
 class ParquetSink(Sink):
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: DatasetManifest) -> None:
         super().__init__(folder, manifest)
         self._schema = pa.schema([field for column in self.columns for field in fields_of(column)])
         self._spread = {column.name: Transposer(column) for column in self.columns if column.names}

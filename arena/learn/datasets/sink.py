@@ -9,14 +9,14 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from arena.learn.datasets.manifest import VERSION, Manifest
+from arena.learn.datasets.manifest import VERSION, DatasetManifest
 from arena.learn.datasets.rows import Chunk, Episode
 
 
 class Sink(ABC):
     """Writes rows to a dataset's folder, in one format."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: DatasetManifest) -> None:
         self.folder = folder
         self.columns = manifest.columns
         self.full = False

@@ -18,7 +18,7 @@ _ON_INVALID = ("penalty", "raise")
 
 
 @dataclass
-class Settings:
+class EnvironmentSettings:
     """The keywords that every environment takes, beside those of its game."""
 
     reward_function: Callable[[Any, int], float] | None = None
@@ -69,8 +69,12 @@ class Environment:
 
     def _configure(self, game: Any, keywords: dict[str, Any], seats: int | None) -> type[Session]:
         """`keywords` have been respelled. Returns the game's kind of session."""
-        own = {field.name: keywords.pop(field.name) for field in fields(Settings) if field.name in keywords}
-        self._settings = Settings(**own)
+        own = {
+            field.name: keywords.pop(field.name)
+            for field in fields(EnvironmentSettings)
+            if field.name in keywords
+        }
+        self._settings = EnvironmentSettings(**own)
         self._encoding: Encoding = make_encoding(open_game(game), seats, keywords)
         vars(self).update(self._encoding.names)
         kind: type[Session] = load(self._encoding.session)

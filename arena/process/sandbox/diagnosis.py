@@ -20,7 +20,7 @@ TOOLCHAINS = {
 }
 
 
-class Trial(Struct):
+class Availability(Struct):
     name: str
     works: bool
     detail: str
@@ -30,8 +30,8 @@ class SandboxReport(Struct):
     """`sandbox` names the mechanism that bots are given, if there is one."""
 
     sandbox: str | None
-    mechanisms: list[Trial]
-    toolchains: list[Trial]
+    mechanisms: list[Availability]
+    toolchains: list[Availability]
 
 
 def diagnose(limits: Limits) -> SandboxReport:
@@ -40,7 +40,7 @@ def diagnose(limits: Limits) -> SandboxReport:
         for name in MECHANISMS:
             found = examine(name, launcher.run)
             obstacle = f"{found.cause}. {found.remedy}" if isinstance(found, Obstacle) else ""
-            mechanisms.append(Trial(name, not obstacle, obstacle))
+            mechanisms.append(Availability(name, not obstacle, obstacle))
         try:
             chosen = launcher.mechanism()
         except UsageError:
@@ -50,7 +50,7 @@ def diagnose(limits: Limits) -> SandboxReport:
             launch = Launch((SHELL, "-c", f"{command} >&2"), "/tmp")
             plan = planner.plan(launch, lay_out(launch, (), limits.runtimes, build=True))
             status, output = launcher.run(plan, TRIAL_SECONDS)
-            toolchains.append(Trial(name, status == 0, _detail(command.split()[0], status, output)))
+            toolchains.append(Availability(name, status == 0, _detail(command.split()[0], status, output)))
         return SandboxReport(chosen.name, mechanisms, toolchains)
 
 

@@ -19,7 +19,7 @@ FIRST_ROWS, MOST_ROWS, MORE_ROWS = 5, 3125, 5
 CHARTED_MATCHES = 2
 
 
-class Finding(Struct):
+class ListedMatch(Struct):
     """A line of one of the lists. `where` leads to the turn, and has no address if no record was kept."""
 
     where: Link
@@ -30,14 +30,14 @@ class Finding(Struct):
 class Findings(Struct):
     """One of the lists. `more` is the address at which it is longer, if it can be."""
 
-    rows: list[Finding]
+    rows: list[ListedMatch]
     more: str
 
 
 def report(store: Store, query: Query) -> dict[str, Any]:
     selection = query.selection
 
-    def listed(name: str, found: Callable[[int], Sequence[T]], line: Callable[[T], Finding]) -> Findings:
+    def listed(name: str, found: Callable[[int], Sequence[T]], line: Callable[[T], ListedMatch]) -> Findings:
         limit = min(number_in(query.parameters, name) or FIRST_ROWS, MOST_ROWS)
         rows = found(limit + 1)
         more = f"{query.page(**{name: limit * MORE_ROWS})}#{name}" if MOST_ROWS > limit < len(rows) else ""
@@ -50,21 +50,21 @@ def report(store: Store, query: Query) -> dict[str, Any]:
         names = [query.names[id] for other, id in enumerate(entry.lineup) if other != seat]
         return f"against {', '.join(names)}" if len(names) < 4 else f"at a table of {len(entry.lineup)}"
 
-    def loss(lost: bot_report.Loss) -> Finding:
+    def loss(lost: bot_report.Loss) -> ListedMatch:
         entry = store.existing_entry(lost.match)
         fault = entry.result.players[lost.seat].fault
         link = where(entry, fault.turn, lost.seat) if fault else where(entry, entry.result.turns, None)
         what = f"#{lost.rank} of {len(entry.lineup)}, {short(lost.deficit)} behind"
-        return Finding(link, what, f"{lost.winner} won" + (f" · {fault_label(fault)}" if fault else ""))
+        return ListedMatch(link, what, f"{lost.winner} won" + (f" · {fault_label(fault)}" if fault else ""))
 
-    def ejection(found: bot_report.Ejection) -> Finding:
+    def ejection(found: bot_report.Ejection) -> ListedMatch:
         link = where(store.existing_entry(found.match), found.fault.turn, found.seat)
-        return Finding(link, fault_label(found.fault), found.fault.detail)
+        return ListedMatch(link, fault_label(found.fault), found.fault.detail)
 
-    def slow_turn(slow: SlowTurn) -> Finding:
+    def slow_turn(slow: SlowTurn) -> ListedMatch:
         entry = store.existing_entry(slow.match)
         what = f"{short(slow.ms)} ms" + ("" if slow.turn is None else f", turn {slow.turn}")
-        return Finding(where(entry, slow.turn, slow.seat), what, rivals(entry, slow.seat))
+        return ListedMatch(where(entry, slow.turn, slow.seat), what, rivals(entry, slow.seat))
 
     return {
         "losses": listed("losses", lambda limit: bot_report.worst_losses(store, selection, limit), loss),

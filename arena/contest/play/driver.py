@@ -21,7 +21,7 @@ class _NotPlayedYet(Exception):
     pass
 
 
-class Progress:
+class TournamentDriver:
     """Takes a format through its tournament from the start, and queues what it asks for the first time.
 
     The format knows a bot by its index in `field`. One that forfeits keeps its place in the pairings, but
