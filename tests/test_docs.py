@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -48,3 +49,8 @@ def test_every_link_leads_somewhere():
     ]
     assert links
     assert [(title(page), target) for page, target in links if not (page.parent / target).exists()] == []
+
+
+def test_the_api_reference_is_that_of_the_docstrings():
+    page = runpy.run_path(str(ROOT / "docs/write_api.py"))["page"]()
+    assert (ROOT / "docs/api.md").read_text(encoding="utf-8") == page, "run: python docs/write_api.py"
