@@ -1,8 +1,10 @@
 """A small game in a Python file, as given to `--game`."""
 
+import io
 import os
 import re
 import sys
+import tokenize
 from collections.abc import Callable
 from functools import partial
 from hashlib import blake2b
@@ -22,9 +24,8 @@ _TRIAL_STEPS = 40
 
 def game_in(path: str, source: str, origin: Callable[[], Game]) -> Game:
     """Run a file's text, and describe its one subclass of `State`. The game is named after the file."""
-    digest = blake2b(source.encode(), digest_size=6).hexdigest()
     # An author's debugging must not end up in the JSON on stdout.
-    module = run_source(f"arena_game_{digest}", path, source, print=partial(print, file=sys.stderr))
+    module = run_source(f"arena_game_{_digest(source)}", path, source, print=partial(print, file=sys.stderr))
     found = [*defined_classes(module, State).values()]
     kinds = [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]
     if len(kinds) != 1:
@@ -34,10 +35,28 @@ def game_in(path: str, source: str, origin: Callable[[], Game]) -> Game:
         )
     name = re.sub(r"[^\w-]+", "-", Path(path).stem).lower()
     try:
-        game = describe(kinds[0], name, origin, int(digest, 16))
+        game = describe(kinds[0], name, origin, int(_digest(_code_of(source)), 16))
     except (UsageError, TypeError, NameError) as error:
         raise UsageError(f"{os.path.basename(path)}: {error}") from None
     return msgspec.structs.replace(game, source=source)
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=6).hexdigest()
+
+
+def _code_of(source: str) -> str:
+    """The text without comments, empty lines and trailing spaces, which change no rule. Strings stay whole.
+
+    A hash of the syntax tree would differ from one Python release to the next.
+    """
+    lines = io.StringIO(source, newline=None).readlines()
+    for token in tokenize.generate_tokens(iter(tuple(lines)).__next__):
+        row, column = token.start
+        if token.type in (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE) and row <= len(lines):
+            code = lines[row - 1][:column].rstrip()
+            lines[row - 1] = code and f"{code}\n"
+    return "".join(lines)
 
 
 class _Cycling(Player):

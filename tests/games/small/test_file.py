@@ -163,3 +163,25 @@ def test_a_starter_passes_the_check(cli):
     cli("new", "bot", *game)
     done = cli("check", "./bot", *game)
     assert done.returncode == 0 and "seat 7 of 8" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("import arena\n", "# A thought\n\nimport arena  # another \n   \n", True),
+        ("= 1\n", "= 1", True),
+        ("= 1\n", "= 1\n\n    # the end", True),
+        ("\n", "\r", True),
+        ("= 1\n", "= 2\n", False),
+        ("# top", "# side", False),
+        ("# top\n", "# top \n", False),
+        ("# top\n", "# top\n\n", False),
+    ],
+)
+def test_comments_and_layout_leave_it_the_same_game_but_not_inside_a_string(tmp_path, old, new, is_same):
+    source, versions = SOURCE + 'FRAME = """\n# top\n"""\nEXTRA = 1\n', []
+    assert old in source
+    for text in (source, new.join(source.rsplit(old, 1))):
+        (tmp_path / "game.py").write_bytes(text.encode())
+        versions.append(open_game(tmp_path / "game.py").rules_version)
+    assert (versions[0] == versions[1]) is is_same
