@@ -78,6 +78,8 @@ class Client:
             name, query = name or path.stem, f"?{urlencode({'filename': path.name}, errors='replace')}"
         elif (path / FILE_NAME).is_file():
             name, query = name or read_manifest(path).name or path.name, ""
+        elif not path.exists():
+            raise UsageError(f"{path} was not found: give a bot's folder, a zip file or a source file")
         else:
             raise UsageError(f"{path} has no {FILE_NAME}; `arena new` writes one")
         try:

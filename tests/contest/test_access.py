@@ -219,6 +219,7 @@ def test_submit_uploads_a_folder_without_its_secrets(daemon, cli, tmp_path):
     assert "unknown or revoked" in cli(*flags, "guess", "--name", "mine").stderr
     (tmp_path / "lone.sh").write_text(shell_source())
     assert "/bots/lone" in cli("submit", "lone.sh", *flags[2:], token).stdout
+    assert "typo.py was not found" in cli("submit", "typo.py", *flags[2:], token).stderr
     done = cli(*flags, token, "--name", "mine")
     assert done.returncode == 1 and "$ ls -A\nbot.toml\nIt failed in a trial match" in done.stdout
 
