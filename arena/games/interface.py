@@ -136,6 +136,8 @@ class Builtin(Struct, frozen=True):
     # It moves in microseconds, so a batch of such bots is recorded without their times.
     quick: bool = False
     trainer: str | type = ""
+    # The last release that changed how it plays. Its results from before and after that are never mixed.
+    revised: str = "0.1.0"
 
 
 class Probe(Struct, frozen=True):

@@ -22,8 +22,8 @@ from arena.runner.versions import FROZEN_COPY
 from arena.store.database import Store
 from arena.store.selection import Selection
 from arena.tournament.leaderboard import Leaderboard, leaderboard
-from arena.tournament.league_play import BUILTINS_KEY, LeaguePlay, active_versions
-from arena.tournament.run import BUILTINS_VERSION, OnResult, referee_programs, stored_settings
+from arena.tournament.league_play import LeaguePlay, active_versions
+from arena.tournament.run import BUILTINS_KEY, OnResult, builtins_version, referee_programs, stored_settings
 from arena.tournament.seating import table_sizes
 
 DEFAULT_DB = "league.sqlite"
@@ -70,7 +70,9 @@ class League:
         with settings.versions(self._bots_folder) as versions, open_referee(settings.config) as referee:
             (fixed,) = versions.fix_all([spec])
             referee.try_start(fixed.bot, settings.config.options)
-        identity = fixed.identity | ({BUILTINS_KEY: BUILTINS_VERSION} if spec.is_builtin else {})
+        identity = dict(fixed.identity)
+        if spec.is_builtin:
+            identity[BUILTINS_KEY] = builtins_version(settings.config.game, [spec])
         if spec.is_program and FROZEN_COPY not in identity:
             warnings.warn(
                 f"{spec.text} will sit out if it is edited. Only a folder with a bot.toml is frozen",

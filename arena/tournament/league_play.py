@@ -13,6 +13,7 @@ import msgspec
 from msgspec import structs
 
 from arena.errors import UsageError
+from arena.games.interface import Game
 from arena.games.seeds import derive_seed
 from arena.match.bots import BotSpec
 from arena.match.config import MatchConfig
@@ -23,11 +24,9 @@ from arena.store.database import BotVersion, Entry, Store
 from arena.store.selection import Selection
 from arena.tournament.ladder import next_table
 from arena.tournament.leaderboard import openskill_ratings
-from arena.tournament.run import BUILTINS_VERSION, OnResult, Run
+from arena.tournament.run import BUILTINS_KEY, OnResult, Run, builtins_version
 
 POLL_SECONDS = 0.2
-BUILTINS_KEY = "version of the built-ins"
-"""The key of an identity under which `BUILTINS_VERSION` stands."""
 
 
 def active_versions(store: Store) -> list[BotVersion]:
@@ -54,7 +53,7 @@ class LeaguePlay:
     def until_the_bots_change(self, versions: Versions) -> None:
         store, active = self.store, active_versions(self.store)
         versions.outputs.update(store.settings().get("outputs", ()))
-        bots = dict(_playable(active, versions))
+        bots = dict(_playable(self.settings.config.game, active, versions))
         if len(bots) < min(self.sizes):
             if not self.played:
                 raise UsageError(f"a table has {min(self.sizes)} seats, and only {len(bots)} bots can play")
@@ -104,12 +103,12 @@ class LeaguePlay:
             fruitless[id] = 0 if counts else fruitless[id] + 1
 
 
-def _playable(active: list[BotVersion], versions: Versions) -> Iterator[tuple[int, BotSpec]]:
+def _playable(game: Game, active: list[BotVersion], versions: Versions) -> Iterator[tuple[int, BotSpec]]:
     """Each with its id. One that is no longer the version that was added sits out, with a warning."""
     for version in active:
         spec, identity = msgspec.convert(version.launch, BotSpec), dict(version.identity)
         try:
-            if identity.pop(BUILTINS_KEY, BUILTINS_VERSION) != BUILTINS_VERSION:
+            if spec.is_builtin and identity.pop(BUILTINS_KEY) != builtins_version(game, [spec]):
                 raise VersionChanged(spec, ["the built-ins"])
             yield version.id, versions.fix(structs.replace(spec, name=version.name), identity).bot
         except VersionChanged as error:

@@ -16,6 +16,8 @@ from typing import Any
 import msgspec
 
 from arena.errors import ArenaError, UsageError
+from arena.games.builtins import choose_builtin
+from arena.games.interface import Game
 from arena.games.seeds import draw_seed
 from arena.match import book
 from arena.match.bots import BotLike, BotSpec, labels, specs_of
@@ -31,8 +33,8 @@ Database = str | os.PathLike[str] | None
 OnResult = Callable[[Entry], None] | None
 
 MAX_UNSCORED_IN_A_ROW = 20
-BUILTINS_VERSION = "0.1.0"
-"""The last release that changed how a built-in plays. A run with built-ins is not resumed across it."""
+BUILTINS_KEY = "version of the built-ins"
+"""The key of a run's terms, or of a bot's identity, under which `builtins_version` stands."""
 _START_AFRESH = "Restore it to resume, or leave out --db to start afresh"
 
 
@@ -109,6 +111,12 @@ def referee_programs(config: MatchConfig) -> dict[str, str]:
     return {path.name: file_digest(path)[:16] for path in programs}
 
 
+def builtins_version(game: Game, bots: Sequence[BotSpec]) -> str:
+    """The releases that last changed the built-ins among these bots."""
+    releases = {choose_builtin(game, bot.command).builtin.revised for bot in bots if bot.is_builtin}
+    return " and ".join(sorted(releases)) or "0.1.0"
+
+
 def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
     """Store what the run is, or hold it against what is stored. Returns the run's seed."""
     config = settings.config
@@ -133,7 +141,7 @@ def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
     for number, bot in enumerate(specs_of(plan.bots), 1):
         terms[f"the clock of bot {number}"] = bot.own_clock or None
     if not all(bot.is_program for bot in specs_of(plan.bots)):
-        terms["version of the built-ins"] = BUILTINS_VERSION
+        terms[BUILTINS_KEY] = builtins_version(rules, specs_of(plan.bots))
     terms = msgspec.json.decode(msgspec.json.encode(terms))
     for key, value in terms.items() if stored else ():
         if stored.get(key) != value:

@@ -130,3 +130,16 @@ def test_a_full_disk_stops_the_run_and_the_same_command_resumes_it():
     assert 0 < len(failed.stdout.splitlines()) == len(kept) < 4000
     subprocess.run(command, capture_output=True, check=True)
     assert (len(stored()), list(map(essence, stored()))[: len(kept)]) == (4000, kept)
+
+
+def test_a_run_is_not_resumed_across_a_release_that_changed_one_of_its_built_ins():
+    def play_as_if_begun_by_the_first_release(bot, db):
+        keywords = {"game": "catan", "turn_limit": 2, "jobs": 1, "db": db}
+        run_tournament([bot, "@R"], rounds=1, **keywords)
+        with Store(db, write=True) as store:
+            store.put_settings(**{"version of the built-ins": "0.1.0"})
+        return run_tournament([bot, "@R"], rounds=2, **keywords)
+
+    assert play_as_if_begun_by_the_first_release("@W", "same.db").matches == 4
+    with pytest.raises(UsageError, match="version of the built-ins 0.1.0, not 0.1.0 and 0.2.0"):
+        play_as_if_begun_by_the_first_release("@champion:1", "changed.db")

@@ -38,6 +38,7 @@ GAME = Game(
             "arena.bots.catan.champion.player:create",
             arguments="[BUDGET=40000][:WEIGHTS]",
             trainer="arena.learn.catan.champion_training:ChampionTrainer",
+            revised="0.2.0",
         ),
         _builtin("human", "H", "You, at the terminal"),
     ),
