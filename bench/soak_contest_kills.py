@@ -143,4 +143,5 @@ def main() -> None:
         print(f"matches, each stored once: {_check_books(folder)}; processes, none left: {processes}")
 
 
-main()
+if __name__ == "__main__":
+    main()

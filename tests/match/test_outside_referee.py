@@ -139,8 +139,8 @@ def test_a_tournament_rotates_resumes_and_holds_its_referee_to_one_version():
 
 def test_compare_and_tune_work_under_a_referee():
     noisy = "echo $((SEED % 10 + {}))"
-    assert arena.compare(noisy.format(9), "echo 10", jobs=1, referee=HIGHER_WINS).verdict == "better"
-    keywords = {"trials": 4, "games": 2, "confirm": 2, "jobs": 1, "referee": HIGHER_WINS}
+    assert arena.compare(noisy.format(9), "echo 10", jobs=1, seed=1, referee=HIGHER_WINS).verdict == "better"
+    keywords = {"trials": 12, "seed": 1, "games": 2, "confirm": 2, "jobs": 1, "referee": HIGHER_WINS}
     assert arena.tune("echo {n}", ["echo 5"], parameters={"n": "1,9"}, **keywords).best.values == {"n": "9"}
 
 

@@ -216,7 +216,14 @@ def test_a_folder_bot_takes_arguments():
     ranks = [single(f"'./my bots/a{name}' {bid}").rank for name in ("", "@HEAD") for bid in (9, 1)]
     assert ranks == [1, 2, 1, 2]
     found = arena.tune(
-        "'./my bots/a' {bid}", [Bidder(5)], parameters={"bid": "1,9"}, trials=4, games=2, confirm=2, **QUICK
+        "'./my bots/a' {bid}",
+        [Bidder(5)],
+        parameters={"bid": "1,9"},
+        trials=12,
+        games=2,
+        confirm=2,
+        seed=1,
+        **QUICK,
     )
     assert found.best.values == {"bid": "9"}
 

@@ -15,6 +15,7 @@ from time import process_time
 from typing import TypeVar
 
 from arena.errors import ArenaError
+from arena.stats.blas import one_thread
 
 T = TypeVar("T")
 
@@ -32,7 +33,8 @@ def _start_worker() -> None:
 
 def _timed(job: Callable[[range], T], numbers: range) -> tuple[T, float]:
     before = process_time()
-    return job(numbers), process_time() - before
+    with one_thread():  # as in the main process: more threads add in another order
+        return job(numbers), process_time() - before
 
 
 @contextmanager
