@@ -5,6 +5,10 @@ These commands tune them by self-play, from the values here, and write the resul
 
     python -m bench.tune_halite_champion --seats 2
     python -m bench.tune_halite_champion --seats 4
+
+The values come from a few thousand games of that method for two seats, and a few hundred for four, so the
+small differences between the columns are mostly chance. Those that the command holds were set by judgement,
+as were the last changes to `ship_yield`, `dropoff_ships`, `dropoff_turns` and three of the `sinking` values.
 """
 
 from typing import Final, final
