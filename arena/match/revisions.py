@@ -1,5 +1,6 @@
 """`./bot@REV`: a folder bot as it was at a git revision. It is checked out in the cache, and built once."""
 
+import atexit
 import fcntl
 import hashlib
 import os
@@ -7,9 +8,10 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 
-from arena.cache import CacheEntry, cannot_write, make_room
+from arena.cache import CacheEntry, cache_folder, cannot_write, make_room
 from arena.errors import UsageError
 from arena.match.bot_copies import attach_shared
 from arena.match.manifest import FILE_NAME
@@ -18,8 +20,13 @@ from arena.text import printable
 # A bot may use `../common`, so its whole repository is checked out, unless that is larger than this.
 MAX_REPOSITORY_BYTES = 256 << 20
 
-_held: dict[str, CacheEntry] = {}
-"""A revision may be played for as long as this process lives."""
+
+@cache
+def _held(_: Path, name: str) -> CacheEntry:
+    """A revision may be played for as long as this process lives."""
+    entry = CacheEntry(name)
+    atexit.register(entry.release)
+    return entry
 
 
 def built_revision(
@@ -34,7 +41,7 @@ def built_revision(
     if sum(size for _, size in files.values()) > MAX_REPOSITORY_BYTES:
         files = {path: file for path, file in files.items() if path.is_relative_to(inner)}
     key = hashlib.sha256(repr((folder, files, sorted(env.items()), confined)).encode()).hexdigest()[:24]
-    entry = CacheEntry(f"revision-{key}")
+    entry = _held(cache_folder(), f"revision-{key}")
     root, built = entry.path / top.name, entry.path / "built"
     with (entry.path / "building").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -48,7 +55,6 @@ def built_revision(
                 raise cannot_write(error) from None
             build(str(root / inner))
             built.touch()
-    _held[key] = entry
     return str(root / inner)
 
 
