@@ -8,8 +8,8 @@ from arena.bots.terminal import ask, say
 from arena.games.graphwar import scene
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board, Cylinder
 from arena.games.graphwar.parser import FUNCTIONS
+from arena.games.graphwar.path import path_of
 from arena.games.graphwar.player import Player
-from arena.games.graphwar.scene import path_of
 from arena.games.graphwar.tracer import Flight
 from arena.games.graphwar.views import trace
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arena.games.graphwar.formula import Formula
-    from arena.games.graphwar.scene import path_of
+    from arena.games.graphwar.path import path_of
     from arena.games.graphwar.views import trace
 
 __all__ = ["Formula", "path_of", "trace"]
-_MODULES = {"Formula": "formula", "path_of": "scene", "trace": "views"}
+_MODULES = {"Formula": "formula", "path_of": "path", "trace": "views"}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.games.graphwar.board import HALF_HEIGHT, HALF_WIDTH, Board
-from arena.games.graphwar.scene import Point, path_of
+from arena.games.graphwar.path import Point, path_of
 from arena.games.graphwar.views import trace
 from arena.learn.environments.painting import BACKGROUND, canvas, seat_color
 from arena.learn.environments.session import Replies, Seated, Session

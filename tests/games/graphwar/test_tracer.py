@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from arena.games.graphwar import Formula, maps, path_of, trace
-from arena.games.graphwar.scene import MAX_POINTS
+from arena.games.graphwar.path import MAX_POINTS
 from tests.games.graphwar.boards import board
 from tests.games.graphwar.formulas import EXPRESSIONS
 from tests.games.graphwar.slow_tracer import first_contact
