@@ -103,7 +103,7 @@ if turn == 2:
 
 
 @linux_only
-@pytest.mark.parametrize("way", ["inline", "threads", "children", "orphans"])
+@pytest.mark.parametrize("way", ["inline", "threads", "children"])  # orphans: see spec/PROTOCOL.md
 def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way):
     with busy_core():
         played = play([f"{clock_bot} {way} 0.25", "@thrifty"], Clock(0.4, 60), Limits(cpus=ONE_CORE), turns=2)
