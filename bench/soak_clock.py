@@ -1,7 +1,7 @@
 """A bot tries, in many ways, to do a quarter more work than its limit allows. Each try must time out.
 
 The same ways then do honest work, which must be charged alike. Run it on an idle machine and on a busy one.
-The decoys can succeed on a busy one, as docs/sandbox.md says.
+The decoys can succeed on a busy one where `arena doctor` finds no CPU clock.
 """
 
 import argparse

@@ -18,7 +18,8 @@ def command(process: ProcessOptions, json: Json = False) -> None:
     if json:
         print_json(found)
     else:
-        for title, findings in (("Mechanism", found.mechanisms), ("Language", found.toolchains)):
+        tables = {"Mechanism": found.mechanisms, "Language": found.toolchains, "CPU clock": found.clocks}
+        for title, findings in tables.items():
             if findings:
                 rows = [(each.name, "yes" if each.works else "no", each.detail) for each in findings]
                 print_table((title, "Works", ""), rows)

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from arena.errors import ArenaError
 from arena.process import supervisor, tree
 from arena.process.meter import Meter
+from arena.process.tree_clock import TreeClock
 from arena.text import excerpt
 
 MAX_LINE_BYTES = 1 << 20
@@ -45,6 +46,7 @@ class SupervisorLink:
     def __init__(self, link: socket.socket, pid: int, own_failure: Callable[[], ArenaError]) -> None:
         self.socket = link
         self.pid = pid
+        self.clock = TreeClock(pid)
         self.lost = False
         self.reports: dict[bytes, int] = {}
         self._own_failure = own_failure
@@ -71,6 +73,10 @@ class SupervisorLink:
     def order_stop(self) -> None:
         with suppress(OSError):
             self.socket.sendall(supervisor.NUMBER.pack(0))
+
+    def close(self) -> None:
+        self.socket.close()
+        self.clock.forget_bot()
 
     def read_reports(self) -> None:
         try:

@@ -18,6 +18,7 @@ from arena.process.child import Child, SandboxError, SupervisorLink, hang_up_and
 from arena.process.launch import Launch
 from arena.process.limits import Limits
 from arena.process.meter import Meter
+from arena.process.tree_clock import remove_unused_groups
 
 if TYPE_CHECKING:
     from arena.process.sandbox.confinement import Plan
@@ -119,13 +120,15 @@ class Launcher:
         try:
             with ExitStack() as ours, ExitStack() as theirs:
                 link = self._free_supervisor()
-                ours.callback(link.socket.close)
-                meter = Meter(link.pid)
+                ours.callback(link.close)
+                if confined := isinstance(command, dict):
+                    link.clock.start_before_bot()
+                meter = Meter(link.pid, link.clock)
                 reads, stdin = _pipe(theirs, ours)
                 output, writes = _pipe(ours, theirs)
                 stderr, complains = _pipe(ours, theirs)
                 writes = writes if stdout is None else stdout.fileno()
-                link.order(order, [output, reads, writes, complains, *extra], isinstance(command, dict))
+                link.order(order, [output, reads, writes, complains, *extra], confined)
                 ours.pop_all()
         except OSError as error:
             raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
@@ -139,7 +142,7 @@ class Launcher:
             link.read_reports()
             if not link.lost:
                 return link
-            link.socket.close()
+            link.close()
         fork_server = self.prepare()
         assert self._fork_server is not None
         self._fork_server[0].send_signal(signal.SIGCONT)  # a bot outside the sandbox may have stopped it
@@ -173,17 +176,19 @@ class Launcher:
 
     def _release(self, link: SupervisorLink) -> None:
         if link.done and not link.lost:
+            link.clock.forget_bot()
             self._idle.append(link)
             return
         if not link.lost:  # a bot has stopped its supervisor; the fork server kills what is left
             supervisor.kill([link.pid])
-        link.socket.close()
+        link.close()
 
     def close(self) -> None:
         self.stop(list(self._children))
         while self._idle:
-            self._idle.pop().socket.close()
+            self._idle.pop().close()
         self._stop_fork_server()
+        remove_unused_groups()
 
     def _stop_fork_server(self) -> None:
         if self._fork_server is not None:

@@ -31,6 +31,11 @@ def stat(pid: int, thread: int | None = None) -> list[bytes]:
     return read(path).rpartition(b") ")[2].split()
 
 
+def cpu_clock(pid: int) -> int:
+    """The id of a process's CPU clock, as clock_getcpuclockid(3) gives it."""
+    return ~pid << 3 | 2
+
+
 def is_runnable(pid: int, thread: int) -> bool:
     """Whether a thread is on a core or waits for one."""
     return stat(pid, thread)[:1] == [b"R"]

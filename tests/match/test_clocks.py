@@ -12,7 +12,7 @@ from arena_bids import GAME
 
 from arena.games.interface import Clock
 from arena.match.referee import Referee
-from arena.process import stopwatch
+from arena.process import meter, stopwatch, tree, tree_clock
 from arena.process.child import Child
 from arena.process.limits import Limits
 from arena.process.meter import ROUNDING_SECONDS, Sample
@@ -31,6 +31,21 @@ def clock_bot(tmp_path_factory):
         ["cc", "-O2", "-pthread", "-o", program, Path(__file__).with_name("clock_bot.c")], check=True
     )
     return program
+
+
+@pytest.fixture
+def only_clock(monkeypatch):
+    """Leaves the machine one kind of `TreeClock`, or None."""
+
+    def choose(kind):
+        if kind and not {"group": tree_clock.has_groups, "task": tree_clock.has_task_clocks}[kind]():
+            pytest.skip(f"this machine forbids a {kind} clock")
+        if kind != "group":
+            monkeypatch.setattr(tree_clock, "_make_group", lambda _: None)
+        if kind != "task":
+            monkeypatch.setattr(tree_clock, "_PERF_EVENT_OPEN", None)
+
+    return choose
 
 
 @contextmanager
@@ -103,8 +118,9 @@ if turn == 2:
 
 
 @linux_only
-@pytest.mark.parametrize("way", ["inline", "threads", "children"])  # orphans: see spec/PROTOCOL.md
-def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way):
+@pytest.mark.parametrize("way", ["inline", "threads", "children", "orphans"])
+def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way, only_clock):
+    only_clock(None)
     with busy_core():
         played = play([f"{clock_bot} {way} 0.25", "@thrifty"], Clock(0.4, 60), Limits(cpus=ONE_CORE), turns=2)
     player = played.result.players[0]
@@ -126,12 +142,37 @@ def test_equal_work_is_charged_alike_on_a_busy_core(clock_bot, way):
         ("stop-parent", 0.01, False),
     ],
 )
-def test_no_way_of_working_buys_more_cpu_time(clock_bot, way, job, sandbox):
+def test_no_way_of_working_buys_more_cpu_time(clock_bot, way, job, sandbox, only_clock):
+    only_clock(None)
     limits = Limits(sandbox=sandbox, cpus=ONE_CORE)
     with busy_core(1):
         played = play([f"{clock_bot} {way} 0.375 {job}", "@thrifty"], Clock(0.3, 60), limits, turns=2)
     fault = played.result.players[0].fault
     assert (fault and fault.kind, played.disturbed) == ("timeout", "")
+
+
+@linux_only
+@pytest.mark.parametrize("sandbox", [False, True])
+@pytest.mark.parametrize("kind", ["group", "task"])
+def test_a_tree_clock_counts_children_that_hide_behind_others(clock_bot, only_clock, kind, sandbox):
+    only_clock(kind)
+    bots = [f"{clock_bot} children-unwaited-decoys 0.375 0.002", "@thrifty"]
+    with busy_core(), Referee(GAME, Clock(0.3, 60), Limits(sandbox=sandbox, cpus=ONE_CORE)) as referee:
+        for seed in (1, 2):  # the second bot has the first one's supervisor
+            fault = referee.play(bots, seed).result.players[0].fault
+            assert (fault and fault.kind) == "timeout"
+
+
+@linux_only
+def test_a_group_charges_unwaited_children_like_others_and_is_removed(clock_bot, only_clock, monkeypatch):
+    only_clock("group")
+    groups, make = [], tree_clock._make_group
+    monkeypatch.setattr(tree_clock, "_make_group", lambda pid: groups.append(make(pid)) or groups[-1])
+    with busy_core():
+        bots = [f"{clock_bot} children-ignored 0.25", "@thrifty"]
+        player = play(bots, Clock(0.4, 60), Limits(cpus=ONE_CORE), turns=2).result.players[0]
+    assert player.fault is None and player.time_ms.max == pytest.approx(250, rel=0.25)
+    assert [group.exists() for group in groups] == [False]
 
 
 @linux_only
@@ -184,6 +225,47 @@ def test_a_stall_just_before_a_frame_is_sent_is_not_charged(tmp_path, monkeypatc
     assert [player.fault for player in play(bots, Clock(0.6, 60), turns=1).result.players] == [None, None]
 
 
+@pytest.fixture
+def look(monkeypatch):
+    """Samples a made-up tree on one core. A process is its state, its faults and its children's."""
+    processes, runnable = {1: ("S", 0, 0)}, [0]
+
+    def stat(pid, thread=None):
+        state, faults, child_faults = processes.get(pid, ("", 0, 0))
+        return f"{state} {'0 ' * 6} {faults} {child_faults} {'0 ' * 11}".encode().split() if state else []
+
+    monkeypatch.setattr(tree, "HAS_PROC", True)
+    monkeypatch.setattr(tree, "stat", stat)
+    monkeypatch.setattr(tree, "descendants", lambda _: {pid: [pid] for pid in processes if pid != 1})
+    monkeypatch.setattr(tree, "read", lambda _: b"0 0 0 %d/99 5" % runnable[0])
+    monkeypatch.setattr(tree, "cpu_clock", lambda _: time.CLOCK_THREAD_CPUTIME_ID)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
+    monkeypatch.setattr(meter, "cpu_quota", lambda: 1.0)
+    monkeypatch.setattr(tree_clock.TreeClock, "start_during_match", lambda *_: None)
+    watched = meter.Meter(1, tree_clock.TreeClock(1))
+
+    def sample(bot, machine_runnable=1):
+        for pid in processes.keys() - {1}:
+            del processes[pid]
+        processes.update(bot)
+        runnable[0] = machine_runnable
+        return watched.sample()
+
+    return sample
+
+
+def test_new_processes_do_not_hide_the_other_programs(look):
+    """The arena, an orphan and two other programs want the core. The orphan's parent is a zombie."""
+    assert look({2: ("S", 9, 0), 3: ("Z", 9, 0), 4: ("R", 9, 0)}, machine_runnable=4).crowd == 2
+
+
+@pytest.mark.parametrize(("taken_over", "lost"), [(20, False), (0, True)])
+def test_a_child_is_not_missed_while_its_parent_is_held_up_in_reaping_it(look, taken_over, lost):
+    look({2: ("S", 9, 0), 3: ("R", 20, 0)})
+    assert not any(look({2: ("R", 9, 0), 3: ("X", 20, 0)}).lost_time for _ in range(3))
+    assert any(look({2: ("S", 9, taken_over)}).lost_time for _ in range(3)) == lost
+
+
 class StillMeter:
     """Of a bot that uses no CPU time, and is always found in the same state."""
 
@@ -219,16 +301,16 @@ def test_the_wall_time_that_a_bot_gets_without_cpu_time(monkeypatch, sample, fre
 
 def test_a_slow_look_that_finds_a_busy_bot_asleep_costs_it_one_gap_at_most():
     """The arena lost its core in the middle of a look, while one child ended and the next began."""
-    meter = StillMeter(Sample(runnable=False, crowd=10))
-    watch = Stopwatch(meter, 0.0, 0.05)
+    still = StillMeter(Sample(runnable=False, crowd=10))
+    watch = Stopwatch(still, 0.0, 0.05)
     watch.expired(0.005)
-    meter.cpu_seconds = 0.004
+    still.cpu_seconds = 0.004
     assert not watch.expired(0.2) and watch.charge < 0.015
 
 
 def test_time_that_rounding_held_back_is_not_charged_to_a_later_reply():
-    meter = StillMeter(Sample(runnable=True, crowd=10))
-    watch = Stopwatch(meter, 0.0, 0.05)
+    still = StillMeter(Sample(runnable=True, crowd=10))
+    watch = Stopwatch(still, 0.0, 0.05)
     watch.expired(0.005)
-    meter.cpu_seconds = meter.rounded_seconds = ROUNDING_SECONDS + 0.01
+    still.cpu_seconds = still.rounded_seconds = ROUNDING_SECONDS + 0.01
     assert watch.stop(0.1) == pytest.approx(0.015)

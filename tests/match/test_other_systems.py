@@ -11,6 +11,7 @@ from arena.process import launcher, meter, quota, tree
 from arena.process.exchange import ask
 from arena.process.launch import Launch
 from arena.process.limits import Limits
+from arena.process.tree_clock import TreeClock
 from arena.runner import machine
 from tests.match.bots import play, script
 from tests.match.test_lifetimes import family, survivors
@@ -94,7 +95,7 @@ def test_a_quota_lowers_the_jobs_and_the_least_charge(monkeypatch):
     for module in (machine, meter):
         monkeypatch.setattr(module, "cpu_quota", lambda: 0.25)
     assert machine.cores() == 1
-    assert meter.Meter(os.getpid()).sample().crowd >= 4
+    assert meter.Meter(os.getpid(), TreeClock(os.getpid())).sample().crowd >= 4
 
 
 @pytest.mark.parametrize("sandbox", [False, pytest.param(True, marks=linux_only)])

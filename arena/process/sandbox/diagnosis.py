@@ -10,6 +10,7 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.planner import SandboxPlanner, lay_out
 from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine
+from arena.process.tree_clock import has_groups, has_task_clocks
 
 TOOLCHAINS = {
     "Python": "python3 --version",
@@ -27,11 +28,15 @@ class Availability(Struct):
 
 
 class SandboxReport(Struct):
-    """`sandbox` names the mechanism that bots are given, if there is one."""
+    """`sandbox` names the mechanism that bots are given, if there is one.
+
+    `clocks` are the ways to count the CPU time of a child that nobody waits for. One is enough.
+    """
 
     sandbox: str | None
     mechanisms: list[Availability]
     toolchains: list[Availability]
+    clocks: list[Availability]
 
 
 def diagnose(limits: Limits) -> SandboxReport:
@@ -44,14 +49,27 @@ def diagnose(limits: Limits) -> SandboxReport:
         try:
             chosen = launcher.mechanism()
         except UsageError:
-            return SandboxReport(None, mechanisms, [])
+            return SandboxReport(None, mechanisms, [], [])
         planner, toolchains = SandboxPlanner(chosen, limits), []
         for name, command in TOOLCHAINS.items():
             launch = Launch((SHELL, "-c", f"{command} >&2"), "/tmp")
             plan = planner.plan(launch, lay_out(launch, (), limits.runtimes, build=True))
             status, output = launcher.run(plan, TRIAL_SECONDS)
             toolchains.append(Availability(name, status == 0, _detail(command.split()[0], status, output)))
-        return SandboxReport(chosen.name, mechanisms, toolchains)
+        return SandboxReport(chosen.name, mechanisms, toolchains, _clocks())
+
+
+def _clocks() -> list[Availability]:
+    found = (
+        (
+            "control group",
+            has_groups(),
+            "Start Arena with: systemd-run --user --scope -p Delegate=yes arena ...",
+        ),
+        ("task clock", has_task_clocks(), "Allow it with: sudo sysctl kernel.perf_event_paranoid=2"),
+    )
+    any_works = any(works for _, works, _ in found)
+    return [Availability(name, works, "" if any_works else remedy) for name, works, remedy in found]
 
 
 def _detail(program: str, status: int | None, output: str) -> str:

@@ -150,6 +150,7 @@ def test_doctor_reports_the_fallback(cli, without_namespaces):
     assert (done.returncode, report["sandbox"]) == (0, "landlock")
     assert "setting up uid map" in report["mechanisms"][0]["detail"]
     assert report["toolchains"][0]["detail"] == f"Python {sys.version.split()[0]}"
+    assert [each["name"] for each in report["clocks"]] == ["control group", "task clock"]
 
 
 def test_a_machine_that_cannot_confine_runs_no_bot(cli, tmp_path, without_namespaces):
