@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.dataset import RowOptions, export_rows
+from arena.cli.output import complain
 from arena.errors import ArenaError, UsageError
 from arena.files import write_atomic, write_new
 from arena.games import interface
@@ -34,15 +35,20 @@ def verify(records: RecordPaths, game: GameFile = None) -> None:
     """
     if game:
         open_game(game)
-    differ = False
+    status = 0
     for path in records:
-        record = load(path)
-        difference = find_difference(record)
-        differ = differ or difference is not None
+        try:
+            record = load(path)
+            difference = find_difference(record)
+        except ArenaError as error:  # one bad file must not hide the verdicts on the rest
+            complain(str(error) if str(path) in str(error) else f"{path}: {error}")
+            status = max(status, error.exit_status)
+            continue
+        status = max(status, int(difference is not None))
         verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
         verdict += "" if is_finished(record) else " of an unfinished match"
         typer.echo(printable(f"{path}: {verdict}"))
-    raise typer.Exit(int(differ))
+    raise typer.Exit(status)
 
 
 def _exporter(record: Record, name: str) -> Callable[[Record], bytes]:

@@ -13,7 +13,7 @@ from arena.text import printable
 
 def command(
     folder: Annotated[
-        Path, Argument(metavar="PATH", help="A folder with a bot.toml, a zip or a source file.")
+        Path, Argument(metavar="PATH", help="A folder with a bot.toml, FOLDER@REV, a zip or a source file.")
     ],
     server: Annotated[str, Option(metavar="URL", envvar="ARENA_SERVER", help="The contest's address.")],
     token: Annotated[

@@ -17,7 +17,8 @@ from arena.contest.models import BotName, BuildReport, ErrorBody, Identity, Vers
 from arena.errors import ArenaError, UsageError
 from arena.files import read_bytes
 from arena.match.bots import BotSpec
-from arena.match.manifest import FILE_NAME, read_manifest
+from arena.match.manifest import FILE_NAME, find_bot_folder, read_manifest
+from arena.match.revisions import unbuilt_revision
 from arena.store.bot_files import footprint, sendable_files
 from arena.text import excerpt
 
@@ -73,6 +74,9 @@ class Client:
 
     def upload(self, path: Path, name: str | None = None) -> Version:
         """Upload a bot's folder, or one file. Without a name, it takes its bot.toml's, or else the path's."""
+        if (source := find_bot_folder(str(path), ".")) and source.revision:
+            with unbuilt_revision(Path(source.path), source.revision) as folder:
+                return self.upload(folder, name)
         path = path.resolve()
         if path.is_file():
             name, query = name or path.stem, f"?{urlencode({'filename': path.name}, errors='replace')}"

@@ -38,6 +38,7 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.contents import is_common_ground
 from arena.process.sandbox.runtimes import find_runtimes, is_within
+from arena.process.tree_clock import GROUP_REMEDY, has_groups
 from arena.runner import machine
 from arena.runner.cluster import Cluster
 from arena.runner.executor import Executor
@@ -127,6 +128,8 @@ def serve(
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
         _tune_process()
         url, app = server.url_of(listener), application(service, _host_names(hosting))
+        if not (hosting.cluster or has_groups()):
+            remarks.append(f"Here a bot could hide CPU time while the machine is busy. {GROUP_REMEDY}")
         remarks.append(f"Sign in at {url}organiser with the token in {shared.folder / people.TOKEN_FILE}")
         trio.run(_run, service, scheduler, app, listener, lambda: on_ready(url, remarks))
 

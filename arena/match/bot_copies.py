@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,11 @@ def is_shared(path: Path) -> bool:
 def is_scratch(path: Path) -> bool:
     """Whether it is a folder that a tool can make again, such as Cargo's `target`."""
     return path.name == "__pycache__" or os.path.isfile(path / "CACHEDIR.TAG")
+
+
+def is_versioned(path: Path, left_out: Collection[Path]) -> bool:
+    """Whether an entry of a bot's folder belongs to one version of it."""
+    return path not in left_out and not (is_shared(path) or is_scratch(path))
 
 
 def attach_shared(original: Path, copy: Path, *, confined: bool) -> list[Path]:

@@ -7,7 +7,8 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -33,13 +34,7 @@ def built_revision(
     folder: Path, revision: str, build: Callable[[str], object], env: Mapping[str, str], confined: bool
 ) -> str:
     """The path of the folder at that revision. `build` is called with it, unless it has been built before."""
-    top, commit = _find_commit(folder, revision)
-    inner = folder.resolve().relative_to(top)
-    files = _files(top, commit)
-    if inner / FILE_NAME not in files:
-        raise UsageError(f"{folder} has no {FILE_NAME} at {revision}: commit it first")
-    if sum(size for _, size in files.values()) > MAX_REPOSITORY_BYTES:
-        files = {path: file for path, file in files.items() if path.is_relative_to(inner)}
+    top, commit, inner, files = _contents(folder, revision)
     key = hashlib.sha256(repr((folder, files, sorted(env.items()), confined)).encode()).hexdigest()[:24]
     entry = _held(cache_folder(), f"revision-{key}")
     root, built = entry.path / top.name, entry.path / "built"
@@ -56,6 +51,28 @@ def built_revision(
             build(str(root / inner))
             built.touch()
     return str(root / inner)
+
+
+@contextmanager
+def unbuilt_revision(folder: Path, revision: str) -> Iterator[Path]:
+    """A temporary copy of the folder at that revision, under the folder's own name."""
+    top, commit, inner, files = _contents(folder, revision)
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch).resolve() / top.name
+        _check_out(top, commit, {path: files[path] for path in files if path.is_relative_to(inner)}, root)
+        yield root / inner
+
+
+def _contents(folder: Path, revision: str) -> tuple[Path, str, Path, dict[Path, tuple[str, int]]]:
+    """The repository's top, the commit, the folder's path from that top, and the files to check out."""
+    top, commit = _find_commit(folder, revision)
+    inner = folder.resolve().relative_to(top)
+    files = _files(top, commit)
+    if inner / FILE_NAME not in files:
+        raise UsageError(f"{folder} has no {FILE_NAME} at {revision}: commit it first")
+    if sum(size for _, size in files.values()) > MAX_REPOSITORY_BYTES:
+        files = {path: file for path, file in files.items() if path.is_relative_to(inner)}
+    return top, commit, inner, files
 
 
 def _find_commit(folder: Path, revision: str) -> tuple[Path, str]:

@@ -20,6 +20,7 @@ from pathlib import Path
 
 from arena.process import tree
 
+GROUP_REMEDY = "Start Arena with: systemd-run --user --scope -p Delegate=yes arena ..."
 _MOUNTS = ("/sys/fs/cgroup", "/sys/fs/cgroup/unified")  # of version 2, alone or beside version 1
 _GROUP_PREFIX = "arena-supervisor-"
 # A process that is moved late may fork meanwhile, and so may that child.

@@ -10,6 +10,7 @@ import shutil
 import tarfile
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from arena.match.bot_copies import (
     attach_shared,
     is_environment,
     is_scratch,
-    is_shared,
+    is_versioned,
     link_neighbours,
 )
 from arena.store.bot_files import Footprint, file_digest, files_in, stamp
@@ -56,10 +57,7 @@ class FrozenCopies:
         """Copy a folder bot that has been built, and return the copy's digest."""
         home, files, size = bot.cwd, set[Path](), 0
         named = [path for path in bot.programs + bot.declared if _travels(path, home, confined)]
-
-        def wanted(path: Path) -> bool:
-            return path not in left_out and not (is_shared(path) or is_scratch(path))
-
+        wanted = partial(is_versioned, left_out=left_out)
         for path in chain(named, files_in(home, wanted, follow_links=not confined)):
             with suppress(FileNotFoundError):
                 size += 0 if path in files else path.stat().st_size

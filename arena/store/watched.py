@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Collection
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from arena.match.bot_copies import is_scratch, is_shared
+from arena.match.bot_copies import is_versioned
 from arena.process.sandbox.contents import is_common_ground
 from arena.store.bot_files import Footprint, file_digest, files_in
 
@@ -50,10 +51,7 @@ class WatchedFiles:
 
 def _nearby(bot: Footprint, folder: Path, left_out: Collection[Path]) -> list[Path]:
     """The files in a folder, and in those of its subfolders that the bot mentions."""
-
-    def wanted(path: Path) -> bool:
-        return path not in left_out and not (is_shared(path) or is_scratch(path))
-
+    wanted = partial(is_versioned, left_out=left_out)
     files = list(islice(files_in(folder, Path.is_file, follow_links=True), MAX_FILES))
     if is_common_ground(str(folder)):  # little in a home folder or in /tmp has to do with this bot
         files = _mentioned(files, bot.command, bot.programs)

@@ -118,6 +118,9 @@ def test_verify_and_export(cli, record, tmp_path):
     (tmp_path / "match.json").write_text(json.dumps(exported))
     done = cli("verify", "match.json")
     assert done.returncode == 1 and "players[0].score" in done.stdout
+    (tmp_path / "cut.arena").write_bytes(record.read_bytes()[:50])
+    done = cli("verify", "cut.arena", record)
+    assert (done.returncode, done.stderr.count("cut.arena"), done.stdout.count("verified")) == (2, 1, 1)
     assert cli("export", record, "--format", "hlt").stdout.strip() == str(record.with_suffix(".hlt"))
     assert cli("export", record, "--output", record, "--format", "json").returncode == 2
     assert "json, html" in cli("export", record, "--format", "gif").stderr

@@ -94,5 +94,11 @@ def test_tune_prints_the_best_command(cli, tmp_path):
     assert "Best: sh buyer.sh g\nConfirmed in 2 matches on fresh seeds" in done.stdout
 
 
+def test_tune_says_when_its_best_still_loses(cli):
+    sizes = ["--trials", 2, "--games", 2, "--confirm", 20, "--width", 8, "--height", 8, "--turn-limit", 30]
+    done = cli("tune", "@{bot}", "@idle", "--param", "bot=random,miner", *sizes, "--seed", 1)
+    assert "weaker than its opponents" in done.stdout
+
+
 def test_a_bad_option_set_names_its_flag(cli):
     assert "--cycle takes KEY=VALUE" in cli("tournament", "@idle", "@random", "--cycle", "width").stderr

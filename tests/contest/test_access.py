@@ -3,6 +3,7 @@
 import http.client
 import re
 import stat
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -222,6 +223,16 @@ def test_submit_uploads_a_folder_without_its_secrets(daemon, cli, tmp_path):
     assert "typo.py was not found" in cli("submit", "typo.py", *flags[2:], token).stderr
     done = cli(*flags, token, "--name", "mine")
     assert done.returncode == 1 and "$ ls -A\nbot.toml\nIt failed in a trial match" in done.stdout
+
+
+def test_submit_takes_a_git_revision(daemon, cli, tmp_path):
+    (tmp_path / "older").mkdir()
+    (tmp_path / "older/bot.toml").write_text("build = 'echo committed'\nrun = 'true'")
+    git = "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first"
+    subprocess.run(git, shell=True, cwd=tmp_path / "older", check=True)
+    (tmp_path / "older/bot.toml").write_text("build = 'echo edited'\nrun = 'true'")
+    done = cli("submit", "older@HEAD", "--server", daemon.url, "--token", daemon.enrol("Git").token)
+    assert "$ echo committed" in done.stdout and "/bots/older" in done.stdout
 
 
 def test_each_client_has_its_own_rate(serve):

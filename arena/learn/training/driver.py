@@ -69,7 +69,7 @@ def train(bots: Mapping[str, type[Trainer]], request: Training) -> Iterator[dict
         stop = stack.enter_context(signals_held())
         trainers = [_open(request, bot, kind, settings[bot]) for bot, kind in bots.items()]
         workers = stack.enter_context(worker_pool(min(request.jobs, *(t.most_jobs for t in trainers))))
-        stack.enter_context(threadpool_limits(1))
+        stack.enter_context(threadpool_limits(1))  # PyTorch's OpenMP threads as well as BLAS's
         while request.forever and not stop:
             for trainer in trainers:
                 _advance(trainer, trainer.iteration + ROUND, request, workers, stop)

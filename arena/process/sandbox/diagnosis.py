@@ -10,7 +10,7 @@ from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.planner import SandboxPlanner, lay_out
 from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine
-from arena.process.tree_clock import has_groups, has_task_clocks
+from arena.process.tree_clock import GROUP_REMEDY, has_groups, has_task_clocks
 
 TOOLCHAINS = {
     "Python": "python3 --version",
@@ -61,11 +61,7 @@ def diagnose(limits: Limits) -> SandboxReport:
 
 def _clocks() -> list[Availability]:
     found = (
-        (
-            "control group",
-            has_groups(),
-            "Start Arena with: systemd-run --user --scope -p Delegate=yes arena ...",
-        ),
+        ("control group", has_groups(), GROUP_REMEDY),
         ("task clock", has_task_clocks(), "Allow it with: sudo sysctl kernel.perf_event_paranoid=2"),
     )
     any_works = any(works for _, works, _ in found)

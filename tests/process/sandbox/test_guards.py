@@ -61,7 +61,7 @@ attempts = {
     "change its limits": lambda: resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0)),
     "slow it down": renice,
     "take a session's share of the CPU": new_session,
-    "hold memory in a memfd": lambda: os.memfd_create("hoard"),
+    "hold memory in a memfd": lambda: call("memfd_create", b"hoard", 0),
     "hold memory in a shared map": lambda: mmap.mmap(-1, 4096),
 }
 managed = []

@@ -2,10 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-
-from threadpoolctl import ThreadpoolController
 
 from arena.bots.catan.champion.evaluator import Evaluator
 from arena.bots.catan.champion.lockstep import before_the_roll
@@ -19,11 +16,10 @@ from arena.games.catan.engine.rules import BY_CHANCE, apply
 from arena.games.catan.engine.state import ANSWERING, CONFIRMING, ROLLING, State
 from arena.games.catan.library.game import View
 from arena.games.catan.library.player import Strategy
+from arena.stats.blas import one_thread
 
 BUDGET = 40_000
 MOST_BUDGET = 1_000_000
-
-_thread_pools = cache(ThreadpoolController)
 
 
 class Champion(Strategy):
@@ -47,7 +43,7 @@ class Champion(Strategy):
 
     def pick(self, view: View) -> int:
         # BLAS threads gain nothing on batches this small, and would spin on the other bots' cores.
-        with _thread_pools().limit(limits=1):
+        with one_thread():
             return self._pick(view, view.deal(), TurnPlanner(Evaluator(self._network)))
 
     def _pick(self, view: View, world: State, planner: TurnPlanner) -> int:
