@@ -35,19 +35,26 @@ def verify(records: RecordPaths, game: GameFile = None) -> None:
     """
     if game:
         open_game(game)
+    _for_each(records, _print_verdict)
+
+
+def _print_verdict(path: Path, record: Record) -> int:
+    difference = find_difference(record)
+    verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
+    verdict += "" if is_finished(record) else " of an unfinished match"
+    typer.echo(printable(f"{path}: {verdict}"))
+    return int(difference is not None)
+
+
+def _for_each(paths: list[Path], job: Callable[[Path, Record], int]) -> None:
+    """Do a job with each record, and exit with the worst status. One bad file does not stop the rest."""
     status = 0
-    for path in records:
+    for path in paths:
         try:
-            record = load(path)
-            difference = find_difference(record)
-        except ArenaError as error:  # one bad file must not hide the verdicts on the rest
-            complain(str(error) if str(path) in str(error) else f"{path}: {error}")
-            status = max(status, error.exit_status)
-            continue
-        status = max(status, int(difference is not None))
-        verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
-        verdict += "" if is_finished(record) else " of an unfinished match"
-        typer.echo(printable(f"{path}: {verdict}"))
+            status = max(status, job(path, load(path)))
+        except UsageError as error:
+            complain(str(error) if len(paths) == 1 or str(path) in str(error) else f"{path}: {error}")
+            status = error.exit_status
     raise typer.Exit(status)
 
 
@@ -99,13 +106,16 @@ def export(
         chosen = rows.output_format or (name if name in _DATASET_FORMATS else None)
         return export_rows(records, output, rows.replace(output_format=chosen))
     folder = output if output and (output.is_dir() or len(records) > 1) and str(output) != "-" else None
-    for path in records:
-        record = load(path)
+
+    def convert(path: Path, record: Record) -> int:
         data = _exporter(record, name)(record)
         if str(output) == "-":
             sys.stdout.buffer.write(data)
         else:
             typer.echo(printable(str(_write(data, path, name, folder, output))))
+        return 0
+
+    _for_each(records, convert)
 
 
 def _write(data: bytes, source: Path, suffix: str, folder: Path | None, output: Path | None) -> Path:

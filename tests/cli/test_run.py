@@ -121,6 +121,8 @@ def test_verify_and_export(cli, record, tmp_path):
     (tmp_path / "cut.arena").write_bytes(record.read_bytes()[:50])
     done = cli("verify", "cut.arena", record)
     assert (done.returncode, done.stderr.count("cut.arena"), done.stdout.count("verified")) == (2, 1, 1)
+    done = cli("export", "cut.arena", record, "--output", "-")
+    assert (done.returncode, json.loads(done.stdout)["format"]) == (2, "arena-record")
     assert cli("export", record, "--format", "hlt").stdout.strip() == str(record.with_suffix(".hlt"))
     assert cli("export", record, "--output", record, "--format", "json").returncode == 2
     assert "json, html" in cli("export", record, "--format", "gif").stderr
