@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from functools import partial
 from random import Random
 from typing import Annotated, Any, get_args, get_origin
@@ -66,6 +66,9 @@ def small_game(
         "turn_limit": ("turn_limit", limit, turn_limit),
         "random_opening": ("random_opening", opening, 0),
     }
+    # An author's own player takes the place of a built-in of the same name.
+    players = {each.name: each for each in (RANDOM, *([] if rules.hidden else [MCTS]), *builtins)}
+    players.setdefault(HUMAN.name, HUMAN)
     short = {} if "turn_limit" in own else {"turn_limit": _PROBE_TURNS}
     return Game(
         name=rules.name,
@@ -82,7 +85,7 @@ def small_game(
         start=partial(SmallMatch, rules),
         chance=chance,
         origin=origin,
-        builtins=(RANDOM, *([] if rules.hidden else [MCTS]), *builtins, HUMAN),
+        builtins=tuple(players.values()),
         probes=tuple(
             Probe(f"seat {seat} of {size}", size, seat, short, seed=1 + seat)
             for size in sorted({*usual_seats} or {seats[0], seats[-1]})
@@ -106,6 +109,7 @@ def describe(kind: type[State], name: str, origin: Callable[[], Game], rules_ver
         raise UsageError(f"{kind.__name__} is not a subclass of arena.State")
     if missing := sorted(kind.__abstractmethods__):
         raise UsageError(f"{kind.__name__} lacks {', '.join(f'{method}()' for method in missing)}")
+    _check_methods(kind)
     parameters = inspect.signature(kind, eval_str=True).parameters
     given = [each for each in ("seats", "rng") if each in parameters]
     options = [_option(kind, parameter) for each, parameter in parameters.items() if each not in given]
@@ -122,7 +126,7 @@ def describe(kind: type[State], name: str, origin: Callable[[], Game], rules_ver
     return small_game(
         Rules(name, new_state, hidden, kind.apply.__code__.co_filename),
         summary=_summary(kind, "A small game"),
-        rules_version=kind.rules_version or rules_version,
+        rules_version=_rules_version(kind) or rules_version,
         seats=_seats(kind),
         options=options,
         chance="rng" in given,
@@ -134,6 +138,23 @@ def describe(kind: type[State], name: str, origin: Callable[[], Game], rules_ver
     )
 
 
+def _check_methods(kind: type[State]) -> None:
+    """Each must take what Arena passes. Python's own complaint would not say what that is."""
+    for name in _METHODS:
+        member, wanted = (
+            inspect.getattr_static(kind, name),
+            [*inspect.signature(vars(State)[name]).parameters],
+        )
+        form = f"def {name}({', '.join(wanted)})"
+        if isinstance(member, property):
+            raise UsageError(f"{kind.__name__}.{name} must be a method, not a property: `{form}`")
+        if inspect.isfunction(member):
+            try:
+                inspect.signature(member).bind(*wanted)
+            except TypeError:
+                raise UsageError(f"Arena calls {kind.__name__}.{name}, so it must be `{form}`") from None
+
+
 def _check_attributes(state: State) -> None:
     """`self.board = [...]` is the natural thing to write, and would replace a method."""
     for name in _METHODS:
@@ -141,12 +162,22 @@ def _check_attributes(state: State) -> None:
             raise ValueError(f"self.{name} takes the place of the method {name}(): give it another name")
     if not (state.hidden is None or isinstance(state.hidden, bool)):
         raise ValueError("self.hidden says whether the game hides anything: give your own another name")
+    # The order of a set, and so the number of each move, would differ from one process to the next.
+    if isinstance(state.all_moves, set | frozenset) or not isinstance(state.all_moves, Sized):
+        raise ValueError(f"all_moves must be a list or a range, not a {type(state.all_moves).__name__}")
     if (type(state).observation is not State.observation) != (len(state.all_moves) > 0):
         raise ValueError("to be learned, a game needs all_moves and observation(), both")
 
 
 def _summary(kind: type, otherwise: str) -> str:
     return (kind.__doc__ or otherwise).strip().partition("\n")[0].rstrip(".")
+
+
+def _rules_version(kind: type[State]) -> int | None:
+    version = kind.rules_version
+    if version is not None and not (type(version) is int and 1 <= version < 2**63):
+        raise UsageError(f"{kind.__name__}.rules_version must be a whole number from 1, not {version!r}")
+    return version
 
 
 def _seats(kind: type[State]) -> range:
@@ -161,13 +192,23 @@ def _seats(kind: type[State]) -> range:
 def _option(kind: type[State], parameter: inspect.Parameter) -> Option:
     """Its type is the annotation, or else the default's. `Annotated[int, "text"]` describes it."""
     name, annotation, default = parameter.name, parameter.annotation, parameter.default
+    subject = f"the parameter {name!r} of {kind.__name__}.__init__"
     if default is parameter.empty:
         raise UsageError(
-            f"the parameter {name!r} of {kind.__name__}.__init__ needs a default, to be an option. "
-            "Only seats and rng are given without one"
+            f"{subject} needs a default, to be an option. Only seats and rng are given without one"
         )
+    if isinstance(default, list | dict | set):
+        raise UsageError(f"{subject} has a default that all games would share and could change: use a tuple")
     if annotation is parameter.empty:
         annotation = Any if default is None else type(default)
+    try:  # as it goes into a record, and is read from one
+        msgspec.convert(msgspec.json.decode(msgspec.json.encode(default)), annotation, strict=False)
+    except TypeError:
+        raise UsageError(
+            f"{subject} is an option, so give it a default such as a number or a string"
+        ) from None
+    except msgspec.ValidationError as error:
+        raise UsageError(f"the default of {subject} does not fit its annotation: {error}") from None
     base, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
     metas = [Meta(description=note) if isinstance(note, str) else note for note in notes]
     if not any(isinstance(meta, Meta) and meta.description for meta in metas):

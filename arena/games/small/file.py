@@ -20,6 +20,7 @@ from arena.user_code import defined_classes, run_source
 from arena_protocol.small import View
 
 _TRIAL_STEPS = 40
+_TRIAL_SEEDS = 100
 
 
 def game_in(path: str, source: str, origin: Callable[[], Game]) -> Game:
@@ -73,9 +74,16 @@ class _Cycling(Player):
 def require_repeatable(game: Game) -> None:
     """Play the start of one game twice. Rules that differ from run to run would spoil every record."""
 
+    seats, start = game.seats[0], game.starter()
+    # Chance may end a game at the deal, but not on every seed.
+    if not any(start(Setup(seats, seed, game.options())).to_move() for seed in range(_TRIAL_SEEDS)):
+        raise UsageError(
+            f"{game.name} is over before it begins: to_move() gives no seat. Is a `return` missing?"
+        )
+
     def trial() -> object:
-        player, seats = _Cycling(), game.seats[0]
-        match = game.starter()(Setup(seats, 0, game.options(), players=dict.fromkeys(range(seats), player)))
+        player = _Cycling()
+        match = start(Setup(seats, 0, game.options(), players=dict.fromkeys(range(seats), player)))
         for _ in range(_TRIAL_STEPS):
             if match.to_move():
                 match.advance({seat: match.choose(seat) for seat in match.to_move()})

@@ -8,7 +8,7 @@ private  by seat: {"text": what only it sees, "moves": its legal moves while it 
          moves in a game that hides them, "again": whether it is asked twice running in such a game}
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
 from math import inf, isfinite
 from operator import index
@@ -76,15 +76,23 @@ def seats_to_move(state: State) -> tuple[list[int], bool]:
         return [], False
     if type(asked) is int:
         return [asked], False
-    if hasattr(asked, "__iter__"):
-        return sorted({*map(index, asked)}), True
-    return [index(asked)], False
+    together = hasattr(asked, "__iter__")
+    seats = [*asked] if together else [asked]
+    try:
+        return sorted({*map(index, seats)}), together
+    except TypeError:
+        raise _wrong_result("to_move", "a seat's number, a list of them, or None", asked) from None
 
 
 def moves_of(state: State, seat: int) -> list[Any]:
     moves = state.legal_moves(seat)
-    # The order of a set differs from one process to the next.
-    return sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else list(moves)
+    try:
+        # The order of a set differs from one process to the next.
+        return sorted(moves, key=repr) if isinstance(moves, (set, frozenset)) else list(moves)
+    except TypeError:
+        if isinstance(moves, Iterable):  # a generator, which raised it itself
+            raise
+        raise _wrong_result("legal_moves", "a list of moves", moves) from None
 
 
 def scores_of(state: State) -> list[int | float]:
@@ -93,7 +101,16 @@ def scores_of(state: State) -> list[int | float]:
         if scores.keys() != {*range(len(scores))}:
             raise ValueError(f"scores() gave a dict whose keys are not the seats: {[*scores]}")
         scores = [scores[seat] for seat in range(len(scores))]
-    return [*map(_plain_number, scores)]
+    listed = [*scores] if isinstance(scores, Iterable) else scores
+    try:
+        return [*map(_plain_number, listed)]
+    except (TypeError, ValueError):
+        raise _wrong_result("scores", "a number for each seat, also before the end", listed) from None
+
+
+def _wrong_result(method: str, wanted: str, result: object) -> TypeError:
+    hint = ". Is a `return` missing?" if result is None else ""
+    return TypeError(f"{method}() must return {wanted}, not {result!r:.80}{hint}")
 
 
 def find_move(moves: Collection[str], text: str) -> str | None:
@@ -189,7 +206,12 @@ class SmallMatch:
                 f"seat {seat} is to move, and has {len(moves)} legal moves; it needs 1 to {MAX_MOVES}. "
                 "Give it a move such as 'pass', or end the game with None from to_move()"
             )
-        legal = {" ".join(spell(seat, move).split()): move for move in moves}
+        try:
+            legal = {" ".join(spell(seat, move).split()): move for move in moves}
+        except AttributeError:
+            for move in moves:
+                self._text("move_text", spell(seat, move))
+            raise
         if len(legal) < len(moves) or "" in legal:
             legal = _told_apart([(" ".join(spell(seat, move).split()), move) for move in moves])
         return legal
@@ -212,7 +234,9 @@ class SmallMatch:
                 self._told[seat] = len(self._history) - len(moves)
             self._history.append((seat, text))
             moves[seat] = legal[text]
-        self.state.apply(moves if self._together else moves[seat])
+        result = self.state.apply(moves if self._together else moves[seat])  # type: ignore[func-returns-value]
+        if result is not None and result is not self.state and isinstance(result, State):
+            raise self._broken("apply() returned a new state. It must change `self` instead")
         self._moves_made += 1
         self._turns += not self._again
         self._read_position()
@@ -275,14 +299,13 @@ class SmallMatch:
     def numbers(self, seat: int) -> list[float]:
         """The seat's observation, flattened."""
         values = self.state.observation(seat)
-        if isinstance(values, dict):
-            raise self._broken("observation() must return a list or an array of numbers, not a dict")
-        try:
-            return [*map(float, values)]
-        except TypeError:  # rows of numbers
-            import numpy as np
-
-            return cast(list[float], np.asarray(values, float).ravel().tolist())
+        if not isinstance(values, dict):
+            try:
+                return [*map(float, values)]
+            except (TypeError, ValueError):
+                if (flat := _flattened(values)) is not None:
+                    return flat
+        raise _wrong_result("observation", "a list of numbers, or rows of one length", values)
 
     @_blames_the_game
     def numbered_moves(self, seat: int) -> dict[int, str]:
@@ -292,16 +315,24 @@ class SmallMatch:
     def _actions(self, seat: int) -> list[int]:
         try:
             return [*map(self._number_of, self._legal[seat].values())]
-        except (KeyError, ValueError) as error:
-            raise self._broken(f"a legal move is not in all_moves: {error}") from None
+        except ValueError:
+            known = [*self.state.all_moves]
+            move = next(move for move in self._legal[seat].values() if move not in known)
+            raise self._broken(f"the legal move {move!r:.80} is not in all_moves") from None
 
     @cached_property
     def _number_of(self) -> Callable[[Any], int]:
         moves = self.state.all_moves
         if isinstance(moves, range):
             return moves.index
-        numbers = {repr(move): number for number, move in enumerate(moves)}
-        return lambda move: numbers[repr(move)]
+        listed = [*moves]
+        numbers = {repr(move): number for number, move in enumerate(listed)}
+
+        def number_of(move: Any) -> int:
+            number = numbers.get(repr(move))
+            return listed.index(move) if number is None else number  # np.int64(3) is 3, but reads otherwise
+
+        return number_of
 
     def choose(self, seat: int) -> bytes:
         player = self._setup.players[seat]
@@ -312,7 +343,10 @@ class SmallMatch:
     @_blames_the_game
     def _searched(self, player: Searcher, seat: int) -> str:
         chosen = player.search(self.state, self._rng, seat)
-        return next(text for text, move in self._legal[seat].items() if move == chosen)
+        for text, move in self._legal[seat].items():
+            if move == chosen:
+                return text
+        raise self._broken("@mcts needs moves that compare equal by value, such as tuples or dataclasses")
 
     def read(self, seat: int, reply: bytes) -> str | None:
         return find_move(self._legal[seat], reply.decode(errors="replace"))
@@ -432,6 +466,18 @@ def _told_apart(moves: list[tuple[str, Any]]) -> dict[str, Any]:
             spelled = f"{text} #{counts[text]}".strip()
         legal[spelled] = move
     return legal
+
+
+def _flattened(rows: Any) -> list[float] | None:
+    """Rows of numbers as one list; None for anything else."""
+    import numpy as np
+
+    try:
+        array = np.asarray(rows)
+        # NumPy's own conversion would turn None into NaN.
+        return [*map(float, array.flat)] if array.dtype == object else array.astype(float).ravel().tolist()
+    except (TypeError, ValueError):
+        return None
 
 
 def _plain_number(score: Any) -> int | float:

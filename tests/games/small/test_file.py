@@ -130,6 +130,36 @@ def test_a_mistake_in_the_file_is_named(tmp_path, source, message):
         open_game(tmp_path / "mine.py")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("def apply(self,", "def apply(self, seat,", r"must be `def apply\(self, move\)`"),
+        ("def board", "def search(self): pass\n    def board", "Arena calls ConnectFour.search"),
+        ("def to_move", "@property\n    def to_move", "a method, not a property"),
+        ("def to_move(self):", "def to_move(self):\n        return", "over before it begins"),
+        ("def board", "rules_version = 1.1\n    def board", "rules_version must be a whole number"),
+        ("range(width)", "{*range(width)}", "all_moves must be a list or a range, not a set"),
+        ("range(width)", "iter(range(width))", "all_moves must be a list or a range"),
+        ("width=7", "width=7, history=[]", "'history' .* use a tuple"),
+        ("width=7", "width=7, show=print", "'show' .* a number or a string"),
+        ("width=7", "width=7, depth: int = None", "'depth' .* does not fit its annotation"),
+    ],
+)
+def test_a_class_that_would_go_wrong_later_is_refused_at_once(tmp_path, old, new, message):
+    (tmp_path / "mine.py").write_text(SOURCE.replace(old, new))
+    with pytest.raises(arena.UsageError, match=message):
+        open_game(tmp_path / "mine.py")
+
+
+def test_an_authors_player_takes_the_place_of_a_built_in_of_its_name(tmp_path):
+    own = (
+        "from arena.games.small import Player\nclass Random(Player):\n    def choose(self, view): return '0'"
+    )
+    (tmp_path / "mine.py").write_text(f"{SOURCE}\n{own}")
+    result = arena.run(["@random"] * 2, tmp_path / "mine.py", seed=1)
+    assert (result.turns, result.players[0].fault.kind) == (6, "illegal")
+
+
 def test_a_file_cannot_take_an_installed_games_name(tmp_path):
     (tmp_path / "catan.py").write_text(SOURCE)
     with pytest.raises(arena.UsageError, match="name of an installed game"):

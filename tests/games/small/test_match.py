@@ -263,12 +263,41 @@ def test_no_search_is_offered_where_something_may_be_hidden():
         ({"scores": lambda self: {"X": 1, "O": 0}}, "keys are not the seats"),
         ({"scores": lambda self: [1]}, "must give 2 finite numbers"),
         ({"scores": lambda self: [1, float("nan")]}, "must give 2 finite numbers"),
-        ({"all_moves": [1], "observation": lambda self, seat: [0]}, "not in all_moves"),
+        ({"all_moves": [1], "observation": lambda self, seat: [0]}, "move 2 is not in all_moves"),
+        ({"to_move": lambda self: "X"}, r"to_move\(\) must return a seat's number.*not 'X'"),
+        ({"legal_moves": lambda self, seat: None}, r"legal_moves\(\) must return.*`return` missing"),
+        ({"legal_moves": lambda self, seat: (n + "" for n in [1])}, r"line \d+: TypeError: unsupported"),
+        ({"scores": lambda self: 1}, r"scores\(\) must return a number for each seat.*not 1"),
+        ({"scores": lambda self: [None, 0]}, r"scores\(\) must return .*not \[None, 0\]"),
+        ({"move_text": lambda self, seat, move: move}, r"move_text\(\) must return a str, not int"),
+        ({"apply": lambda self, move: Count(2)}, "returned a new state"),
+        *(
+            (
+                {"all_moves": [1, 2], "observation": lambda self, seat, seen=seen: seen},
+                r"observation\(\) must",
+            )
+            for seen in (None, [1, None], [[1], [None]], ["X"], [[1], [1, 2]], {0: 1})
+        ),
     ],
 )
 def test_a_mistake_in_the_rules_is_the_games_failure_and_no_bots_loss(members, message):
     with pytest.raises(arena.ArenaError, match=f"the game variant failed with seed 4: .*{message}"):
         arena.run(["@random"] * 2, variant(**members), seed=4)
+
+
+def test_a_move_has_its_number_whatever_type_it_is_equal_in():
+    game = variant(
+        all_moves=[2, 0, 1],
+        legal_moves=lambda self, seat: np.array([1, 2]),
+        observation=lambda self, seat: [0],
+    )
+    assert start(game).view(0).actions == [2, 0]
+
+
+def test_the_search_says_that_it_needs_moves_that_compare_equal():
+    game = variant(legal_moves=lambda self, seat: [object()])
+    with pytest.raises(arena.ArenaError, match="compare equal"):
+        arena.run(["@mcts:1", "@random"], game)
 
 
 def test_the_scene_has_the_board_and_the_moves_for_the_buttons():
