@@ -178,6 +178,26 @@ def test_an_illegal_action_costs_a_penalty_and_changes_nothing(name):
     assert all(agents.truncations.values())
 
 
+@pytest.mark.parametrize(
+    ("name", "action", "message"),
+    [
+        ("connect4", "x", "one whole number from 0 to 6, not 'x'"),
+        ("connect4", np.array([1]), r"one whole number from 0 to 6, not array\(\[1\]\)"),
+        ("catan", 1.0, "one whole number from 0 to 396, not 1.0"),
+        ("catan", 10**30, "from 0 to 396"),
+        ("graphwar", ["x"], "a formula, or numbers"),
+        ("halite", {"moves": np.zeros((8, 8), int), "spawn": None}, "`spawn` is 0 or 1, not None"),
+        ("halite-list", [[0], [0, 0]], "rows of different lengths"),
+    ],
+)
+def test_what_is_no_action_at_all_is_named(name, action, message):
+    keywords = {"on_invalid_action": "raise"}
+    for env in (make(name, **keywords).unwrapped, arena.AECEnv(GAMES[name][0], **GAMES[name][1], **keywords)):
+        env.reset(seed=1)
+        with pytest.raises(arena.UsageError, match=message):
+            env.step(action)
+
+
 def test_gymnasiums_own_vectors_run_on_samples_and_on_valid_actions():
     envs = make_vec("catan", 2, "sync", turn_limit=6)
     _, infos = envs.reset(seed=1)

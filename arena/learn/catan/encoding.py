@@ -10,7 +10,7 @@ from arena.errors import UsageError
 from arena.games.catan import Player, View
 from arena.games.catan.features import names
 from arena.learn.catan.observations import Observation, ObservationBuffer, Observer
-from arena.learn.environments.encoding import Encoding, Info, Policy, PolicyBot
+from arena.learn.environments.encoding import Encoding, Info, Policy, PolicyBot, not_an_action
 from arena.match.config import MatchConfig
 from arena_protocol.catan import Action
 
@@ -65,7 +65,10 @@ class CatanEncoding(Encoding):
         return self._observer.observe(view)
 
     def reply(self, view: View, action: Any) -> tuple[bytes, Info]:
-        return self._observer.legal_action(view, index(action)).encode(), {}
+        try:
+            return self._observer.legal_action(view, index(action)).encode(), {}
+        except (TypeError, OverflowError):  # compiled code also refuses a number of over 64 bits
+            raise not_an_action(action, len(names.ACTION_NAMES)) from None
 
     def bot(self, policy: Policy) -> PolicyBot:
         return _Bot(self, policy)

@@ -10,11 +10,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arena.errors import UsageError
+from arena.games.catan.features.names import ACTION_NAMES
 from arena.games.catan.features.stepping import LearnerSeat, play_all, refusals, sample_all, valid_lists
 from arena.games.catan.library.game import Game, View, reset_players
 from arena.learn.catan.observations import ObservationBuffer
 from arena.learn.catan.picture import picture
-from arena.learn.environments.encoding import Info
+from arena.learn.environments.encoding import Info, not_an_action
 from arena.learn.environments.session import Batch, Replies, Seated, Session
 
 
@@ -74,7 +75,12 @@ class CatanSession(Session):
         return self.learner.encoder.valid_actions()
 
     def reply(self, seat: int, action: Any) -> tuple[Any, Info]:
-        return (self.learner.check(index(action)), {}) if self.is_direct else super().reply(seat, action)
+        if not self.is_direct:
+            return super().reply(seat, action)
+        try:
+            return self.learner.check(index(action)), {}
+        except (TypeError, OverflowError):
+            raise not_an_action(action, len(ACTION_NAMES)) from None
 
     def begin(self, seed: int, bots: Sequence[Seated], position: Any = None) -> None:
         super().begin(seed, bots, position)

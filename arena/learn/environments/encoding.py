@@ -126,6 +126,11 @@ def make_encoding(game: Game, seats: int | None, keywords: Mapping[str, Any]) ->
     return kind(MatchConfig.of(game, options=options, **rest), seats, **own)
 
 
+def not_an_action(action: Any, count: int) -> UsageError:
+    """The error for what is not even a number, in a game with `count` numbered actions."""
+    return UsageError(f"an action is one whole number from 0 to {count - 1}, not {action!r:.80}")
+
+
 def stack(items: Any) -> Any:
     """Arrays, or dicts of arrays, as one batch."""
     if isinstance(items[0], dict):

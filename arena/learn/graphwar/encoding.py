@@ -69,7 +69,10 @@ class GraphwarEncoding(Encoding):
         return _Bot(self, policy)
 
     def _outputs(self, action: Any) -> Any:
-        outputs = np.asarray(action, np.float64)
+        try:
+            outputs = np.asarray(action, np.float64)
+        except (TypeError, ValueError):
+            raise UsageError(f"an action is a formula, or numbers, not {action!r:.80}") from None
         if outputs.shape != self._shape:
             raise UsageError(
                 f"an action is a formula, or numbers of shape {self._shape}, not {outputs.shape}"

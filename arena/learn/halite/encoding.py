@@ -102,7 +102,11 @@ class HaliteEncoding(Encoding):
             raise UsageError('an action is a dict of "moves" and "spawn"')
         else:
             grid = _whole_numbers(action["moves"], "`moves`", (state.height, state.width))
-            orders, dropped = features.grid_orders(state, seat, grid, int(action["spawn"]))
+            try:
+                spawn = int(action["spawn"])
+            except (TypeError, ValueError):
+                raise UsageError(f"`spawn` is 0 or 1, not {action['spawn']!r:.80}") from None
+            orders, dropped = features.grid_orders(state, seat, grid, spawn)
         return wire.spell(orders), {"dropped": dropped}
 
     def bot(self, policy: Policy) -> PolicyBot:
@@ -110,7 +114,10 @@ class HaliteEncoding(Encoding):
 
 
 def _whole_numbers(given: Any, what: str, shape: tuple[int, ...]) -> Any:
-    array = np.asarray(given)
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise UsageError(f"{what} has rows of different lengths") from None
     if array.shape != shape or array.dtype.kind not in "iu":
         raise UsageError(
             f"{what} is {' x '.join(map(str, shape))} whole numbers, not {array.dtype} {array.shape}"

@@ -8,7 +8,7 @@ import numpy as np
 from arena.errors import ArenaError, IllegalAction, UsageError
 from arena.games.small.match import SmallMatch, seats_to_move
 from arena.games.small.state import Player
-from arena.learn.environments.encoding import Encoding, Info, Policy, PolicyBot
+from arena.learn.environments.encoding import Encoding, Info, Policy, PolicyBot, not_an_action
 from arena.learn.environments.painting import canvas
 from arena.learn.environments.session import Session
 from arena.match.config import MatchConfig
@@ -56,7 +56,11 @@ class SmallEncoding(Encoding):
         return observation_of(view, self._size), mask
 
     def reply(self, view: View, action: Any) -> tuple[bytes, Info]:
-        if (number := index(action)) not in view.actions:
+        try:
+            number = index(action)
+        except TypeError:
+            raise not_an_action(action, self._actions) from None
+        if number not in view.actions:
             raise IllegalAction(f"{number} is not among the legal actions {view.actions!r:.200}")
         return view.moves[view.actions.index(number)].encode(), {}
 
