@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
@@ -56,3 +58,14 @@ def test_fractions_faults_and_records_reach_every_format(cli, tmp_path):
         assert "2 rows added from 1 game" in done.stderr
     rows = pq.read_table(tmp_path / "data").to_pandas()
     assert len(rows) == 20 and set(rows.SCORE) == {0.5} and list(rows[rows.EJECTED].MOVE) == ["3"]
+
+
+def test_a_game_from_a_file_says_when_the_file_is_missing_or_edited(cli, tmp_path):
+    source = Path(CONNECT4).read_text()
+    (tmp_path / "four.py").write_text(source)
+    run = ["run", "@random", "@random", "--game", "four.py", "-o", "data"]
+    assert cli(*run).returncode == 0
+    (record,) = (tmp_path / "replays").glob("*.arena")
+    assert "add --game FILE.py" in cli("export", record, "--format", "csv", "-o", "rows").stderr
+    (tmp_path / "four.py").write_text(source.replace(">= 3", ">= 2"))
+    assert "four has changed since" in cli(*run).stderr

@@ -15,8 +15,8 @@ import numpy as np
 
 from arena.errors import ArenaError, UsageError, require_extra
 from arena.games.interface import load
-from arena.games.record import Record, Result
-from arena.games.registry import find_game, open_game, unknown
+from arena.games.record import Record, Result, game_of
+from arena.games.registry import find_game, is_at_hand, open_game, unknown
 from arena.learn.datasets.manifest import DatasetManifest, check_folder, require_match, write_manifest
 from arena.learn.datasets.rows import Chunk, Column, Episode, Rows, Texts, returns
 from arena.learn.datasets.sink import Sink
@@ -95,6 +95,8 @@ class Dataset(AbstractContextManager["Dataset"]):
     def add(self, record: Record) -> None:
         """Add a match from `arena.load`."""
         result = record.result
+        if not is_at_hand(result.game):
+            game_of(record)  # it says how to give a game's file
         self.expect(result.game, len(result.players), record.options)
         self._add(Episode(result, record.options, self._rows(result.game).stored(record)))
 

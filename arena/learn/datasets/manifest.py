@@ -56,10 +56,9 @@ def require_match(folder: Path, there: DatasetManifest, wanted: DatasetManifest)
 
 
 def _difference(there: DatasetManifest, wanted: DatasetManifest) -> str | None:
-    old, new = (
-        {"format": each.format, "game": each.game, "rules version": each.rules_version, **each.options}
-        for each in (there, wanted)
-    )
+    if there.game == wanted.game and there.rules_version != wanted.rules_version:
+        return f"{there.game} has changed since, and has another rules version: choose another folder"
+    old, new = ({"format": each.format, "game": each.game, **each.options} for each in (there, wanted))
     for name in old | new:
         if old.get(name) != new.get(name):
             return f"its {name} is {old.get(name)}, not {new.get(name)}"
