@@ -51,7 +51,9 @@ def _width(text: str) -> int:
 
 
 def describe_fault(fault: Fault) -> str:
-    return f"{fault.kind} on turn {fault.turn}: {fault.detail}"
+    # Turn 0 is no turn: the bot had not started, or an outside referee did not say when it failed.
+    when = f" on turn {fault.turn}" if fault.turn else ""
+    return f"{fault.kind}{when}: {fault.detail}"
 
 
 def repeats_note(matches: int, repeats: int) -> str:

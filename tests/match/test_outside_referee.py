@@ -91,7 +91,7 @@ def test_attributes_become_metrics():
     ("command", "cause"),
     [
         ("echo broken >&2; echo 1 2; exit 3", r"exited with status 3.*\nbroken"),
-        ("echo who knows", "neither JSON"),
+        ("echo who knows", "Its output ends: 'who knows"),
         ("echo '{\"ranks\": [0]}'", "are for 1 seats"),
         ('echo \'{"ranks": "yes"}\'', "JSON is wrong"),
         ("head -c 17000000 /dev/zero", "printed over 16 MiB"),
@@ -155,12 +155,18 @@ def test_compare_and_tune_work_under_a_referee():
         ("a @random", "only under Arena's own referee"),
         ("a b --referee './nowhere {bots}'", "cannot start the referee"),
         ("a b c --games 3 --referee 'x {bot1} {bot2}'", "has no {bot3}"),
+        ("a b --referee 'x {sed} {bots}'", "has {sed}, which is none of"),
         ('a b --referee "x \'{bots}"', "no closing quotation"),
     ],
 )
 def test_what_cannot_apply_is_refused(cli, arguments, cause):
     done = cli("run", "--referee", HIGHER_WINS, *shlex.split(arguments))
     assert (done.returncode, cause in done.stderr, done.stdout) == (2, True, ""), done.stderr
+
+
+def test_an_error_is_shown_without_a_turn_and_quoted_braces_are_the_commands_own(cli):
+    done = cli("run", "a", "b", "--referee", "echo -1 4 | awk '{print}' # {bots}")
+    assert "Seat 0: crash: the referee reports an error" in done.stdout
 
 
 def test_a_report_shows_small_scores_and_no_length_that_it_was_not_told(cli):

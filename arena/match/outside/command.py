@@ -14,6 +14,8 @@ _PLACEHOLDER = re.compile(f"{_SEED}|{_ALL_BOTS}|{_ONE_BOT}", re.IGNORECASE)
 _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
 _WORD = re.compile(rf"""(?:{_QUOTED}|[^\s'"\\;&|<>()])+""", re.DOTALL)
 _PIECE = re.compile(rf"""{_QUOTED}|[^'"\\]+""", re.DOTALL)
+# Outside quotes, the shell would pass such a word on as it is.
+_LOOKS_LIKE_ONE = re.compile(r"(?<!\$)\{\w+\}")
 
 
 def check_template(template: str, seats: int) -> None:
@@ -23,6 +25,12 @@ def check_template(template: str, seats: int) -> None:
             raise ValueError("it is empty")
     except ValueError as error:
         raise UsageError(f"cannot read the referee's command: {str(error).lower()}") from None
+    for word in _LOOKS_LIKE_ONE.findall(re.sub(_QUOTED, " ", template, flags=re.DOTALL)):
+        if not _PLACEHOLDER.fullmatch(word):
+            raise UsageError(
+                f"the referee's command has {word}, which is none of {{seed}}, {{bots}}, {{bot1}}... "
+                "Put it in quotes to pass it as it is"
+            )
     if not _PLACEHOLDER.search(template):
         return
     named = {int(found[1] or found[2]) for found in re.finditer(_ONE_BOT, template, re.IGNORECASE)}

@@ -52,7 +52,10 @@ def read_report(output: str, seats: int) -> list[SeatReport]:
         return _from_json(_last_object(output), seats)
     scores = [int(word) for line in _NUMBERS.findall(output) for word in line.split()][:seats]
     if len(scores) < seats:
-        raise ValueError(f'it printed neither JSON with "ranks" nor a score for each of {seats} seats')
+        printed = f"Its output ends: {output.strip()[-200:]!r}" if output.strip() else "Its output is empty"
+        raise ValueError(
+            f'it printed neither JSON with "ranks" nor a whole number for each of {seats} seats. {printed}'
+        )
     return [
         SeatReport(rank, score, score < 0)
         for rank, score in zip(_ranks([-n for n in scores]), scores, strict=True)
