@@ -7,9 +7,10 @@ import sys
 from arena.errors import UsageError
 from arena.match.idle_bots import MAX_WAITING
 from arena.process.quota import cpu_quota
+from arena.process.tree_clock import MOST_TASK_CLOCKS
 
 MAX_JOBS = 1024
-_DESCRIPTORS_A_BOT = 4
+_DESCRIPTORS_A_BOT = 4 + MOST_TASK_CLOCKS
 _DESCRIPTORS_A_WORKER = 2
 _SPARE_DESCRIPTORS = 32
 

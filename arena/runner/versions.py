@@ -11,12 +11,14 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from arena.errors import UsageError
+from arena.match.bot_copies import PARENT_LEVELS
 from arena.match.bots import BotSpec
 from arena.match.building import built
 from arena.match.manifest import BotFolder
 from arena.process.limits import Limits
 from arena.store import frozen
-from arena.store.bot_files import file_digest, footprint, stamp
+from arena.store.bot_files import Footprint, file_digest, footprint, stamp
+from arena.store.neighbours import is_script, neighbours_used
 from arena.store.watched import WatchedFiles
 
 FROZEN_COPY = "frozen copy"
@@ -37,14 +39,14 @@ class VersionChanged(UsageError):
 
     def __init__(self, bot: BotSpec, changes: Iterable[str]) -> None:
         self.bot, self.changes = bot, sorted(changes)[:5]
+        if bot.bot_folder():
+            is_outside = any(map(os.path.isabs, self.changes))
+            advice = ". A file up to three folders up is frozen if `files` in bot.toml lists it" * is_outside
+        else:
+            advice = "" if bot.shell else ". A folder with a bot.toml may be edited during a run"
         super().__init__(
             f"{bot.name or bot.text} has changed since the run began ({', '.join(self.changes)}), "
-            "and versions must not mix. Restore it to go on, or start afresh"
-            + (
-                ""
-                if bot.bot_folder() or bot.shell
-                else ". A folder with a bot.toml may be edited during a run"
-            )
+            f"and versions must not mix. Restore it to go on, or start afresh{advice}"
         )
 
 
@@ -67,6 +69,7 @@ class Versions:
         self._kept_for_good = keep_in is not None
         self._digests: dict[tuple[object, ...], tuple[str | None, Path]] = {}
         self._copies: dict[tuple[str, Path], tuple[str, frozen.WorkingCopy]] = {}
+        self._neighbours: dict[Path, list[Path]] = {}
         self._watches: dict[tuple[Path, ...], WatchedFiles] = {}
         self._watched: dict[BotSpec, WatchedFiles] = {}
         self._plain_programs: list[Path] = []
@@ -114,6 +117,9 @@ class Versions:
         if (digest, original) not in self._copies:
             copy = frozen.WorkingCopy(self._frozen.path(digest), original, self._is_confined(bot))
             self._copies[digest, original] = bot.text, copy
+            if not self._is_confined(bot):
+                files = footprint(structs.replace(bot, source=BotFolder(str(copy.folder)), files=()))
+                self._neighbours[copy.folder] = neighbours_used(files, copy.top, self._left_out)
             if stored and not (self._kept_for_good or source.revision) and copy.differs_from(original):
                 warnings.warn(
                     f"{bot.text} has changed, and the run goes on with its earlier version", stacklevel=2
@@ -134,6 +140,8 @@ class Versions:
             files = footprint(bot if resumed and not source.revision else built(bot, self._limits))
             # The sandbox hides a rival's files from a bot by their paths, which a copy would not have.
             rivals = [path.parent for path in self._plain_programs if self._is_confined(bot)]
+            if not self._is_confined(bot):
+                files.declared += self._neighbours_to_freeze(files, source)
             digest = None
             try:
                 if not any(folder.is_relative_to(files.cwd) for folder in rivals):
@@ -147,6 +155,11 @@ class Versions:
             self._digests[key] = digest, files.cwd
         return self._digests[key]
 
+    def _neighbours_to_freeze(self, files: Footprint, source: BotFolder) -> list[Path]:
+        """Data may be large, or the bot's own to write, so it is only watched, except in a revision."""
+        used = neighbours_used(files, files.cwd.parents[:PARENT_LEVELS][-1], self._left_out)
+        return used if source.revision else list(filter(is_script, used))
+
     def _key(self, bot: BotSpec, source: BotFolder) -> tuple[object, ...]:
         return source.path, source.revision, bot.files, self._is_confined(bot)
 
@@ -157,6 +170,7 @@ class Versions:
         """Watch what a bot uses outside its working copy, and return the hashes of that."""
         files = footprint(bot)
         if is_frozen:
+            files.arguments += self._neighbours.get(files.cwd, ())
             copies = [copy.top.resolve() for _, copy in self._copies.values()]
             for paths in (files.programs, files.arguments, files.declared):
                 paths[:] = [

@@ -56,7 +56,7 @@ def footprint(bot: BotSpec) -> Footprint:
     programs = list(_programs(command, cwd))
     words = [word.rpartition("=")[2] for words in _simple_commands(command) for word in words[1:]]
     named = [path for word in words if os.path.isfile(path := _joined(cwd, word)) and path not in programs]
-    return Footprint(command, cwd, home, programs, [path for path in named if not _is_output(path)], declared)
+    return Footprint(command, cwd, home, programs, [path for path in named if not is_output(path)], declared)
 
 
 def _joined(folder: Path, word: str) -> Path:
@@ -136,11 +136,12 @@ def files_in(
             continue
         if os.path.isdir(path) and wanted(path):
             yield from files_in(path, wanted, follow_links, (*_above, real))
-        elif os.path.isfile(path) and os.access(path, os.R_OK) and not _is_output(path) and wanted(path):
+        elif os.path.isfile(path) and os.access(path, os.R_OK) and not is_output(path) and wanted(path):
             yield path
 
 
-def _is_output(path: Path) -> bool:
+def is_output(path: Path) -> bool:
+    """Whether it is of a kind that runs write: a log, a record or a database."""
     try:
         return path.suffix == ".log" or is_private(path.name) or is_database_file(str(path), path.stat())
     except OSError:

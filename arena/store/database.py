@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -155,6 +155,11 @@ class Store:
         rows = [(key, json.dumps(value)) for key, value in settings.items()]
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
+
+    def add_outputs(self, paths: Iterable[str]) -> None:
+        """Note watched files that bots write themselves, so that a change to them is no new version."""
+        with self.transaction():
+            self.put_settings(outputs=sorted({*self.settings().get("outputs", ()), *paths}))
 
     def entrants(self) -> list[BotVersion]:
         rows = self._rows("SELECT id, name, command, identity, retired, launch FROM entrants ORDER BY id")

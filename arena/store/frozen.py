@@ -116,6 +116,10 @@ class WorkingCopy:
             self._shared_folders = {path for path in added if path.is_dir()}
             if not confined:
                 link_neighbours(original, self.folder, self.top)
+                # Python tells bytecode by its source's size and time, in which two versions may agree.
+                for bytecode in {path.with_name("__pycache__") for path in self._files}:
+                    if bytecode.is_symlink():
+                        bytecode.unlink()
         except BaseException as error:
             self._entry.delete()
             raise cannot_write(error) if isinstance(error, OSError) else error from None

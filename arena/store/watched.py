@@ -13,7 +13,7 @@ from arena.store.bot_files import Footprint, file_digest, files_in
 
 # A script may lie in a home folder or a large project, so only so many files are watched.
 MAX_FILES = 2000
-_MAX_SEARCHED_BYTES = 8 << 20
+MAX_SEARCHED_BYTES = 8 << 20
 _WORD = re.compile(rb"\w+")
 _SOURCE = re.compile(r"\.(c|cc|cpp|cs|cxx|go|h|hpp|hs|java|jl|[cm]?js|kt|lua|ml|php|pl|py|rb|rs|sh|ts|zig)")
 _DATA = re.compile(r"\.(bin|cfg|conf|dat|ini|json|np[yz]|onnx|pkl|pth?|safetensors|toml|ya?ml)")
@@ -31,13 +31,16 @@ class WatchedFiles:
         programs = bot.programs + bot.declared
         nearby = [] if folder is None else _nearby(bot, folder, left_out)
         # An edit to the source of a compiled program changes nothing until it is built again.
-        if not any(_read(path, 4).startswith(_BUILT) for path in bot.programs[-1:]):
-            programs += filter(_is_source, nearby)
-        mentioned = _mentioned([path for path in nearby if not _is_source(path)], bot.command, programs)
+        if not any(read_start(path, 4).startswith(_BUILT) for path in bot.programs[-1:]):
+            programs += filter(is_source, nearby)
+        named = _mentioned([path for path in nearby if not is_source(path)], bot.command, programs)
         # A shell has just made an empty file for the run's own output.
-        data = filter(_size, [*bot.arguments, *filter(_is_library, nearby), *mentioned])
+        data = filter(_size, [*bot.arguments, *filter(_is_library, nearby), *named])
         self.programs = set(programs)
-        self.paths = {os.path.relpath(path, bot.cwd): path for path in (*programs, *data)}
+        self.paths = {
+            str(path) if bot.cwd == Path("/") else os.path.relpath(path, bot.cwd): path
+            for path in (*programs, *data)
+        }
         self.hashes = {name: file_digest(path) for name, path in self.paths.items()}
 
     def changed(self, outputs: set[str]) -> dict[str, Path]:
@@ -56,7 +59,7 @@ def _nearby(bot: Footprint, folder: Path, left_out: Collection[Path]) -> list[Pa
     if is_common_ground(str(folder)):  # little in a home folder or in /tmp has to do with this bot
         files = _mentioned(files, bot.command, bot.programs)
     subfolders = [path for path in sorted(folder.iterdir()) if os.path.isdir(path) and wanted(path)]
-    for subfolder in _mentioned(subfolders, bot.command, [*bot.programs, *filter(_is_source, files)]):
+    for subfolder in _mentioned(subfolders, bot.command, [*bot.programs, *filter(is_source, files)]):
         files += islice(files_in(subfolder, wanted, follow_links=True), max(0, MAX_FILES - len(files)))
     return files
 
@@ -65,18 +68,23 @@ def _mentioned(paths: list[Path], command: str, programs: list[Path]) -> list[Pa
     """Those that the command or a program may be naming."""
     text = bytearray(os.fsencode(command))
     for program in programs if paths else ():
-        text += _read(program, max(0, _MAX_SEARCHED_BYTES - len(text)))
-    words = set(_WORD.findall(bytes(text)))
+        text += read_start(program, max(0, MAX_SEARCHED_BYTES - len(text)))
+    return mentioned(paths, bytes(text))
+
+
+def mentioned(paths: list[Path], text: bytes) -> list[Path]:
+    """Those that this text may be naming."""
+    words = set(_WORD.findall(text))
 
     def is_mentioned(path: Path) -> bool:
         # A module goes by its stem, and the name of a data file is often put together: f"net{n}.npy".
-        name = os.fsencode(path.stem if _is_source(path) else path.suffix if _is_data(path) else path.name)
+        name = os.fsencode(path.stem if is_source(path) else path.suffix if _is_data(path) else path.name)
         return words.issuperset(_WORD.findall(name)) and name in text
 
     return list(filter(is_mentioned, paths))
 
 
-def _is_source(path: Path) -> bool:
+def is_source(path: Path) -> bool:
     return _SOURCE.fullmatch(path.suffix.lower()) is not None
 
 
@@ -96,7 +104,7 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _read(path: Path, limit: int) -> bytes:
+def read_start(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(limit)

@@ -70,6 +70,7 @@ class League:
         with settings.versions(self._bots_folder) as versions, open_referee(settings.config) as referee:
             (fixed,) = versions.fix_all([spec])
             referee.try_start(fixed.bot, settings.config.options)
+            versions.excuse_changes([fixed.bot])
         identity = dict(fixed.identity)
         if spec.is_builtin:
             identity[BUILTINS_KEY] = builtins_version(settings.config.game, [spec])
@@ -81,6 +82,7 @@ class League:
         self.db.parent.mkdir(parents=True, exist_ok=True)
         with Store(self.db, write=True, exclusive=False) as store, store.transaction():
             _remember(store, settings, keywords)
+            store.add_outputs(versions.outputs)
             return _enter(store, spec, name or spec.name, identity)
 
     def retire(self, *names: str) -> None:

@@ -249,7 +249,7 @@ class Run:
     def _collect(self) -> None:
         outcomes = self._runner.collect()
         if len(outputs := self._versions.outputs) > self._outputs_stored:
-            self.store.put_settings(outputs=sorted(outputs))
+            self.store.add_outputs(outputs)
             self._outputs_stored = len(outputs)
         entries, failure = [], None
         # One commit for them all, as a commit takes as long as a quick match.

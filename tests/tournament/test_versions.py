@@ -2,15 +2,17 @@
 
 import os
 import subprocess
+import sys
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import arena
 from arena import cache
 from arena.errors import ArenaError, UsageError
-from arena.store import frozen
+from arena.store import bundles, frozen
 from tests.tournament.bots import QUICK, Bidder, script
 
 # It reads its bid on every turn, so an edit would show at once.
@@ -259,3 +261,71 @@ def test_the_cache_drops_what_was_used_longest_ago_and_says_when_it_is_full(monk
     with pytest.raises(ArenaError, match="is full.*ARENA_CACHE_MB"):
         wins("./bot")
     assert len(list(cache.cache_folder().rglob("*.tar"))) == len(sizes)
+
+
+def python_bot(reach):
+    """A folder bot whose bid comes from outside its folder, by way of a module of its own."""
+    script("bot/run.sh", "$bid", start=f"bid=$({sys.executable} main.py)")
+    write({"bot/bot.toml": 'run = "./run.sh"\ngame = "bids"', "bot/main.py": "import plan"})
+    write({"bot/plan.py": f"import os, sys\nfrom pathlib import Path\n{reach}\nprint(BID)"})
+
+
+@pytest.mark.parametrize(
+    "reach",
+    [
+        'sys.path.append("../common"); from x import BID',
+        'sys.path.append(".."); from common.x import BID',
+        'sys.path.append(os.path.join(os.path.dirname(__file__), "..", "common")); from x import BID',
+        "sys.path.append(str(Path(__file__).resolve().parents[1])); from common.x import BID",
+        'HERE = Path(__file__).parent\nsys.path.append(str(HERE.parent / "common")); from x import BID',
+    ],
+)
+def test_a_module_outside_the_folder_is_frozen_with_the_bot_that_imports_it(reach):
+    python_bot(reach)
+    write({"common/x.py": "import os, sys; sys.path.append(os.path.dirname(__file__)); from y import BID"})
+    write({"common/y.py": "BID = 9"})
+    assert wins("./bot", lambda: write({"common/y.py": "BID = 1 "}), games=4) == [True] * 4
+    assert wins("./bot", games=2) == [False] * 2
+
+
+@pytest.mark.parametrize("manifest", ["", 'files = ["../common/*.py"]'])
+def test_versions_of_a_module_outside_the_folder_do_not_share_their_bytecode(manifest, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setattr(bundles, "time", SimpleNamespace(time=lambda: 1e9))  # Python goes by time and size
+    python_bot('sys.path.append("../common"); from x import BID')
+    write({"bot/bot.toml": f'run = "./run.sh"\ngame = "bids"\n{manifest}', "common/__pycache__/old": ""})
+    league = arena.League()
+    for bid in (1, 9):
+        write({"common/x.py": f"BID = {bid}"})
+        league.add("./bot")
+    assert [(r.name, r.total.wins) for r in league.run(2, **QUICK).ratings] == [("bot-2", 2), ("bot-1", 0)]
+
+
+def test_data_outside_the_folder_is_watched_if_the_bot_mentions_it():
+    folder_bot("../weights/bid")
+    write({"weights/bid": "9", "weights/notes.txt": "a", "docs/bid": "a", "bot/train.py": "'../docs/bid'"})
+    assert wins("./bot", lambda: write({"weights/notes.txt": "b", "docs/bid": "b"})) == [True] * 6
+    with pytest.raises(UsageError, match=rf"\({Path.cwd()}/weights/bid\).*`files`"):
+        wins("./bot", lambda: write({"weights/bid": "1"}))
+
+
+def test_a_resumed_revision_keeps_what_was_committed_outside_its_folder():
+    folder_bot("../common/bid")
+    commit({"common/bid": "9"})
+    write({"common/bid": "1"})
+    for rounds in (1, 2):
+        board = arena.run_tournament(["./bot@HEAD", Bidder(5)], rounds=rounds, db="run.db", **QUICK)
+    assert (board.ratings[0].name, board.ratings[0].total.wins) == ("./bot@HEAD", 4)
+
+
+@pytest.mark.filterwarnings("ignore:.*Only a folder with a bot.toml is frozen")
+@pytest.mark.parametrize("when", ["start", "turn"])
+@pytest.mark.parametrize("bot", ["./bot", "cd bot && ./run.sh state.json"])
+def test_a_bot_that_writes_its_state_stays_in_a_league(bot, when):
+    state = "../state.json" if bot == "./bot" else "state.json"
+    folder_bot(**{when: f"echo $$ >> {state}"})
+    write({"bot/params.json": "9", f"bot/{state}": "0"})
+    league = arena.League()
+    league.add(bot, game="bids")
+    league.add("@thrifty")
+    assert [league.run(2, **QUICK).matches for _ in range(2)] == [2, 4]
