@@ -25,7 +25,7 @@ _MOUNTS = ("/sys/fs/cgroup", "/sys/fs/cgroup/unified")  # of version 2, alone or
 _GROUP_PREFIX = "arena-supervisor-"
 # A process that is moved late may fork meanwhile, and so may that child.
 _MOVING_ROUNDS = 5
-_MOST_TASK_CLOCKS = 32  # each takes one of the arena's descriptors
+MOST_TASK_CLOCKS = 4  # for one bot. Each takes one of the arena's descriptors
 
 # From asm/unistd.h and linux/perf_event.h.
 _PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241, "riscv64": 241}.get(os.uname().machine)
@@ -65,7 +65,7 @@ class TreeClock:
         with suppress(OSError):
             self._group = _make_group(self._supervisor)
         if self._group is None:
-            opened = (_open_task_clock(thread, flags) for thread in threads[:_MOST_TASK_CLOCKS])
+            opened = (_open_task_clock(thread, flags) for thread in threads[:MOST_TASK_CLOCKS])
             self._task_clocks = [fd for fd in opened if fd >= 0]
 
     def seconds(self) -> float:
