@@ -1,12 +1,15 @@
 """`arena league` and its subcommands."""
 
+import inspect
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Context, Option
 
-from arena.cli.batch import WorkOptions, keywords, match_lines
+from arena.cli.batch import BatchOptions, WorkOptions, keywords, match_lines
+from arena.cli.flag_group import FlagGroup
 from arena.cli.options import BOT_HELP, GameName, Json, MatchOptions, ProcessOptions
 from arena.cli.output import print_json, remark
 from arena.cli.progress import Progress
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 DatabaseOption = Annotated[Path, Option(metavar="FILE", help="The league's SQLite file.")]
 DEFAULT_DB = Path("league.sqlite")
+_UNREMARKED = ("game", "replay_directory")
 # The flags that set each keyword, where that is not just the flag of its name.
 _FLAGS = {
     "options": ("settings", "width", "height", "turn_limit"),
@@ -29,6 +33,22 @@ _FLAGS = {
     "runtimes": ("runtime",),
     "keep_records": ("no_replay",),
 }
+
+
+class _FlagsOfRun(FlagGroup):
+    """Those that `add` lacks. It takes them, hidden, so as to say where they belong."""
+
+    @classmethod
+    def flags(cls) -> dict[str, inspect.Parameter]:
+        shared = {*ProcessOptions.flags(), "game", "code", "referee"}
+        flags = {}
+        for name, flag in (TableOptions.flags() | MatchOptions.flags() | BatchOptions.flags()).items():
+            if name not in shared:
+                kind, option = get_args(flag.annotation)
+                option = copy(option)
+                option.hidden = True
+                flags[name] = flag.replace(annotation=Annotated[kind, option])
+        return flags
 
 
 def about() -> None:
@@ -44,10 +64,14 @@ def _league(db: Path) -> "League":
     return League(db)
 
 
+def _typed_flags(context: Context) -> set[str]:
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    return {name for name, source in sources.items() if source and source.name != "DEFAULT"}
+
+
 def _typed(context: Context, values: dict[str, Any]) -> dict[str, Any]:
     """Those that the command line gave. For the rest, the league remembers what it was given before."""
-    sources = {name: context.get_parameter_source(name) for name in context.params}
-    typed = {name for name, source in sources.items() if source and source.name != "DEFAULT"}
+    typed = _typed_flags(context)
     return {key: value for key, value in values.items() if typed.intersection(_FLAGS.get(key, [key]))}
 
 
@@ -55,6 +79,7 @@ def add(
     context: Context,
     bots: Annotated[list[str], Argument(metavar="BOT...", help=f"{BOT_HELP} A FILE.toml lists several.")],
     limits: ProcessOptions,
+    misplaced: _FlagsOfRun,
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="Default: the folder's, with a number.")
     ] = None,
@@ -65,14 +90,24 @@ def add(
 ) -> None:
     """Freeze a bot as it is now, and enter it. This works while the league runs."""
     from arena.tournament.bot_file import read_bots
+    from arena.tournament.league import AlreadyEntered
 
+    for flag in context.command.params:
+        if flag.name in _typed_flags(context) & misplaced.flags().keys():
+            raise UsageError(f"{flag.opts[0]} belongs to `arena league run`, not to `add`")
     listed = read_bots(bots).bots
     if name is not None and len(listed) > 1:
         raise UsageError("--name is for one bot at a time")
     given = _typed(context, {**limits.limit_keywords, "code": code, "referee": referee})
+    known = 0
     for bot in listed:
-        added = _league(db).add(bot, name, game, **given)
-        print(printable(f"Added {added} to {db}."))
+        try:
+            print(printable(f"Added {_league(db).add(bot, name, game, **given)} to {db}."))
+        except AlreadyEntered as error:
+            known += 1
+            if known == len(listed):
+                raise
+            remark(f"Skipped: {error}.")
 
 
 def run(
@@ -87,13 +122,15 @@ def run(
     db: DatabaseOption = DEFAULT_DB,
 ) -> None:
     """Play matches, most of them with the newest versions. The flags are remembered for later runs."""
+    from arena.tournament.league import still_holding
+
     league, progress = _league(db), Progress()
-    earlier = {} if forget else league.remembered()
     given = _typed(context, keywords(match, work) | tables.keywords())
+    earlier = {} if forget else league.remembered()
     if "replay_directory" not in earlier:
         given.setdefault("replay_directory", match.replay_directory)
-    kept = {key: x for key, x in earlier.items() if key not in ("game", "options", "replay_directory")}
-    if kept := earlier.get("options", {}) | kept:
+    kept = still_holding(earlier, given)
+    if kept := kept.pop("options") | {key: x for key, x in kept.items() if key not in _UNREMARKED}:
         remark("From earlier runs: " + ", ".join(f"{key}={value}"[:200] for key, value in kept.items()))
     with match_lines(match.json, progress) as print_line, progress, suppress(KeyboardInterrupt):
         on_result = (lambda entry: print_line(entry.result)) if print_line else None

@@ -54,6 +54,8 @@ def command(
             keywords |= vars(length) | tables.keywords(listed.option_sets)
             board = run_tournament(listed.bots, where=report.where or (), **keywords)
     elif stored.db:
+        if length.rounds is not None or length.games is not None:
+            raise UsageError(f"without bots, {stored.db} is only shown: to play on, repeat the first command")
         board = _read(stored.db, match.json, report.where or [])
     else:
         raise UsageError("name the bots, or a TOML file of them, or a --db to show")

@@ -70,11 +70,16 @@ def command(
 
     if report:
         check_suffix(report, [".json", ".html"])
+    ranges = search.parameters()
+    if stray := [word for word in opponents or () if any(f"{{{name}}}" in word for name in ranges)]:
+        raise UsageError(
+            f"{stray[0]} stands among the opponents: put the whole command to tune in quotes, first"
+        )
     listed = read_bots(opponents or ())
     with stored_run("tune", match, stored) as keywords:
         keywords |= {name: getattr(search, name) for name in ("by", "seats", "trials", "games", "confirm")}
         keywords["option_sets"] = option_sets(search.cycle) or listed.option_sets
-        tuning = tune(template, listed.bots, parameters=search.parameters(), **keywords)
+        tuning = tune(template, listed.bots, parameters=ranges, **keywords)
     with report_stream(match):
         _print_tuning(tuning)
     if report:

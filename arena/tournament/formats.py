@@ -84,10 +84,10 @@ def arrange(
     format, sizes = format.strip().lower().replace("_", "-"), table_sizes(seats)
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
-    if not max(sizes) <= size <= MAX_BOTS:
-        raise UsageError(
-            f"a tournament takes from a tableful to {MAX_BOTS} bots, not {size} at tables of {max(sizes)}"
-        )
+    if size < max(sizes):
+        raise UsageError(f"a table has {max(sizes)} seats, so name at least {max(sizes)} bots, not {size}")
+    if size > MAX_BOTS:
+        raise UsageError(f"a tournament takes up to {MAX_BOTS} bots, not {size}")
     if format == "knockout" and len(sizes) > 1:
         raise UsageError("a knockout has tables of one size")
     if (tables := max(FORMATS[format].tables_a_round(size, each) for each in sizes)) > MAX_TABLES_A_ROUND:

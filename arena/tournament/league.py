@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,13 @@ from arena.tournament.seating import table_sizes
 DEFAULT_DB = "league.sqlite"
 _REFEREE_KEY = "the referee's programs"
 _LASTING = ("game", "referee")
+# Matches are played either here or on a cluster, so a new choice replaces the remembered one.
+_REPLACES = {"cluster": ("jobs", "pin"), "jobs": ("cluster",), "pin": ("cluster",)}
 _PATH_KEYWORDS = ("replay_directory", "runtimes", "code", "book")
+
+
+class AlreadyEntered(UsageError):
+    """A version was added that is in the league already."""
 
 
 class League:
@@ -77,6 +84,11 @@ class League:
         if spec.is_program and FROZEN_COPY not in identity:
             warnings.warn(
                 f"{spec.text} will sit out if it is edited. Only a folder with a bot.toml is frozen",
+                stacklevel=2,
+            )
+        elif data := [path for path in identity if _is_outside_data(path) and path not in versions.outputs]:
+            warnings.warn(
+                f"{spec.text} will sit out if {data[0]} changes. To freeze it, list it in bot.toml's `files`",
                 stacklevel=2,
             )
         self.db.parent.mkdir(parents=True, exist_ok=True)
@@ -127,8 +139,9 @@ class League:
             self._check_rules(settings.config, "referee" in given)
             if (playing := len(active_versions(store))) < min(sizes):
                 raise UsageError(f"a table has {min(sizes)} seats, and the league {playing} bots: add more")
-            _remember(store, settings, keywords)
-            play = LeaguePlay(store, settings, sizes, configs, games, on_result, on_progress)
+            # Not before play begins, or a mistyped --cluster would spoil every later run.
+            remember = cache(lambda: _remember(store, settings, keywords))
+            play = LeaguePlay(store, settings, sizes, configs, games, on_result, on_progress, remember)
             while not play.is_over:
                 with settings.versions(self._bots_folder) as versions:
                     play.until_the_bots_change(versions)
@@ -145,8 +158,9 @@ class League:
     def _merged(self, given: Mapping[str, Any], forget: bool = False) -> dict[str, Any]:
         """The remembered keywords with these on top, in a form that can be used from any folder."""
         known = {key: value for key, value in self.remembered().items() if key in _LASTING or not forget}
+        known = still_holding(known, given)
         merged = known | {key: _absolute(x) if key in _PATH_KEYWORDS else x for key, x in given.items()}
-        merged["options"] = {**known.get("options", {}), **(given.get("options") or {})}
+        merged["options"] = {**known["options"], **(given.get("options") or {})}
         if given.get("book"):
             merged["book"] = record_paths(merged["book"])
         if "game" in given:
@@ -171,6 +185,20 @@ class League:
             if not names_referee:
                 raise UsageError(f"{change}. Restore it, or give --referee again to go on with this one")
             warnings.warn(f"{change}. The earlier results still count", stacklevel=3)
+
+
+def still_holding(remembered: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The remembered keywords that the given ones do not replace. It always has `options`."""
+    replaced = {*given, *(old for key, value in given.items() if value for old in _REPLACES.get(key, ()))}
+    options = remembered.get("options", {}).items()
+    return {key: value for key, value in remembered.items() if key not in replaced} | {
+        "options": {key: value for key, value in options if key not in (given.get("options") or ())}
+    }
+
+
+def _is_outside_data(key: str) -> bool:
+    """Whether a key of a frozen bot's identity is a watched file, other than an installed program."""
+    return os.path.isabs(key) and not os.access(key, os.X_OK)
 
 
 def _absolute(paths: Any) -> Any:
@@ -214,7 +242,9 @@ def _enter(store: Store, spec: BotSpec, name: str | None, identity: dict[str, st
     for version in versions:
         if version.identity == identity and _essence(version.launch) == _essence(launch):
             if not version.retired:
-                raise UsageError(f"this version of {spec.text} is in the league already, as {version.name}")
+                raise AlreadyEntered(
+                    f"this version of {spec.text} is in the league already, as {version.name}"
+                )
             store.set_retired(version.id, False)
             return version.name
     taken = {version.name.casefold() for version in versions}

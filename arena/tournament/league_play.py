@@ -35,7 +35,10 @@ def active_versions(store: Store) -> list[BotVersion]:
 
 @dataclass
 class LeaguePlay:
-    """One call of `League.run`. The workers start afresh whenever a version is added or retired."""
+    """One call of `League.run`. The workers start afresh whenever a version is added or retired.
+
+    `on_start` is called each time that they have.
+    """
 
     store: Store
     settings: RunSettings
@@ -44,6 +47,7 @@ class LeaguePlay:
     games: int | None
     on_result: OnResult
     on_progress: Callable[[int, int], None]
+    on_start: Callable[[], None]
     played: int = 0
 
     @property
@@ -64,6 +68,7 @@ class LeaguePlay:
         _delete_oldest_files(store, self.settings.disk_budget * 2**20 / 2)
         seats = max(size for size in self.sizes if size <= len(bots))
         with self.settings.open_runner(versions, list(bots.values()), seats, self.configs) as runner:
+            self.on_start()
             run = Run(store, runner, versions, self.settings, store.settings()["seed"], 0, self.on_result)
             run.go_on_with(bots)
             self.on_progress(self.played, self.games or 0)

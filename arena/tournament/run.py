@@ -7,6 +7,7 @@ a match that is in the store is not played.
 
 import os
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import takewhile
@@ -22,12 +23,14 @@ from arena.games.seeds import draw_seed
 from arena.match import book
 from arena.match.bots import BotLike, BotSpec, labels, specs_of
 from arena.match.config import MatchConfig
+from arena.match.watchers import Hook
 from arena.runner.runner import Runner
 from arena.runner.settings import RunSettings
 from arena.runner.tasks import MatchRequest, Outcome
 from arena.runner.versions import Fixed, Versions
 from arena.store.bot_files import file_digest, footprint
 from arena.store.database import Entry, Store
+from arena.user_code import defined_classes
 
 Database = str | os.PathLike[str] | None
 OnResult = Callable[[Entry], None] | None
@@ -143,11 +146,12 @@ def _agree(store: Store, plan: RunPlan, settings: RunSettings) -> int:
     if not all(bot.is_program for bot in specs_of(plan.bots)):
         terms[BUILTINS_KEY] = builtins_version(rules, specs_of(plan.bots))
     terms = msgspec.json.decode(msgspec.json.encode(terms))
+    if stored.get("command", plan.kind) != plan.kind:
+        raise UsageError(f"{store.path} holds the results of `arena {stored['command']}`: give another --db")
     for key, value in terms.items() if stored else ():
         if stored.get(key) != value:
-            raise UsageError(
-                f"{store.path} was begun with {key} {stored.get(key)}, not {value}. {_START_AFRESH}"
-            )
+            was, now = ("unset" if each is None else each for each in (stored.get(key), value))
+            raise UsageError(f"{store.path} was begun with {key} {was}, not {now}. {_START_AFRESH}")
     for key, length in plan.lengths.items():
         if length < stored.get(key, 0):
             raise UsageError(
@@ -190,6 +194,8 @@ class Run:
         self._finished = store.count()
         self._first_new = max((last.number + 1 for last in store.entries(limit=1, newest=True)), default=0)
         self._files = settings.files(store.bytes_kept(), store.forget_files)
+        if (code := settings.config.code) and (hooks := defined_classes(code.load(), Hook)):
+            warnings.warn(f"only `arena run` calls hooks, so {min(hooks)} is left out", stacklevel=2)
 
     @property
     def window(self) -> int:

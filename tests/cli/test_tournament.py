@@ -58,6 +58,11 @@ def test_a_roster_is_played_reported_exported_and_resumed_by_the_printed_command
         (["tournament", "--db", "absent.db"], "there is no database absent.db"),
         (["compare", "@idle", "@idle", "--elo1", -5], "elo0 must be below elo1"),
         (["tune", "./bot {x}", "--param", "x=1:2"], "opponents"),
+        (["tune", "./bot", "{x}", "@idle", "--param", "x=1:2"], "in quotes"),
+        (["tournament", "@idle"], "name at least 2 bots, not 1"),
+        (["tournament", "--db", "run.db", "--rounds", 3], "is only shown"),
+        (["league", "add", "@idle", "--width", 16], "--width belongs to `arena league run`"),
+        (["league", "add", "@idle", "-j", 1], "--jobs belongs to `arena league run`"),
     ],
 )
 def test_a_wrong_call_is_named_and_writes_nothing(cli, tmp_path, arguments, message):
@@ -102,3 +107,16 @@ def test_tune_says_when_its_best_still_loses(cli):
 
 def test_a_bad_option_set_names_its_flag(cli):
     assert "--cycle takes KEY=VALUE" in cli("tournament", "@idle", "@random", "--cycle", "width").stderr
+
+
+def test_a_hook_that_will_not_be_called_is_named(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("import arena\nclass Count(arena.Hook): ...")
+    done = cli("tournament", "@idle", "@random", "--code", "mine.py", "--rounds", 1, *SMALL)
+    assert (done.returncode, "so Count is left out" in done.stderr) == (0, True)
+
+
+def test_adding_several_versions_passes_over_those_that_the_league_has(cli):
+    cli("league", "add", "@idle")
+    done = cli("league", "add", "@idle", "@random")
+    assert (done.returncode, done.stdout) == (0, "Added @random to league.sqlite.\n")
+    assert cli("league", "add", "@idle", "@random").returncode == 2

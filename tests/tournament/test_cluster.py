@@ -164,3 +164,19 @@ def test_a_cluster_is_sent_a_game_file_and_plays_openspiel(cluster):
         arena.run_batch(["@random", "@random"], game, on_result=remote.append, cluster=cluster[0], **keywords)
         outcomes = [[(r.seed, r.turns, r.players[0].score) for r in results] for results in (local, remote)]
         assert outcomes[0] == outcomes[1] and len(remote) == 4
+
+
+@pytest.mark.slow
+def test_a_league_moves_to_a_cluster_with_a_book_and_comes_back(cluster):
+    arena.run_batch(["@random", "@random"], games=2, replay_directory="book", **QUICK)
+    script("bot/run", "9", start=f"echo $PWD > {Path.cwd()}/.place")
+    Path("bot/bot.toml").write_text('run = "./run"\ngame = "bids"')
+    league, entries = arena.League(), []
+    league.add("./bot")
+    league.add("@random")
+    places = []
+    for keywords in ({"jobs": 1, "book": "book", "turn": 2}, {"cluster": cluster[0]}, {}, {"jobs": 1}):
+        league.run(2, on_result=entries.append, turn_timeout=60, **keywords)
+        places.append("/dask/" in Path(".place").read_text())
+    assert places == [False, True, True, False]
+    assert [entry.position.endswith(", turn 2") for entry in entries] == [True] * 8

@@ -140,7 +140,7 @@ def test_old_records_make_way_for_new_ones(league):
         (lambda league: league.retire("bot-1", "nobody"), "choose from: bot-1, bot-2"),
         (lambda league: league.run(2, seats=3), "add more"),
         (lambda league: League("absent.sqlite").run(2), "begin one with"),
-        (lambda league: run_tournament(["@random"] * 2, db=league.db, **QUICK), "begun with command league"),
+        (lambda league: run_tournament(["@random"] * 2, db=league.db, **QUICK), "results of `arena league`"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(league, mistake, message):
@@ -188,3 +188,22 @@ def test_a_clash_with_remembered_flags_says_how_to_drop_them():
         league.run(2, width=-1)
     assert "--forget" not in str(caught.value)
     assert league.run(2, forget=True, jobs=1, book="book", turn=2).matches == 4
+
+
+def test_a_run_that_cannot_begin_leaves_the_remembered_keywords_as_they_were(league):
+    league.run(2, **QUICK)
+    before = league.remembered()
+    with pytest.raises(UsageError, match="cannot pin"):
+        league.run(2, jobs=1000, pin=True)
+    assert league.remembered() == before
+
+
+def test_data_that_is_not_frozen_is_named_when_its_bot_is_added(league):
+    Path("weights").write_text("1")
+    script("bot/run", "$(cat ../weights)")
+    with pytest.warns(UserWarning, match="will sit out if .*/weights changes"):
+        league.add("./bot")
+    league.add("@thrifty")
+    Path("weights").write_text("2")
+    with pytest.warns(UserWarning, match="bot-3 sits out"):
+        assert league.run(6, **QUICK).waiting == ["bot-3"]

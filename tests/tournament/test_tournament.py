@@ -123,7 +123,7 @@ def test_copies_of_a_bot_get_names_of_their_own_and_draw():
     ("count", "keywords", "message"),
     [
         (3, {"format": "league"}, "choose from: round-robin"),
-        (3, {"seats": 4}, "3 at tables of 4"),
+        (3, {"seats": 4}, "at least 4 bots, not 3"),
         (9, {"seats": 9}, "takes 2 to 8 bots"),
         (3, {"rounds": 0}, "at least 1"),
         (3, {"rounds": 1, "games": 2}, "not both"),
