@@ -69,3 +69,12 @@ def test_a_game_from_a_file_says_when_the_file_is_missing_or_edited(cli, tmp_pat
     assert "add --game FILE.py" in cli("export", record, "--format", "csv", "-o", "rows").stderr
     (tmp_path / "four.py").write_text(source.replace(">= 3", ">= 2"))
     assert "four has changed since" in cli(*run).stderr
+
+
+def test_a_run_that_fails_before_any_row_leaves_the_folder_free(cli, tmp_path):
+    source = Path(CONNECT4).read_text()
+    run = ["run", "@random", "@random", "--game", "four.py", "-o", "data"]
+    (tmp_path / "four.py").write_text(source.replace("for cell in row]", "for cell in row if cell == '.']"))
+    assert "observation() gave 42 numbers at the start" in cli(*run).stderr
+    (tmp_path / "four.py").write_text(source)
+    assert "added from 1 game" in cli(*run).stderr

@@ -34,20 +34,24 @@ def write_manifest(folder: Path, manifest: DatasetManifest) -> None:
 
 
 def check_folder(folder: Path) -> DatasetManifest | None:
-    """The manifest, or None where a dataset may be started."""
+    """The manifest, or None where a dataset may be started: also after a run that failed before any row."""
     path = folder / FILE_NAME
+    data = next(
+        (each for each in folder.iterdir() if each != path and each.name.endswith(_DATA_SUFFIXES)), None
+    )
     if not path.exists():
-        if other := next((each for each in folder.iterdir() if each.name.endswith(_DATA_SUFFIXES)), None):
-            raise UsageError(f"{folder} holds {other.name}, but no Arena dataset: choose another folder")
+        if data:
+            raise UsageError(f"{folder} holds {data.name}, but no Arena dataset: choose another folder")
         return None
     text = read_text(path)
     try:
         version = msgspec.json.decode(text, type=_Header).version
         if version != VERSION:
             raise UsageError(f"{path} has version {version}, and this Arena writes {VERSION}: upgrade it")
-        return msgspec.json.decode(text, type=DatasetManifest)
+        manifest = msgspec.json.decode(text, type=DatasetManifest)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UsageError(f"{path} is damaged: {error}") from None
+    return manifest if data else None
 
 
 def require_match(folder: Path, there: DatasetManifest, wanted: DatasetManifest) -> None:
