@@ -92,7 +92,8 @@ def _replies_match(game: Game, bot: str, transcript: Transcript, limits: Limits,
                 if reply.kind == "launch":
                     raise UsageError(f"cannot start {bot}: {reply.detail}")
                 also = " The record has no reply there either." if exchange.reply is None else ""
-                typer.echo(printable(f"The bot failed: {describe_fault(reply)}.{also}"))
+                when = "" if reply.turn else " before it sent its name"
+                typer.echo(printable(f"The bot failed{when}: {describe_fault(reply)}.{also}"))
                 return False
             if matching and exchange.turn and not _same(game, exchange.reply, reply):
                 matching = False

@@ -103,3 +103,8 @@ def test_the_bots_manifest_names_the_game_file_but_not_for_the_sandbox(cli, tmp_
     record = arena.run([tmp_path / "bot", "@random"], game, turn_limit=2, replay_directory=tmp_path).replay
     assert cli("debug", record, "--", "./bot").stdout.startswith("All 1 replies")
     assert "if you trust that file" in cli("debug", record, "--sandbox", "--", "./bot").stderr
+
+
+def test_a_failure_at_the_start_is_on_no_turn(cli, record):
+    done = cli("debug", record, "--", "exit 3")
+    assert done.stdout.startswith("The bot failed before it sent its name: crash: it exited with status 3")

@@ -234,7 +234,7 @@ class SmallMatch:
                 self._told[seat] = len(self._history) - len(moves)
             self._history.append((seat, text))
             moves[seat] = legal[text]
-        result = self.state.apply(moves if self._together else moves[seat])  # type: ignore[func-returns-value]
+        result = self.state.apply(moves if self._together else moves[seat])
         if result is not None and result is not self.state and isinstance(result, State):
             raise self._broken("apply() returned a new state. It must change `self` instead")
         self._moves_made += 1
