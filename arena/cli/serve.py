@@ -1,5 +1,6 @@
 """`arena serve`: run a contest."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -58,6 +59,16 @@ def _local_time(text: str) -> datetime:
         raise UsageError(f"--deadline takes a time such as '2030-05-01 18:00', not {text!r}") from None
 
 
+def _host_name(text: str) -> str:
+    """The name in an address such as `https://contest.example.org:8443/`. Only it is compared with `Host`."""
+    found = re.fullmatch(r"(?:https?://)?(\*|(?:\*\.)?[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?/?", text.strip())
+    if found is None:
+        raise UsageError(
+            f"--public-name takes a name such as contest.example.org, with no path, not {text!r}"
+        )
+    return found[1]
+
+
 def command(
     data: Annotated[Path, Option(metavar="DIR", help="The contest's folder. It is made at the first start.")],
     contest: ContestOptions,
@@ -104,5 +115,6 @@ def command(
             remark(each)
 
     runtimes = tuple(str(path.absolute()) for path in runtime or ())
-    hosting = Hosting(data, host, port, public_name or (), jobs, cluster, runtimes, disk_budget, rate)
+    names = [_host_name(text) for text in public_name or ()]
+    hosting = Hosting(data, host, port, names, jobs, cluster, runtimes, disk_budget, rate)
     serve(hosting, change, builtin or (), on_ready)

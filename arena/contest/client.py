@@ -95,7 +95,12 @@ class Client:
         archive = read_bytes(path, limits.UPLOAD_BYTES) if query else pack(path)
         # At a bad token the server hangs up while an upload is still being sent, so its reason is lost.
         self._ask("/api/me", Identity)
-        return self._ask(f"/api/bots/{name}/versions{query}", Version, archive)
+        try:
+            return self._ask(f"/api/bots/{name}/versions{query}", Version, archive)
+        except UsageError as refusal:
+            if str(refusal).endswith(limits.NAME_ADVICE):
+                raise UsageError(f"{refusal}, with --name") from None
+            raise
 
     def await_build(self, version: Version) -> BuildReport:
         path = f"/api/bots/{version.bot}/versions/{version.number}"
@@ -111,16 +116,22 @@ class Client:
                 return msgspec.json.decode(answer.read(_MAX_ANSWER_BYTES), type=kind)
         except HTTPError as refusal:
             with refusal:
-                raise _refused(refusal) from None
+                raise self._refused(refusal) from None
         except msgspec.DecodeError:
-            raise UsageError(f"{self.server} does not answer as an Arena contest does") from None
+            raise self._no_contest() from None
         except (OSError, HTTPException, ValueError) as error:
             raise ArenaError(f"cannot reach {self.server}: {getattr(error, 'reason', error)}") from None
 
+    def _refused(self, refusal: HTTPError) -> ArenaError:
+        try:
+            reason = msgspec.json.decode(refusal.read(_MAX_ANSWER_BYTES), type=ErrorBody).error
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            if refusal.code == 404:
+                return self._no_contest()
+            reason = f"{refusal.code} {refusal.reason} {refusal.headers.get('location', '')}".rstrip()
+        return (UsageError if refusal.code < 500 else ArenaError)(f"the server refused: {reason}")
 
-def _refused(refusal: HTTPError) -> ArenaError:
-    try:
-        reason = msgspec.json.decode(refusal.read(_MAX_ANSWER_BYTES), type=ErrorBody).error
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        reason = f"{refusal.code} {refusal.reason} {refusal.headers.get('location', '')}".rstrip()
-    return (UsageError if refusal.code < 500 else ArenaError)(f"the server refused: {reason}")
+    def _no_contest(self) -> UsageError:
+        return UsageError(
+            f"{self.server} does not answer as an Arena contest does: give the address of its home page"
+        )

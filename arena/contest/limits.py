@@ -21,6 +21,8 @@ UPLOADS_AN_ENTRANT = 200
 PENDING_BUILDS_AN_ENTRANT = 3
 BUILT_VERSIONS_A_BOT = 5
 BUILDS_AT_ONCE = 4
+SLOW_BUILDS_AT_ONCE = 2
+SLOW_BUILD_SECONDS = 30
 
 QUEUE_LENGTH = 20_000
 QUEUED_AN_ENTRANT = 10
@@ -29,6 +31,9 @@ REQUESTS_A_SECOND = 20.0
 BURST_SECONDS = 10
 OPEN_REQUESTS_A_CLIENT = 64
 _MAX_CLIENTS = 10_000
+
+NAME_ADVICE = "give yours another name"
+"""Ends the refusal of a bot's name that is taken. `arena submit` adds how to do that."""
 
 
 class Refusal(UsageError):

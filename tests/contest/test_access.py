@@ -220,6 +220,12 @@ def test_submit_uploads_a_folder_without_its_secrets(daemon, cli, tmp_path):
     assert "unknown or revoked" in cli(*flags, "guess", "--name", "mine").stderr
     (tmp_path / "lone.sh").write_text(shell_source())
     assert "/bots/lone" in cli("submit", "lone.sh", *flags[2:], token).stdout
+    taken = cli("submit", "lone.sh", *flags[2:], daemon.enrol("Second").token).stderr
+    assert "belongs to somebody else" in taken and "--name" in taken
+    assert (
+        "its home page"
+        in cli("submit", "lone.sh", "--server", f"{daemon.url}submit", "--token", token).stderr
+    )
     assert "typo.py was not found" in cli("submit", "typo.py", *flags[2:], token).stderr
     done = cli(*flags, token, "--name", "mine")
     assert done.returncode == 1 and "$ ls -A\nbot.toml\nIt failed in a trial match" in done.stdout
@@ -233,6 +239,15 @@ def test_submit_takes_a_git_revision(daemon, cli, tmp_path):
     (tmp_path / "older/bot.toml").write_text("build = 'echo edited'\nrun = 'true'")
     done = cli("submit", "older@HEAD", "--server", daemon.url, "--token", daemon.enrol("Git").token)
     assert "$ echo committed" in done.stdout and "/bots/older" in done.stdout
+
+
+def test_a_public_name_may_be_given_as_an_address_but_must_hold_a_name(serve, cli):
+    visitor = serve("--public-name", "https://a.example/", "--public-name", "b.example:8443").visit()
+    for host, status in (("a.example", 200), ("b.example:8443", 200), ("c.example", 400)):
+        assert visitor.get("/health", headers={"Host": host}).status_code == status
+    for name in ("*contest.example", "https://a.example/contest/"):
+        done = cli("serve", "--data", "other", "--port", 0, "--public-name", name)
+        assert done.returncode == 2 and "--public-name takes" in done.stderr
 
 
 def test_each_client_has_its_own_rate(serve):

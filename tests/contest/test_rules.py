@@ -133,6 +133,22 @@ def test_the_same_command_again_undoes_no_change_but_a_new_value_applies(contest
     assert (contest.settings.deadline, contest.settings.turn_timeout) == (MAY, 3)
 
 
+def test_the_flags_that_come_with_another_game_apply_to_it(contest):
+    for game in ("halite", "catan"):
+        flags = SettingsChange(game=game, seats=4, options={"turn_limit": 30})
+        assert settings.apply_flags(contest, flags) == []
+    assert (contest.settings.seats, contest.settings.options) == (4, {"turn_limit": 30})
+
+
+def test_a_chosen_finalist_that_is_retired_no_longer_counts_as_chosen(contest):
+    owner = enter(contest, "first")["owner"]
+    enter(contest, "second", owner)
+    bots.choose_finalist(contest, Caller(person=owner), "first")
+    assert people.has_chosen(contest, owner)
+    bots.change(contest, ORGANISER, "first", BotChange(retired=True))
+    assert not people.has_chosen(contest, owner)
+
+
 def test_no_action_looks_done_and_does_nothing(contest):
     ada, _ = enter(contest, "ada"), bots.add_builtin(contest, "@random")
     for name in ("ada", "random"):

@@ -137,11 +137,11 @@ def check_upload(contest: Contest, caller: Caller, name: str) -> None:
     db = contest.db
     bot = db.row("SELECT * FROM bots WHERE name = ?", name)
     if bot and bot["owner"] != caller.person:
-        raise Refusal(403, f"the bot {bot['name']} belongs to somebody else: give yours another name")
+        raise Refusal(403, f"the bot {bot['name']} belongs to somebody else: {limits.NAME_ADVICE}")
     if bot and bot["disqualified"]:
         raise Refusal(403, f"{name} is disqualified")
     if bot and db.row("SELECT 1 FROM versions WHERE bot = ? AND builtin IS NOT NULL", bot["id"]):
-        raise Refusal(409, f"{name} is a built-in: give your bot another name")
+        raise Refusal(409, f"{name} is a built-in: {limits.NAME_ADVICE}")
     if contest.final or not caller.organiser:
         contest.require_open()
     if caller.organiser:

@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from math import inf
 from subprocess import PIPE
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import cloudpickle  # type: ignore[import-untyped]
 import msgspec
@@ -21,8 +21,19 @@ from arena.errors import ArenaError
 _LOOK_SECONDS = 0.1
 
 
+class _Build(NamedTuple):
+    """A build that is running. Cancelling its scope stops it."""
+
+    version: int
+    started: float
+    scope: trio.CancelScope
+
+
 class Builder:
     """Runs a few builds at once, at most one for an entrant, and first for whoever has waited longest.
+
+    So that builds which hang cannot fill every place, a slow one is set aside if another upload is waiting.
+    That happens to it only once, and those that were set aside share some of the places.
 
     A build that is cut short, or that fails through the machine, stays pending and later starts afresh.
     """
@@ -31,7 +42,8 @@ class Builder:
         self._reader = reader
         self._writer = writer
         self._health = writer.shared.health
-        self._running: dict[int | None, tuple[int, trio.CancelScope]] = {}
+        self._running: dict[int | None, _Build] = {}
+        self._set_aside: set[int] = set()
         self._last_turn: dict[int | None, float] = defaultdict(lambda: -inf)
         self._retry_at: dict[int, float] = {}
 
@@ -45,21 +57,34 @@ class Builder:
     def _step(self, nursery: trio.Nursery) -> None:
         rows = bots.pending(self._reader)
         pending = {version["id"] for version in rows}
-        for id, scope in self._running.values():
-            if id not in pending:
-                scope.cancel()
+        for build in self._running.values():
+            if build.version not in pending:
+                build.scope.cancel()
+        self._set_aside &= pending
         for id in self._retry_at.keys() - pending:
             del self._retry_at[id]
             self._health.clear(_activity(id))
         for version in sorted(rows, key=lambda version: self._last_turn[version["owner"]]):
-            is_due = trio.current_time() >= self._retry_at.get(version["id"], -inf)
-            if (
-                is_due
-                and version["owner"] not in self._running
-                and len(self._running) < limits.BUILDS_AT_ONCE
-            ):
-                self._running[version["owner"]] = (version["id"], scope := trio.CancelScope())
+            id, owner, now = version["id"], version["owner"], trio.current_time()
+            if owner in self._running or now < self._retry_at.get(id, -inf):
+                continue
+            slow = sum(build.version in self._set_aside for build in self._running.values())
+            if id in self._set_aside and slow >= limits.SLOW_BUILDS_AT_ONCE:
+                continue
+            if len(self._running) < limits.BUILDS_AT_ONCE:
+                self._running[owner] = _Build(id, now, scope := trio.CancelScope())
                 nursery.start_soon(self._build, version, scope)
+            elif id not in self._set_aside:
+                self._make_room()
+
+    def _make_room(self) -> None:
+        """Set aside the slow build that has the least to lose, unless a place is about to be free."""
+        builds, long_ago = self._running.values(), trio.current_time() - limits.SLOW_BUILD_SECONDS
+        slow = [each for each in builds if each.started < long_ago and each.version not in self._set_aside]
+        if slow and not any(each.scope.cancel_called for each in builds):
+            latest = max(slow, key=lambda build: build.started)
+            self._set_aside.add(latest.version)
+            latest.scope.cancel()
 
     async def _build(self, version: Row, scope: trio.CancelScope) -> None:
         id, contest = version["id"], self._reader

@@ -85,7 +85,10 @@ def finalist(contest: Contest, person: int) -> Row | None:
 
 
 def has_chosen(contest: Contest, person: int | None) -> bool:
-    return contest.db.value("SELECT finalist FROM people WHERE id = ?", person) is not None
+    """Whether the entrant chose a finalist that can still play."""
+    chosen = contest.db.value("SELECT finalist FROM people WHERE id = ?", person)
+    version = None if person is None else finalist(contest, person)
+    return version is not None and version["id"] == chosen
 
 
 def entrant(contest: Contest, id: int) -> Entrant:

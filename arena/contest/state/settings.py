@@ -59,12 +59,15 @@ def apply_flags(contest: Contest, flags: SettingsChange) -> list[str]:
         # Format 1 did not note its flags, so any of them may be an old one.
         earlier = given if stored is None else _given(msgspec.json.decode(stored, type=SettingsChange))
         new = {name: value for name, value in given.items() if earlier.get(name, UNSET) != value}
+        if new.get("game", contest.settings.game) != contest.settings.game:
+            # Another game starts from its own options and seats, so there is no change to keep.
+            new |= {name: given[name] for name in ("options", "seats") if name in given}
         change(contest, SettingsChange(**new))
         db.execute("UPDATE contest SET flags = ?", msgspec.json.encode(earlier | given).decode())
         settings = structs.asdict(contest.settings)
     return [
-        f"The {name.replace('_', ' ')} stays {_shown(settings[name])}, as stored in the contest, and not "
-        f"{_shown(value)}. Change it on the Organise page."
+        f"The setting for {name.replace('_', ' ')} stays {_shown(settings[name])}, as stored in the contest, "
+        f"and not {_shown(value)}. Change it on the Organise page."
         for name, value in given.items()
         if name not in new and settings[name] != value
     ]
