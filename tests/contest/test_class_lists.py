@@ -16,6 +16,11 @@ from arena.errors import UsageError
         'sep=;\nYear 1, spring\n\n"Id";"Name"\n"1";"Ada Lovelace"\n"2";"Zoë Li"',
         "Surname;First name\nLovelace;Ada\nLi;Zoë\n",
         "email\t Name \na@example.org\tAda Lovelace\n\tZoë Li\t\t",
+        "```\nAda Lovelace\nZoë Li\n```",
+        "```csv\r\nId,Name\r\n1,Ada Lovelace\r\n2,Zoë Li\r\n```\r\n",
+        "- Ada Lovelace\n•\tZoë Li",
+        "No\tName\tYear\n1.\tAda Lovelace\tfirst\n2.\tZoë Li\tsecond",
+        "Names:\n1. Ada Lovelace\n2.\tZoë Li",
     ],
 )
 def test_lists_as_people_make_them(text):
@@ -25,6 +30,11 @@ def test_lists_as_people_make_them(text):
 def test_a_name_may_have_a_comma_or_a_nickname():
     names = ["Lovelace, Ada", "Li,Zoë", '"Ace" Jones']
     assert read_names('Lovelace, Ada\n"Li,Zoë"\n"""Ace"" Jones"'.encode()) == names
+
+
+def test_a_name_may_look_a_little_like_markup():
+    names = ["1. FC Köln", "*NSYNC", "-273", "🦊"]
+    assert read_names("\n".join(names).encode()) == names
 
 
 @pytest.mark.parametrize(
@@ -37,6 +47,7 @@ def test_a_name_may_have_a_comma_or_a_nickname():
         (b"Ada, Bob, Cy", "several columns"),
         (b"Id,Name\n1,Ada\n2,", "line 3: a name must not be blank"),
         (b'Ada\n"Bob\nCy', "quotes"),
+        (b"```\n| Name |\n|---|\n| Ada |\n```", "line 3: .* is not a name"),
         (b"x" * 61, "over 60"),
         ("Zoë".encode("cp1252"), "UTF-8"),
         ("\n".join(map(str, range(2001))).encode(), "2,000 names"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 from collections.abc import Iterator
 
 from arena.contest import limits
@@ -25,6 +26,9 @@ _HEADINGS = (
 _DELIMITERS = "\t;,"
 _MOST_TITLE_ROWS = 10
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_FENCE = re.compile(r"\s*(```+|~~~+)\w*\s*")
+_BULLET = re.compile(r"^[ \t]*[-*•][ \t]+")
+_NUMBER = re.compile(r"^[ \t]*\d+[.)][ \t]+")
 
 
 def read_names(data: bytes) -> list[str]:
@@ -40,6 +44,10 @@ def read_names(data: bytes) -> list[str]:
             name = clean_name(given)
         except UsageError as error:
             raise UsageError(f"line {line}: {error}") from None
+        if not name.strip(f" {string.punctuation}"):
+            raise UsageError(
+                f"line {line}: {excerpt(name, 30)} is not a name: give only names, one to a line"
+            )
         if len(name) > MAX_LABEL:
             raise UsageError(f"line {line}: {excerpt(name, 30)} is over {MAX_LABEL} characters long")
         if earlier := names.get(name.lower()):
@@ -54,22 +62,29 @@ def read_names(data: bytes) -> list[str]:
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each name as it is written, with the number of its line."""
-    readings = [_rows(text, delimiter) for delimiter in _DELIMITERS]
-    for rows in readings:
+    lines = ["\n" if _FENCE.fullmatch(line) else line for line in io.StringIO(text, newline=None)]
+    for rows in (_rows(lines, delimiter) for delimiter in _DELIMITERS):
         for place, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
             if len(cells) > 1 and (columns := _name_columns(cells)):
                 for line, cells in rows[place + 1 :]:
                     yield line, " ".join(cells[column] for column in columns if column < len(cells))
                 return
+    readings = [_rows(_without_markers(lines), delimiter) for delimiter in _DELIMITERS]
     rows = next((rows for rows in readings if rows and len(rows[0][1]) > 1), readings[-1])
     has_heading = bool(rows and _name_columns(rows[0][1]))
     for line, cells in rows[has_heading:]:
         yield line, _sole_name(line, cells)
 
 
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+def _without_markers(lines: list[str]) -> list[str]:
+    """The lines without a document's bullets or numbers. One number may belong to a name: "1. FC Köln"."""
+    is_numbered = sum(bool(_NUMBER.match(line)) for line in lines) > 1
+    return [(_NUMBER if is_numbered else _BULLET).sub("", line) for line in lines]
+
+
+def _rows(lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, each with the number of its last line."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    reader = csv.reader(lines, delimiter=delimiter)
     try:
         return [(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
     except csv.Error as error:
