@@ -17,7 +17,7 @@ from arena.games.registry import find_game, is_at_hand, open_game, unknown
 from arena.match.records import load
 from arena.match.verify import is_finished
 from arena.match.verify import verify as find_difference
-from arena.text import printable
+from arena.text import counted, printable
 
 _DATASET_FORMATS = ("parquet", "csv")
 
@@ -40,7 +40,7 @@ def verify(records: RecordPaths, game: GameFile = None) -> None:
 
 def _print_verdict(path: Path, record: Record) -> int:
     difference = find_difference(record)
-    verdict = f"differs {difference}" if difference else f"verified, {record.result.turns} turns"
+    verdict = f"differs {difference}" if difference else f"verified, {counted(record.result.turns, 'turn')}"
     verdict += "" if is_finished(record) else " of an unfinished match"
     typer.echo(printable(f"{path}: {verdict}"))
     return int(difference is not None)

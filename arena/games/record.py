@@ -156,7 +156,7 @@ def game_of(record: Record) -> Game:
     if not (is_at_hand(name) or name.startswith(OPENSPIEL)):
         raise UsageError(
             f"playing this record again takes the rules of {excerpt(name)}, which is not installed. "
-            "If it is a file, add --game FILE.py"
+            "If it is a file, add --game FILE.py, under the name that the file had then"
         )
     game = find_game(name, record.rules_version)
     if record.rules_version == game.rules_version:

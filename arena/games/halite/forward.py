@@ -1,8 +1,9 @@
 # compiled: halite
 """Looking ahead in Halite, with the engine's own rules."""
 
+import operator
 from collections.abc import Mapping, Sequence
-from typing import Any, Final, final
+from typing import Any, Final, SupportsIndex, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -44,17 +45,19 @@ class ForwardModel:
         """The same position, with the orders given so far."""
         return ForwardModel(self._rules.copy())
 
-    def move(self, ship: i64, direction: object) -> None:
+    def move(self, ship: SupportsIndex, direction: object) -> None:
         """Order any seat's ship, by its id. A later order for a ship replaces an earlier one."""
         action = _DIRECTIONS.get(direction)
         if action is None:
             raise UsageError(f"{direction!r} is not a direction: use NORTH, SOUTH, EAST, WEST or STILL")
         self._order(ship, action)
 
-    def build(self, ship: i64) -> None:
+    def build(self, ship: SupportsIndex) -> None:
         self._order(ship, BUILD)
 
     def spawn(self, seat: i64) -> None:
+        if not 0 <= seat < len(self.state.seats):
+            raise UsageError(f"there is no seat {seat}")
         orders = self.state.seats[seat].orders
         if SPAWN not in orders.actions:
             orders.spawn()
@@ -83,7 +86,11 @@ class ForwardModel:
     def __reduce__(self) -> tuple[Any, ...]:
         return ForwardModel, (self._rules,)
 
-    def _order(self, id: i64, action: i64) -> None:
+    def _order(self, given: SupportsIndex, action: i64) -> None:
+        try:
+            id: i64 = given if isinstance(given, int) else operator.index(given)
+        except TypeError:
+            raise UsageError(f"a ship is named by its id, as in ship.id, not by {given!r}") from None
         ship = self.state.ships.get(id)
         if ship is None:
             raise UsageError(f"there is no ship {id}")

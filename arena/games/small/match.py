@@ -23,7 +23,7 @@ from arena.games.opening import bot_seed, framed_opening
 from arena.games.scene import Scene
 from arena.games.seeds import derive_seed
 from arena.games.small.state import Player, State
-from arena.text import excerpt
+from arena.text import counted, excerpt
 from arena.user_code import line_in
 from arena_protocol import framing, small
 
@@ -154,7 +154,8 @@ class SmallMatch:
             if self._asked or not wanted:
                 self._turns, self._again = 0, False
                 return
-        raise UsageError(f"{self._rules.name} is over within {wanted} random moves: lower random_opening")
+        moves = counted(wanted, "random move")
+        raise UsageError(f"{self._rules.name} is over within {moves}: lower random_opening")
 
     def _set_up(self, attempt: int) -> None:
         setup = self._setup

@@ -13,7 +13,8 @@ PAGE_ROWS = 50
 
 
 def fault_label(fault: Fault) -> str:
-    return f"{fault.kind}, turn {fault.turn}" if fault.turn else f"{fault.kind}, at start-up"
+    # Turn 0 is the start-up, or unknown under an outside referee.
+    return f"{fault.kind}, turn {fault.turn}" if fault.turn else fault.kind
 
 
 def seat_row(player: PlayerResult, bot: Link, reply_at: Callable[[int, int], str]) -> SeatRow:

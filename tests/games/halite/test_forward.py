@@ -66,7 +66,12 @@ def test_orders_replace_one_another_and_mistakes_are_named():
     model.move(ship.id, "e")
     model.step({0: random([])})
     assert model.state.position(ship.cell) == (x + 1, y) and len(model.state.ships) == 2
-    for mistake, cause in [(lambda: model.move(9, "n"), "no ship 9"), (lambda: model.move(0, "up"), "'up'")]:
+    for mistake, cause in [
+        (lambda: model.move(9, "n"), "no ship 9"),
+        (lambda: model.move(0, "up"), "'up'"),
+        (lambda: model.move(ship, "n"), "ship.id"),
+        (lambda: model.spawn(-1), "no seat -1"),
+    ]:
         with pytest.raises(arena.UsageError, match=cause):
             mistake()
 
