@@ -3,6 +3,7 @@
 import inspect
 from contextlib import suppress
 from copy import copy
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
@@ -39,6 +40,7 @@ class _FlagsOfRun(FlagGroup):
     """Those that `add` lacks. It takes them, hidden, so as to say where they belong."""
 
     @classmethod
+    @cache
     def flags(cls) -> dict[str, inspect.Parameter]:
         shared = {*ProcessOptions.flags(), "game", "code", "referee"}
         flags = {}

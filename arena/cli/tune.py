@@ -98,7 +98,7 @@ def _print_tuning(tuning: "Tuning") -> None:
         f"opponents, by a margin of {score_interval(best.margin)} in score. "
         f"Faults: {fault_tally(best.faults)}."
     )
-    if best.share.high < 0.5:
+    if best.share.high is not None and best.share.high < 0.5:
         print("Even with these values, the bot is weaker than its opponents.")
     if best.repeats:
         print(repeats_note(best.matches, best.repeats))

@@ -157,7 +157,8 @@ class Versions:
 
     def _neighbours_to_freeze(self, files: Footprint, source: BotFolder) -> list[Path]:
         """Data may be large, or the bot's own to write, so it is only watched, except in a revision."""
-        used = neighbours_used(files, files.cwd.parents[:PARENT_LEVELS][-1], self._left_out)
+        top = Path(os.path.normpath(files.cwd / ("../" * PARENT_LEVELS)))
+        used = neighbours_used(files, top, self._left_out)
         return used if source.revision else list(filter(is_script, used))
 
     def _key(self, bot: BotSpec, source: BotFolder) -> tuple[object, ...]:

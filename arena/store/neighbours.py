@@ -44,7 +44,7 @@ class _Search:
     def __init__(self, home: Path, top: Path, left_out: Collection[Path]) -> None:
         self.used: set[Path] = set()
         self._home, self._top = home, top
-        self._left_out = [path.resolve() for path in left_out]
+        self._left_out = set(map(os.path.realpath, left_out))
         self._in_reach = set(filter(is_script, self._files_in(home)))
         self._taken: set[Path] = set()
         self._unread: list[Path] = []
@@ -97,7 +97,11 @@ class _Search:
         if path in self._taken:
             return
         self._taken.add(path)
-        if not path.is_relative_to(self._top) or path.resolve() in self._left_out or is_environment(path):
+        if (
+            not path.is_relative_to(self._top)
+            or os.path.realpath(path) in self._left_out
+            or is_environment(path)
+        ):
             return
         if path in self._home.parents:
             self._reach(path)
@@ -112,7 +116,7 @@ class _Search:
             self.used.add(path)
 
     def _is_wanted(self, path: Path) -> bool:
-        return is_versioned(path, ()) and path.resolve() not in self._left_out
+        return is_versioned(path, ()) and os.path.realpath(path) not in self._left_out
 
     def _files_in(self, folder: Path) -> list[Path]:
         return list(islice(files_in(folder, self._is_wanted, follow_links=True), MAX_FILES))

@@ -97,6 +97,7 @@ def test_tune_prints_the_best_command(cli, tmp_path):
     sizes = ["--trials", 6, "--games", 2, "--confirm", 2]
     done = cli("tune", "sh buyer.sh {order}", "@idle", "--param", "order=g,nonsense", *sizes, *SMALL)
     assert "Best: sh buyer.sh g\nConfirmed in 2 matches on fresh seeds" in done.stdout
+    assert done.returncode == 0
 
 
 def test_tune_says_when_its_best_still_loses(cli):

@@ -12,7 +12,10 @@ import pytest
 import arena
 from arena import cache
 from arena.errors import ArenaError, UsageError
+from arena.match.bots import BotSpec
 from arena.store import bundles, frozen
+from arena.store.bot_files import footprint
+from arena.store.neighbours import neighbours_used
 from tests.tournament.bots import QUICK, Bidder, script
 
 # It reads its bid on every turn, so an edit would show at once.
@@ -299,6 +302,27 @@ def test_versions_of_a_module_outside_the_folder_do_not_share_their_bytecode(man
         write({"common/x.py": f"BID = {bid}"})
         league.add("./bot")
     assert [(r.name, r.total.wins) for r in league.run(2, **QUICK).ratings] == [("bot-2", 2), ("bot-1", 0)]
+
+
+@pytest.mark.parametrize(
+    ("run", "program", "text", "used"),
+    [
+        ("node src/a.js", "src/a.js", 'require("../../common/x")', ["common/x.js"]),
+        ("node src/a.js", "src/a.js", 'import "../common/own.js"', []),
+        ("PYTHONPATH=.. python3 a.py", "a.py", "import helper  # ... and any .json", ["helper.py"]),
+        ("python3 a.py", "a.py", "import helper  # ... common", []),
+        ("python3 a.py", "a.py", 'load(f"../weights/net{n}.npy")', ["weights/net1.npy"]),
+        ("python3 a.py", "a.py", 'load("../out/a.npy", "../.env")', []),
+        ("./a", "a", "\0../engine/x.h\0../gone/helper\0/..\0", []),
+    ],
+)
+def test_only_what_a_bot_reaches_for_is_taken_from_around_it(run, program, text, used):
+    around = "common/x.js engine/x.h helper.py other.json weights/net1.npy weights/notes.txt out/a.npy .env"
+    write(dict.fromkeys([*around.split(), "bot/common/own.js"], "1"))
+    write({"bot/bot.toml": f'run = "{run}"', f"bot/{program}": text})
+    Path("loop").symlink_to("loop")
+    found = neighbours_used(footprint(BotSpec("./bot")), Path.cwd(), [Path("out")])
+    assert list(map(os.path.relpath, found)) == used
 
 
 def test_data_outside_the_folder_is_watched_if_the_bot_mentions_it():
