@@ -1,3 +1,4 @@
+# compiled: ratings
 """OpenSkill ratings, which are updated match by match.
 
 The update is Weng and Lin's Plackett-Luce rule with OpenSkill's constants and no drift, since a
@@ -8,13 +9,14 @@ go through a large store for every leaderboard.
 from collections import defaultdict
 from collections.abc import Sequence
 from math import exp, sqrt
+from typing import Final
 
 from arena.stats.intervals import Z95, Estimate
 
-MU = 25.0
-SIGMA = MU / 3
-BETA_SQUARED = (SIGMA / 2) ** 2
-KAPPA = 0.0001
+MU: Final = 25.0
+SIGMA: Final = MU / 3
+BETA_SQUARED: Final = (SIGMA / 2) ** 2
+KAPPA: Final = 0.0001
 
 
 class Skills:
@@ -37,7 +39,7 @@ class Skills:
         placed = sorted(zip(ranks, lineup, strict=True))
         self.rate_placed([entrant for _, entrant in placed], [rank for rank, _ in placed])
 
-    def rate_placed(self, entrants: Sequence[int], ranks: Sequence[int]) -> None:
+    def rate_placed(self, entrants: list[int], ranks: list[int]) -> None:
         """`rate` for a match that is sorted, best first."""
         mu, variance = self.mu, self.variance
         spread = 0.0
