@@ -1,8 +1,10 @@
 """Building folder bots, which is done once, before any match."""
 
 import os
+import signal
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
@@ -10,6 +12,7 @@ from msgspec import structs
 from arena.errors import UsageError
 from arena.match.bots import BotLike, BotSpec
 from arena.match.manifest import read_manifest
+from arena.process import tree
 from arena.process.limits import Limits
 from arena.text import printable
 
@@ -62,7 +65,7 @@ def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[i
     import tempfile
 
     with tempfile.TemporaryFile() as output:
-        status = subprocess.call(
+        shell = subprocess.Popen(
             command,
             shell=True,
             cwd=folder,
@@ -71,5 +74,15 @@ def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[i
             stdout=output,
             stderr=output,
         )
+        try:
+            status = shell.wait()
+        except BaseException:
+            # Unlike Ctrl-C, SIGTERM reaches only the arena. Passed on, it lets make delete a partial file.
+            for pid in tree.descendants(shell.pid):
+                with suppress(OSError):
+                    os.kill(pid, signal.SIGTERM)
+            shell.kill()
+            shell.wait()
+            raise
         output.seek(max(0, output.tell() - MAX_BUILD_OUTPUT))
         return status, output.read(MAX_BUILD_OUTPUT).decode(errors="replace")

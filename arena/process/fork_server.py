@@ -1,7 +1,7 @@
 """The process that forks the supervisors, so that Python starts once and not once for each bot.
 
-It also kills what a dead supervisor leaves behind. It runs without site-packages and starts for every
-`arena run`, so it imports little.
+It also clears away what a dead supervisor or a dead arena leaves behind. It runs without site-packages and
+starts for every `arena run`, so it imports little.
 """
 
 import os
@@ -9,7 +9,7 @@ import signal
 import socket
 
 from arena.process import tree
-from arena.process.supervisor import GRACE_SECONDS, NUMBER, Reaper, Supervisor, adopt_orphans, kill
+from arena.process.supervisor import GOODBYE, GRACE_SECONDS, NUMBER, Reaper, Supervisor, adopt_orphans, kill
 
 PARENT_CHECK_SECONDS = 0.25
 
@@ -20,11 +20,12 @@ class ForkServer(Reaper):
     def serve(self, arena: int) -> None:
         adopt_orphans()
         supervisors: set[int] = set()
+        request = b""
         try:
             # A fork of the arena may hold the link open after the arena has died.
             while os.getppid() == arena:
                 if self.wait(PARENT_CHECK_SECONDS):
-                    _, links, _, _ = socket.recv_fds(self.link, 1, 1)
+                    request, links, _, _ = socket.recv_fds(self.link, 1, 1)
                     if not links:
                         break
                     supervisors.add(pid := self._fork(links[0]))
@@ -35,6 +36,11 @@ class ForkServer(Reaper):
                     kill(tree.descendants(os.getpid(), but=supervisors))
         finally:
             self.end_children(GRACE_SECONDS + 0.2)
+            if request != GOODBYE:  # the arena was killed, so it cannot do this itself
+                from arena.process import tree_clock
+
+                if tree_clock.has_groups():
+                    tree_clock.remove_unused_groups()
 
     def _fork(self, link: int) -> int:
         if pid := os.fork():

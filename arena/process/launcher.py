@@ -149,7 +149,7 @@ class Launcher:
         ours, theirs = socket.socketpair()
         # On macOS a socket in transit is lost if its sender closes it, so it stays open until the answer.
         with theirs, suppress(ConnectionError, TimeoutError):
-            socket.send_fds(fork_server, [b"+"], [theirs.fileno()])
+            socket.send_fds(fork_server, [supervisor.FORK], [theirs.fileno()])
             if answer := fork_server.recv(supervisor.NUMBER.size):
                 return SupervisorLink(ours, supervisor.NUMBER.unpack(answer)[0], self._own_failure)
         ours.close()
@@ -195,6 +195,7 @@ class Launcher:
             (process, link), self._fork_server = self._fork_server, None
             with process, link, suppress(OSError):
                 process.send_signal(signal.SIGCONT)
+                link.sendall(supervisor.GOODBYE)
                 link.shutdown(socket.SHUT_RDWR)
 
 

@@ -40,6 +40,8 @@ REPORT = struct.Struct("=cqd")
 LAUNCH_ERRNO, EXIT_STATUS, MEMORY_BYTES, ALL_GONE, FAILED = b"L", b"X", b"M", b"G", b"F"
 # These only inform: the most memory held so far, and how many bytes of output the arena has left unread.
 PEAK_BYTES, UNREAD_BYTES = b"P", b"U"
+# What the arena asks of the fork server: a new supervisor, or to end.
+FORK, GOODBYE = b"+", b"-"
 
 # A start that fails for one of these is no fault of the bot's.
 MACHINE_TROUBLE = (

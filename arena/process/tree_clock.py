@@ -131,7 +131,7 @@ def _make_group(supervisor: int) -> Path | None:
 
 
 def remove_unused_groups() -> None:
-    """Those of supervisors that have ended, and so also any that a killed arena has left."""
+    """Those of supervisors that have ended. A process that has never looked for its group does nothing."""
     if _own_group.cache_info().currsize and (own := _own_group()):
         for group in own.glob(f"{_GROUP_PREFIX}*"):
             if not os.path.exists(f"/proc/{group.name.removeprefix(_GROUP_PREFIX)}"):

@@ -10,6 +10,7 @@ import pytest
 from arena_bids import GAME
 
 from arena.match.referee import Referee
+from arena.process import tree_clock
 from tests.match.bots import PATIENT, is_running, play, script, wait_until
 
 
@@ -63,6 +64,34 @@ def test_no_bot_outlives_the_arena(tmp_path, number, status):
     assert arena.returncode == status
     assert b"Traceback" not in stderr
     wait_until(lambda: not survivors(tmp_path) and not any(is_running(each.pid) for each in helpers), 20)
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
+def test_no_control_group_outlives_the_arena(tmp_path, number):
+    if not (own := tree_clock._own_group()):
+        pytest.skip("this machine forbids a group clock")
+    command = ["arena", "run", "echo up >&2; sleep 60", "@idle", "--sandbox", "--show-stderr"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as arena:
+        try:
+            assert b"up" in arena.stderr.readline()
+            helpers = psutil.Process(arena.pid).children(recursive=True)
+            (group,) = (path for each in helpers for path in own.glob(f"arena-supervisor-{each.pid}"))
+            arena.send_signal(number)
+            wait_until(lambda: not any(is_running(each.pid) for each in helpers))
+        finally:
+            arena.kill()
+    assert not group.exists()
+
+
+def test_a_build_ends_when_the_arena_is_told_to(tmp_path):
+    build = "sleep 120 & echo $! > draft; mv draft pid; wait"
+    (tmp_path / "bot.toml").write_text(f'run = "true"\nbuild = "{build}"')
+    with subprocess.Popen(["arena", "run", tmp_path, "@idle"], cwd=tmp_path) as arena:
+        try:
+            wait_until((tmp_path / "pid").exists)
+        finally:
+            arena.terminate()
+    wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())), 20)
 
 
 def test_each_bot_has_a_session_of_its_own_and_only_its_pipes(tmp_path):
