@@ -3,6 +3,7 @@
 import errno
 import math
 import os
+import resource
 import socket
 import time
 from abc import ABC, abstractmethod
@@ -94,7 +95,11 @@ class Confinement(ABC):
         """The kernel does not cap the processes of root, so root's bots run under a user id of their own."""
         plan, user = self.plan, self.user
         become = [f"--reuid={user}", f"--regid={user}", "--clear-groups", *privileges]
-        gate = _GATE.format(processes=processes, blocks=plan.scratch_bytes // 512, files=MAX_OPEN_FILES)
+        gate = _GATE.format(
+            processes=_allowed(resource.RLIMIT_NPROC, processes),
+            blocks=_allowed(resource.RLIMIT_FSIZE, plan.scratch_bytes) // 512,
+            files=_allowed(resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
+        )
         return [
             *([] if user is None else [plan.tools["setpriv"], *become]),
             "/bin/sh",
@@ -197,6 +202,12 @@ class Confinement(ABC):
             with suppress(OSError):
                 if os.getpriority(os.PRIO_PROCESS, thread) < nice:
                     os.setpriority(os.PRIO_PROCESS, thread, nice)
+
+
+def _allowed(kind: int, wanted: int) -> int:
+    """A limit for a bot, within the user's own hard one, which nothing in the sandbox could raise."""
+    _, hard = resource.getrlimit(kind)
+    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
 
 
 def _offer_to_oom_killer(pid: int) -> None:

@@ -9,7 +9,7 @@ from arena.process.launch import SHELL, Launch
 from arena.process.launcher import Launcher
 from arena.process.limits import Limits
 from arena.process.sandbox.planner import SandboxPlanner, lay_out
-from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine
+from arena.process.sandbox.support import MECHANISMS, TRIAL_SECONDS, Obstacle, examine, wanted_mechanism
 from arena.process.tree_clock import GROUP_REMEDY, has_groups, has_task_clocks
 
 TOOLCHAINS = {
@@ -40,6 +40,7 @@ class SandboxReport(Struct):
 
 
 def diagnose(limits: Limits) -> SandboxReport:
+    wanted_mechanism()  # a mistyped name is an error, and not a finding about the machine
     with Launcher(limits) as launcher:
         mechanisms = []
         for name in MECHANISMS:

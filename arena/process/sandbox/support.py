@@ -37,11 +37,17 @@ class Obstacle(NamedTuple):
     remedy: str
 
 
-def choose_mechanism(run: RunPlan) -> Mechanism:
-    """The first that works, or the one that the environment names. Raises `UsageError` where none does."""
+def wanted_mechanism() -> str:
+    """The name of the only one that the environment allows, or "" if it allows any."""
     wanted = os.environ.get(CHOICE_VARIABLE, "").strip().lower()
     if wanted not in ("", *MECHANISMS):
         raise UsageError(f"{CHOICE_VARIABLE} is {wanted!r}: set it to {' or '.join(MECHANISMS)}, or unset it")
+    return wanted
+
+
+def choose_mechanism(run: RunPlan) -> Mechanism:
+    """The first that works, or the one that the environment names. Raises `UsageError` where none does."""
+    wanted = wanted_mechanism()
     if wanted in _chosen:
         return _chosen[wanted]
     lines = ["this machine cannot confine a bot, so none was run"]

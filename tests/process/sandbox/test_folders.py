@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import sys
 
@@ -151,6 +152,21 @@ def test_doctor_reports_the_fallback(cli, without_namespaces):
     assert "setting up uid map" in report["mechanisms"][0]["detail"]
     assert report["toolchains"][0]["detail"] == f"Python {sys.version.split()[0]}"
     assert [each["name"] for each in report["clocks"]] == ["control group", "task clock"]
+
+
+def test_doctor_names_a_mistyped_mechanism(cli):
+    done = cli("doctor", env={**os.environ, support.CHOICE_VARIABLE: "landlok"})
+    assert (done.returncode, "set it to bubblewrap or landlock" in done.stderr) == (2, True)
+
+
+def test_lower_hard_limits_of_the_user_are_kept(mechanism, cli):
+    def lower():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    bot = "echo $(ulimit -n) $(ulimit -f)"
+    done = cli("run", bot, "@idle", "--sandbox", "--turn-limit", 1, "--no-replay", "--json", preexec_fn=lower)
+    assert json.loads(done.stdout)["players"][0]["name"] == "256 2048"
 
 
 def test_a_machine_that_cannot_confine_runs_no_bot(cli, tmp_path, without_namespaces):
