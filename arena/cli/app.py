@@ -139,12 +139,23 @@ def _with_lists_spread(arguments: Sequence[str]) -> Iterator[str]:
         yield word
 
 
+def _lost_current_folder(error: Exception) -> bool:
+    """The error for that names no file."""
+    if isinstance(error, FileNotFoundError):
+        try:
+            Path.cwd()
+        except FileNotFoundError:
+            return True
+    return False
+
+
 def run(arguments: Sequence[str]) -> int:
     """The exit status."""
     warnings.showwarning = lambda message, *_, **__: remark(f"warning: {message}")
     try:
         app(list(_with_lists_spread(arguments)), prog_name="arena")
     except (ArenaError, OSError) as error:
-        complain(describe(error))
+        gone = _lost_current_folder(error)
+        complain("the current folder has been deleted: cd to one that exists" if gone else describe(error))
         return exit_status(error)
     return 0

@@ -81,8 +81,8 @@ def export(
             help="json, html, a game's own such as hlt, or a dataset: parquet, csv.",
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
+    target: Annotated[
+        str | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file, a folder, or - for stdout."),
     ] = None,
     game: GameFile = None,
@@ -95,6 +95,7 @@ def export(
     """
     if game:
         open_game(game)
+    output = None if target is None else Path(target)
     name = (format_name or (output.suffix[1:] if output else "") or "json").lower()
     if rows != RowOptions() or name in _DATASET_FORMATS:
         if format_name and rows.output_format:
@@ -105,17 +106,28 @@ def export(
             )
         chosen = rows.output_format or (name if name in _DATASET_FORMATS else None)
         return export_rows(records, output, rows.replace(output_format=chosen))
-    folder = output if output and (output.is_dir() or len(records) > 1) and str(output) != "-" else None
+    folder = output if target is not None and _is_folder(target, name, len(records)) else None
 
     def convert(path: Path, record: Record) -> int:
         data = _exporter(record, name)(record)
-        if str(output) == "-":
-            sys.stdout.buffer.write(data)
+        if target == "-":
+            sys.stdout.buffer.write(data + b"\n" if name == "json" else data)
         else:
             typer.echo(printable(str(_write(data, path, name, folder, output))))
         return 0
 
     _for_each(records, convert)
+
+
+def _is_folder(target: str, suffix: str, records: int) -> bool:
+    """Whether --output names a folder. It must, for several records."""
+    if target.endswith("/") or Path(target).is_dir():
+        return True
+    if records == 1 or target == "-":
+        return False
+    if Path(target).exists() or target.lower().endswith(f".{suffix}"):
+        raise UsageError(f"--output {target} is one file, and {records} records were given: name a folder")
+    return True
 
 
 def _write(data: bytes, source: Path, suffix: str, folder: Path | None, output: Path | None) -> Path:

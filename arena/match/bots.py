@@ -55,6 +55,10 @@ class BotSpec(Struct, frozen=True):
     time_bank: float | None = None
 
     def __post_init__(self) -> None:
+        for text in (self.command, self.name or "", *self.env, *self.env.values()):
+            if not isinstance(text, (str, os.PathLike)):
+                raise UsageError(f"a bot's command, name and env must be text, not {text!r}")
+        structs.force_setattr(self, "command", os.fspath(self.command))
         if own := self.own_clock:
             if not self.is_program:
                 raise UsageError(

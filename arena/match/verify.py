@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from arena.errors import UsageError
 from arena.games.interface import Match
 from arena.games.record import Record, Step, eject_silent, replay_step, restart
 from arena.games.registry import open_game
@@ -23,6 +24,8 @@ def verify(record: Record, game: str | os.PathLike[str] | None = None) -> str | 
 
     `game` is the file of a game that is not installed.
     """
+    if not isinstance(record, Record):
+        raise UsageError(f"verify takes a record, as arena.load(path) gives, not {_brief(record)}")
     if game is not None:
         open_game(game)
     match = restart(record)

@@ -54,6 +54,13 @@ def test_a_program_plays_under_a_memory_limit_that_is_a_float():
     assert [player.fault for player in result.players] == [None, None]
 
 
+def test_a_bot_takes_a_path_and_names_a_setting_that_is_not_text():
+    assert arena.Bot(Path("bots/borg"), name="borg") == arena.Bot("bots/borg", name="borg")
+    for keywords in ({"env": {"DEPTH": 3}}, {"name": 3}):
+        with pytest.raises(arena.UsageError, match="must be text, not 3"):
+            arena.Bot("./borg", **keywords)
+
+
 class Spy(Player):
     def __init__(self):
         self.seats = set()
@@ -97,3 +104,9 @@ def test_a_single_match_that_the_machine_spoilt_is_played_again(monkeypatch, dis
             with pytest.raises(arena.ArenaError, match="no result in 3 attempts") as caught:
                 arena.run(["@idle", "@random"], **SMALL)
             assert caught.value.exit_status == 1
+
+
+def test_a_deleted_current_folder_is_named(cli, tmp_path):
+    (gone := tmp_path / "gone").mkdir()
+    done = cli("run", "cat", "@idle", cwd=gone, preexec_fn=gone.rmdir)
+    assert (done.returncode, "current folder has been deleted" in done.stderr) == (1, True)

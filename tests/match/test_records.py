@@ -282,3 +282,20 @@ def test_annotations_are_bounded():
         kept += len(reply.notes)
     assert 2000 < kept < 2100
     assert len(remarks.metrics()) == 32
+
+
+def test_export_tells_a_folder_from_a_file(cli, data, tmp_path):
+    both = [write_new(tmp_path / name, data) for name in ("a.arena", "b.arena")]
+    assert cli("export", both[0], "-o", f"{tmp_path}/one/").returncode == 0
+    assert cli("export", *both, "-o", tmp_path / "two").returncode == 0
+    written = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("*/*.json"))
+    assert written == ["one/a.json", "two/a.json", "two/b.json"]
+    done = cli("export", *both, "-o", tmp_path / "match.json")
+    assert (done.returncode, "name a folder" in done.stderr) == (2, True)
+    lines = cli("export", *both, "-o", "-").stdout.splitlines()
+    assert [msgspec.json.decode(line)["result"]["turns"] for line in lines] == [12, 12]
+
+
+def test_verify_says_how_to_check_a_file():
+    with pytest.raises(UsageError, match=r"arena\.load"):
+        arena.verify("match.arena")
