@@ -106,7 +106,7 @@ def export(
             )
         chosen = rows.output_format or (name if name in _DATASET_FORMATS else None)
         return export_rows(records, output, rows.replace(output_format=chosen))
-    folder = output if target is not None and _is_folder(target, name, len(records)) else None
+    folder = output if target is not None and _is_folder(target, len(records)) else None
 
     def convert(path: Path, record: Record) -> int:
         data = _exporter(record, name)(record)
@@ -119,13 +119,13 @@ def export(
     _for_each(records, convert)
 
 
-def _is_folder(target: str, suffix: str, records: int) -> bool:
+def _is_folder(target: str, records: int) -> bool:
     """Whether --output names a folder. It must, for several records."""
     if target.endswith("/") or Path(target).is_dir():
         return True
     if records == 1 or target == "-":
         return False
-    if Path(target).exists() or target.lower().endswith(f".{suffix}"):
+    if Path(target).exists():
         raise UsageError(f"--output {target} is one file, and {records} records were given: name a folder")
     return True
 

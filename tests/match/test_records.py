@@ -290,7 +290,7 @@ def test_export_tells_a_folder_from_a_file(cli, data, tmp_path):
     assert cli("export", *both, "-o", tmp_path / "two").returncode == 0
     written = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("*/*.json"))
     assert written == ["one/a.json", "two/a.json", "two/b.json"]
-    done = cli("export", *both, "-o", tmp_path / "match.json")
+    done = cli("export", *both, "-o", tmp_path / "one/a.json")
     assert (done.returncode, "name a folder" in done.stderr) == (2, True)
     lines = cli("export", *both, "-o", "-").stdout.splitlines()
     assert [msgspec.json.decode(line)["result"]["turns"] for line in lines] == [12, 12]
