@@ -1,5 +1,11 @@
 CXXFLAGS ?= -O2 -g -Wall -Wextra
+SOURCES := $(wildcard *.cpp)
 
-build/bot: $(wildcard *.cpp *.hpp *.h arena_sdk/*.hpp) Makefile
+build/bot: $(SOURCES) Makefile
 	mkdir -p build
-	$(CXX) -std=c++17 $(CXXFLAGS) -o $@ $(filter %.cpp,$^)
+	$(CXX) -std=c++17 $(CXXFLAGS) -MM -MP -MT $@ $(SOURCES) > build/used.d
+	$(CXX) -std=c++17 $(CXXFLAGS) -o $@ $(SOURCES)
+
+# Every file that the last build read. If one of them has changed or gone, the bot is built again.
+-include build/used.d
+%.cpp: ;
