@@ -47,6 +47,25 @@ def test_one_starter_plays_any_small_game(cli, language):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("language", "source", "top", "printing"),
+    [
+        ("cpp", "bot.cpp", "int main() {", 'std::puts("hello"); std::fflush(stdout);'),
+        ("java", "Bot.java", "main(String[] args) {", 'System.out.println("hello");'),
+        ("javascript", "bot.mjs", 'small.js";', 'console.log("hello");'),
+    ],
+)
+def test_a_print_before_the_game_connects_goes_to_stderr(cli, tmp_path, language, source, top, printing):
+    require_toolchain(language)
+    cli("new", "bot", "--game", ROOT / "examples/connect4.py", "--lang", language)
+    file = tmp_path / "bot" / source
+    file.write_text(file.read_text().replace(top, top + printing))
+    done = cli("run", "./bot", "@random", "--no-timeout", "--no-replay", "--show-stderr", "--json")
+    player = json.loads(done.stdout)["players"][0]
+    assert (player["name"], player["fault"]) == ("bot", None) and "[0] hello" in done.stderr
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "source"), [("cpp", "bot.cpp"), ("java", "Bot.java")])
 def test_a_build_runs_again_only_after_a_change(cli, tmp_path, language, source):
     require_toolchain(language)
@@ -61,3 +80,24 @@ def test_a_build_runs_again_only_after_a_change(cli, tmp_path, language, source)
     later = time.time() + 10
     os.utime(tmp_path / source, (later, later))
     assert [cli("-c", build, program="sh").returncode != 0 for _ in range(2)] == [True, True]
+
+
+@pytest.mark.slow
+def test_cpp_is_built_again_when_a_header_in_a_folder_changes_or_a_source_goes(cli, tmp_path):
+    require_toolchain("cpp")
+    cli("new", ".", "--lang", "cpp")
+    header, extra = tmp_path / "lib/status.hpp", tmp_path / "extra.cpp"
+    header.parent.mkdir()
+    header.write_text("#define STATUS 3\n")
+    extra.write_text("#include <unistd.h>\nstatic int early = (_exit(5), 0);\n")
+    (tmp_path / "bot.cpp").write_text('#include "lib/status.hpp"\nint main() { return STATUS; }\n')
+
+    def status():
+        return cli("-c", "make -s && build/bot", program="sh").returncode
+
+    assert status() == 5
+    extra.unlink()
+    assert status() == 3
+    header.write_text("#define STATUS 4\n")
+    os.utime(header, (time.time() + 10,) * 2)
+    assert status() == 4

@@ -1,5 +1,6 @@
 """All five SDKs, each under a bot that reports what it read, against the same recorded input."""
 
+import json
 import os
 import re
 import shutil
@@ -68,6 +69,19 @@ def test_a_long_config_with_unknown_keys_is_read(reporter, built):
     assert observed(done, built) == expected("graphwar")
 
 
+@pytest.mark.parametrize("title", ["null", ' "a" \\n\\\n\t/, é ♠ 🂡 \x7f\x80\u07ff\u0800\uffff "'])
+def test_an_option_that_is_text_is_read_as_it_was_written(reporter, built, title):
+    config, *rest = marked("small", "<<")
+    config = config.replace('"options":{', f'"options":{{"title":{json.dumps(title)},')
+    done = reporter("small", as_input([config, *rest]))
+    assert json.loads(observed(done, built)["!!"][0])["text"] == title
+
+
+def test_a_tiny_number_is_read(reporter):
+    lines = [line.replace("observation 0.0", "observation 1e-320") for line in marked("small", "<<")]
+    assert reporter("small", as_input(lines)).stdout.decode().splitlines() == marked("small", ">>")
+
+
 def test_a_stray_print_is_kept_and_the_log_is_named_after_the_seat(reporter, built):
     done = reporter("halite", as_input(marked("halite", "<<")))
     [log] = built.glob("*.log")
@@ -90,4 +104,4 @@ def test_a_bot_exits_quietly_wherever_its_input_ends(reporter, game, lines):
 def test_a_bot_in_the_wrong_game_says_so(reporter, game, other):
     done = reporter(game, as_input(marked(other, "<<")))
     assert done.returncode != 0
-    assert b"--game" in done.stderr
+    assert b"--game" in done.stderr and b"--game small" not in done.stderr  # no game has that name

@@ -28,7 +28,7 @@ struct Place {
     std::vector<double> numbers;
 };
 
-/// Making one takes stdout for the wire: from then on, `std::cout` and `printf` go to stderr.
+/// Stdout is taken for the wire as the program starts: `std::cout` and `printf` go to stderr.
 class Bot {
 public:
     Config config;

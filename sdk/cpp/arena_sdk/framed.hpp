@@ -28,7 +28,7 @@ public:
         FramedGame game;
         game.players = game.read_seating();
         if (game.config.text("game") != View::name && game.config.text("wire") != View::name) {
-            throw std::runtime_error(std::string("this bot needs --game ") + View::name);
+            throw std::runtime_error(std::string("this bot is for ") + View::name + " games: check --game");
         }
         game.read_setup(game.read_block());
         return game;

@@ -15,6 +15,18 @@
 
 namespace arena {
 
+namespace detail {
+
+/// Unlike `std::stod`, it takes a number as small as 1e-320.
+inline double to_real(const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (end == text.c_str()) throw std::invalid_argument("not a number: " + text);
+    return value;
+}
+
+}  // namespace detail
+
 /// The words of a line, read from left to right. A missing or unreadable word throws.
 class Words {
 public:
@@ -39,7 +51,7 @@ public:
         return value;
     }
 
-    double real() { return std::stod(std::string(word())); }
+    double real() { return detail::to_real(std::string(word())); }
 
     /// The enumerator whose name is the next word. `names` lists them in their order.
     template <class Enum, class Names>
@@ -135,6 +147,9 @@ private:
     char* line_ = nullptr;
     std::size_t capacity_ = 0;
 };
+
+/// Made before `main`, so that a print at its top is not read as the bot's name.
+inline const Link& early_link = Link::shared();
 
 }  // namespace detail
 }  // namespace arena

@@ -63,7 +63,23 @@ public final class Config {
     }
   }
 
-  private static String unquoted(String text) {
-    return text.startsWith("\"") ? text.substring(1, text.length() - 1) : text;
+  /** What a JSON string stands for. Any other value stays as it is. */
+  private static String unquoted(String json) {
+    if (!json.startsWith("\"")) {
+      return json;
+    }
+    StringBuilder text = new StringBuilder();
+    for (int at = 1; at < json.length() - 1; at++) {
+      if (json.charAt(at) != '\\') {
+        text.append(json.charAt(at));
+      } else if (json.charAt(++at) == 'u') {
+        text.append((char) Integer.parseInt(json, at + 1, at + 5, 16));
+        at += 4;
+      } else {
+        int control = "bfnrt".indexOf(json.charAt(at));
+        text.append(control < 0 ? json.charAt(at) : "\b\f\n\r\t".charAt(control));
+      }
+    }
+    return text.toString();
   }
 }

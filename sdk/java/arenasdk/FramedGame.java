@@ -18,7 +18,7 @@ public abstract class FramedGame<R, S> extends Client {
     this.readScore = readScore;
     String key = config().has("wire") ? "wire" : "game";
     if (!config().has(key) || !config().text(key).equals(game)) {
-      throw new IllegalStateException("this bot needs --game " + game);
+      throw new IllegalStateException("this bot is for " + game + " games: check --game");
     }
   }
 

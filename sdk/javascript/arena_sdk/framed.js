@@ -27,7 +27,9 @@ export class FramedGame extends Bot {
 
   _readSetup(seats) {
     const { game } = this.constructor;
-    if ((this.config.wire ?? this.config.game) !== game) throw new Error(`this bot needs --game ${game}`);
+    if ((this.config.wire ?? this.config.game) !== game) {
+      throw new Error(`this bot is for ${game} games: check --game`);
+    }
     this.players = seats;
     this._readBoard(readBlock());
   }

@@ -93,7 +93,7 @@ class Bot:
         """A `readline` for the opening. Exits if the config lacks the string that marks the game."""
         config = self._link.readline()
         if config and f'"{marker}"'.encode() not in config:
-            sys.exit(f"this bot needs --game {game}")
+            sys.exit(f"this bot is for {game} games: check --game")
         unread = [config]
         return lambda: unread.pop() if unread else self._link.readline()
 

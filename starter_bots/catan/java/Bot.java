@@ -14,6 +14,10 @@ public final class Bot {
     this.game = game;
   }
 
+  static {
+    System.setOut(System.err); // Stdout is for the arena, also before the game connects.
+  }
+
   public static void main(String[] args) {
     Game.matches("starter", game -> new Bot(game).play());
   }

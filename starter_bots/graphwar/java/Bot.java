@@ -7,6 +7,10 @@ import java.util.Comparator;
 
 /** A Graphwar bot that fires straight at the nearest enemy, jumping as high as it may. */
 public final class Bot {
+  static {
+    System.setOut(System.err); // Stdout is for the arena, also before the game connects.
+  }
+
   public static void main(String[] args) {
     Game.matches("starter", Bot::play);
   }

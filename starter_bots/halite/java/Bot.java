@@ -16,6 +16,10 @@ public final class Bot {
   private final Position home = game.me().shipyard();
   private final Set<Integer> homeward = new HashSet<>();
 
+  static {
+    System.setOut(System.err); // Stdout is for the arena, also before the game connects.
+  }
+
   public static void main(String[] args) {
     new Bot().play();
   }

@@ -4,6 +4,10 @@ import java.util.Random;
 
 /** Plays any legal move. board() and privateText() have what it sees, to choose better by. */
 public final class Bot {
+  static {
+    System.setOut(System.err); // Stdout is for the arena, also before the game connects.
+  }
+
   public static void main(String[] args) {
     Game.matches("starter", Bot::play);
   }

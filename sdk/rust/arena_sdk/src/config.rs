@@ -18,7 +18,8 @@ impl Config {
                 continue;
             }
             if depth == 1 && matches!(letter, ',' | '}') {
-                if let Some((key, value)) = object[start..index].split_once(':') {
+                let member = object[start..index].split_once(':');
+                if let Some((key, value)) = member.filter(|(_, value)| value.trim() != "null") {
                     values.insert(unquoted(key), unquoted(value));
                 }
             }
@@ -37,8 +38,7 @@ impl Config {
 
     /// A number, `bool` or `String`; `None` if it is missing, null or of another type.
     pub fn get<T: FromStr>(&self, key: &str) -> Option<T> {
-        let value = self.0.get(key).filter(|value| *value != "null")?;
-        value.parse().ok()
+        self.0.get(key)?.parse().ok()
     }
 
     /// A nested object, such as `options`.
@@ -52,6 +52,31 @@ impl Config {
     }
 }
 
-fn unquoted(text: &str) -> String {
-    text.trim().trim_matches('"').to_owned()
+/// What a JSON string stands for. Any other value stays as it is.
+fn unquoted(json: &str) -> String {
+    let json = json.trim();
+    let Some(inside) = json.strip_prefix('"').and_then(|s| s.strip_suffix('"')) else {
+        return json.to_owned();
+    };
+    let mut units = Vec::new(); // of UTF-16, which `\u` counts in
+    let mut letters = inside.chars();
+    while let Some(mut letter) = letters.next() {
+        if letter == '\\' {
+            letter = match letters.next().unwrap_or(letter) {
+                'b' => '\x08',
+                'f' => '\x0c',
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'u' => {
+                    let digits: String = letters.by_ref().take(4).collect();
+                    units.extend(u16::from_str_radix(&digits, 16));
+                    continue;
+                }
+                other => other,
+            };
+        }
+        units.extend_from_slice(letter.encode_utf16(&mut [0; 2]));
+    }
+    String::from_utf16_lossy(&units)
 }

@@ -95,7 +95,7 @@ impl<V: View> Game<V> {
         let config = Config::parse(link::read_line(buffer)?);
         let wire: Option<String> = config.get("wire").or(config.get("game"));
         let expected = wire.as_deref() == Some(V::GAME);
-        assert!(expected, "this bot needs --game {}", V::GAME);
+        assert!(expected, "this bot is for {} games: check --game", V::GAME);
         let mut words = Words::new(link::read_line(buffer)?);
         let (players, seat) = (words.read(), words.read());
         report::set_seat(seat);

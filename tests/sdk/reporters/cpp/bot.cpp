@@ -165,6 +165,7 @@ string visible(string text) {
 }
 
 void play_small(small::Game& game) {
+    if (const auto title = game.config.section("options").text("title")) Bot::note(*title);
     opening(game, game.players);
     while (game.next_turn()) {
         game.log("board ", visible(game.board));

@@ -2,6 +2,9 @@ import arenasdk.small.Game;
 
 final class Small {
   static void play(Game game) {
+    if (game.config().section("options").has("title")) {
+      game.note(game.config().section("options").text("title"));
+    }
     Bot.opening(game);
     while (game.nextTurn()) {
       game.log("board [" + game.board().replace('\n', '|').replace(' ', '_') + "]");

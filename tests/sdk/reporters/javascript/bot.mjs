@@ -128,6 +128,7 @@ const visible = (text) => `[${text.replaceAll("\n", "|").replaceAll(" ", "_")}]`
 
 /** @param {small.Game} game */
 function playSmall(game) {
+  if ("title" in game.config.options) game.note(String(game.config.options.title));
   opening(game);
   while (game.nextTurn()) {
     say(game, "board", visible(game.board));

@@ -127,6 +127,8 @@ def play_graphwar(game):
 
 
 def play_small(game):
+    if "title" in game.config["options"]:
+        game.note(game.config["options"]["title"])
     opening(game)
     while game.next_turn():
         for title, text in (("board", game.board), ("private", game.private)):

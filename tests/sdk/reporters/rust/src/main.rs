@@ -301,6 +301,9 @@ fn graphwar(game: &mut graphwar::Game) {
 }
 
 fn small(game: &mut small::Game) {
+    if let Some(title) = game.config.section("options").get::<String>("title") {
+        note(&title, Place::Turn, "");
+    }
     opening(&game.config, game.players, game.seat);
     let visible = |text: &str| format!("[{}]", text.replace('\n', "|").replace(' ', "_"));
     while game.next_turn() {
