@@ -18,7 +18,10 @@ def print_summary(summary: dict[str, object]) -> None:
             return " to ".join(shown(key, each) for each in value)
         return f"{value:.1%}" if "rate" in key.split("_") and isinstance(value, float) else str(value)
 
-    rows = [(key.replace("_", " ").capitalize(), shown(key, value)) for key, value in summary.items()]
+    rows = [
+        (key.replace("_", " ").capitalize().replace("Cpu", "CPU"), shown(key, value))
+        for key, value in summary.items()
+    ]
     print_table(rows[0], rows[1:])
 
 

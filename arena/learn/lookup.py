@@ -1,6 +1,6 @@
 """Finding the game that `arena train BOT` or `arena evaluate BOT` is about."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from arena.errors import UsageError
@@ -12,12 +12,15 @@ from arena.games.registry import find_game, installed_games, unknown
 def trainers_of(bot: str, game: str | None) -> dict[str, Any]:
     """The `Trainer` class of a built-in, by its name. `all` is every bot of the game that has several."""
     name = bot.removeprefix("@").lower()
+    games = installed_games()
+    if game is None and name != "all" and not any(each.builtin(name) in _learners(each) for each in games):
+        raise _no_learner(name, games)
     rules = _game_with("train", _learners, game, bot)
     if name == "all":
         return {each.name: load(each.trainer) for each in _learners(rules)}
     builtin = rules.builtin(name)
     if builtin is None or not builtin.trainer:
-        raise unknown("bot that learns called", name, [*(each.name for each in _learners(rules)), "all"])
+        raise _no_learner(name, [rules])
     return {builtin.name: load(builtin.trainer)}
 
 
@@ -27,6 +30,11 @@ def evaluated_game(bot: str, game: str | None) -> Game:
 
 def _learners(game: Game) -> list[Builtin]:
     return [builtin for builtin in game.builtins if builtin.trainer]
+
+
+def _no_learner(name: str, games: Iterable[Game]) -> UsageError:
+    names = [each.name for game in games for each in _learners(game)]
+    return unknown("bot that learns called", name, [*names, "all"])
 
 
 def _game_with(verb: str, can: Callable[[Game], object], game: str | None, bot: str) -> Game:

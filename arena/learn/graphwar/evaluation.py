@@ -1,5 +1,6 @@
 """`arena evaluate` for Graphwar: one shot on each fresh situation, played by the ordinary runner."""
 
+import shlex
 from collections.abc import Mapping
 from contextlib import closing
 from itertools import chain
@@ -49,7 +50,10 @@ def evaluate(
             allies += us.score < len(board.team)
             faults += [us.fault] if us.fault else []
             if len(faults) == scored == HOPELESS:
-                raise UsageError(f"{bot} failed on the first {HOPELESS} maps: {faults[0].detail}")
+                check = shlex.join(["arena", "check", "--game", config.game.name, bot])
+                raise UsageError(
+                    f"{bot} failed on the first {HOPELESS} maps: {faults[0].detail}. To see why, run: {check}"
+                )
     if not scored:
         raise ArenaError(f"no map was scored: {outcome.unscored}")
     summary: dict[str, Any] = {"bot": bot, "maps": scored, "seed": seed}

@@ -60,12 +60,15 @@ def train(bots: Mapping[str, type[Trainer]], request: Training) -> Iterator[dict
     Ctrl-C finishes the iteration. The runs are saved and yielded, and then it takes effect.
     """
     settings = {bot: _read_settings(kind, request.settings) for bot, kind in bots.items()}
+    if request.resume and not any(request.path(bot, _CHECKPOINT).exists() for bot in bots):
+        missing = request.path(next(iter(bots)), _CHECKPOINT)
+        raise UsageError(f"there is nothing to resume: {missing} was not found")
     request.directory.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for bot in bots:
             refusal = f"@{bot} is already being trained in {request.directory}"
             stack.enter_context(exclusive(request.path(f".{bot}", ".lock"), refusal))
-        _check_files(request, list(bots))
+        _refuse_overwriting(request, list(bots))
         stop = stack.enter_context(signals_held())
         trainers = [_open(request, bot, kind, settings[bot]) for bot, kind in bots.items()]
         workers = stack.enter_context(worker_pool(min(request.jobs, *(t.most_jobs for t in trainers))))
@@ -96,10 +99,8 @@ def _read_settings(kind: type[Trainer], typed: Mapping[str, str]) -> dict[str, s
     return {key.lower(): kind.setting_readers[key.lower()](text.strip()) for key, text in typed.items()}
 
 
-def _check_files(request: Training, bots: Sequence[str]) -> None:
+def _refuse_overwriting(request: Training, bots: Sequence[str]) -> None:
     resumed = [bot for bot in bots if request.resume and request.path(bot, _CHECKPOINT).exists()]
-    if request.resume and not resumed:
-        raise UsageError(f"there is nothing to resume: {request.path(bots[0], _CHECKPOINT)} was not found")
     for path in (request.path(bot, suffix) for bot in bots if bot not in resumed for suffix in _SUFFIXES):
         if path.exists():
             raise UsageError(f"{path} exists: pass --resume to go on, or another --output folder")

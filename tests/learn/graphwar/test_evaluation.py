@@ -32,7 +32,7 @@ def test_a_fault_is_a_miss_and_a_broken_bot_is_given_up():
     broken = "printf 'name\\nx+\\n'; cat >/dev/null"
     summary = evaluate(broken, 2, 1)
     assert (summary["hit_rate"], summary["faults"]) == (0, 2) and "column 3" in summary["first_fault"]
-    with pytest.raises(UsageError, match="failed on the first 5 maps: column 3"):
+    with pytest.raises(UsageError, match="failed on the first 5 maps: column 3.*arena check --game graphwar"):
         evaluate(broken, 1000, 1)
 
 

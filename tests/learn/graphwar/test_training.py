@@ -80,7 +80,8 @@ def test_a_resumed_run_on_other_cores_is_the_same_run(bot, tmp_path, no_plots):
 
 def test_an_earlier_run_is_never_overwritten_or_resumed_differently(tmp_path, no_plots):
     with pytest.raises(UsageError, match="nothing to resume"):
-        run("fly", tmp_path, resume=True)
+        run("fly", tmp_path / "mistyped", resume=True)
+    assert not (tmp_path / "mistyped").exists()
     run("fly", tmp_path, iterations=1, settings={"aid": "OFF"})
     before = (tmp_path / "fly.safetensors").read_bytes()
     assert not read_network(FAMILIES["fly"], tmp_path / "fly.safetensors")[0].aid
@@ -112,9 +113,15 @@ def test_the_game_is_found_from_the_bot(bot):
         trainers_of(bot, "halite")
 
 
+@pytest.mark.parametrize("bot", ["flie", "random"])
+def test_a_wrong_name_is_answered_with_the_learners_of_every_game(bot):
+    with pytest.raises(UsageError, match=f"no bot that learns called '{bot}'; choose from: champion, .*fly"):
+        trainers_of(bot, None)
+
+
 def test_a_bot_that_follows_a_rule_cannot_be_trained(cli):
     done = cli("train", "@locus")
-    assert done.returncode == 2 and "choose from: evolution" in done.stderr
+    assert done.returncode == 2 and "choose from: champion, evolution" in done.stderr
 
 
 @pytest.mark.slow
