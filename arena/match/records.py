@@ -82,6 +82,8 @@ def unpack(data: bytes, source: str) -> bytes:
     text = _decompress(data, source) if _is_zstd(data) else data
     if text.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise UsageError(f"{source} is UTF-16 text: save it as UTF-8")
+    if text.startswith(b"SQLite format 3\0"):
+        raise UsageError(f"{source} is a database, not a record: use `arena view`, with --export for a file")
     return text.removeprefix(BOM_UTF8)
 
 

@@ -118,6 +118,8 @@ def test_verify_and_export(cli, record, tmp_path):
     (tmp_path / "match.json").write_text(json.dumps(exported))
     done = cli("verify", "match.json")
     assert done.returncode == 1 and "players[0].score" in done.stdout
+    (tmp_path / "run.sqlite").write_bytes(b"SQLite format 3\0")
+    assert "is a database" in cli("export", "run.sqlite").stderr
     (tmp_path / "cut.arena").write_bytes(record.read_bytes()[:50])
     done = cli("verify", "cut.arena", record)
     assert (done.returncode, done.stderr.count("cut.arena"), done.stdout.count("verified")) == (2, 1, 1)
