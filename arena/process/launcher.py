@@ -71,7 +71,7 @@ class Launcher:
         """`lineup` has the bots that it plays with, whose files a confined bot must not see."""
         if launch.confined or self._limits.sandbox:
             plan = self._planner.plan(launch, self._planner.layout(launch, lineup))
-            return self._start(vars(plan), on_stderr)
+            return self._start(vars(plan), on_stderr, clocked=True)
         env = {**os.environb, **{os.fsencode(key): os.fsencode(value) for key, value in launch.env.items()}}
         return self._start((list(launch.argv), launch.cwd, env), on_stderr, extra=[0] * launch.debugged)
 
@@ -114,6 +114,7 @@ class Launcher:
         on_stderr: Callable[[bytes], object],
         stdout: IO[bytes] | None = None,
         extra: Collection[int] = (),
+        clocked: bool = False,
     ) -> Child:
         memory_limit = (self._limits.memory_mb or 0) << 20
         order = marshal.dumps((command, self._limits.cpus, memory_limit))  # type: ignore[arg-type]
@@ -121,14 +122,14 @@ class Launcher:
             with ExitStack() as ours, ExitStack() as theirs:
                 link = self._free_supervisor()
                 ours.callback(link.close)
-                if confined := isinstance(command, dict):
+                if clocked:
                     link.clock.start_before_bot()
                 meter = Meter(link.pid, link.clock)
                 reads, stdin = _pipe(theirs, ours)
                 output, writes = _pipe(ours, theirs)
                 stderr, complains = _pipe(ours, theirs)
                 writes = writes if stdout is None else stdout.fileno()
-                link.order(order, [output, reads, writes, complains, *extra], confined)
+                link.order(order, [output, reads, writes, complains, *extra], isinstance(command, dict))
                 ours.pop_all()
         except OSError as error:
             raise ArenaError(f"cannot start a bot: {error.strerror} (see ulimit -n and -u)") from None
