@@ -260,7 +260,7 @@ class Child:
         """Set the match's `cpu_seconds` and the process's `peak_memory_mb`. Only the first call counts."""
         if self._cpu_before_match is None:
             return
-        self.meter.sample()
+        self.meter.sample(in_match=False)
         cpu_seconds, self._cpu_before_match = self.meter.cpu_seconds - self._cpu_before_match, None
         # A match can be over before the supervisor's first check.
         peak_mb = max(self.supervisor.peak_bytes, self.meter.largest_process_bytes()) / (1 << 20)

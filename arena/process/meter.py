@@ -74,7 +74,7 @@ class Meter:
         if tree.HAS_PROC:
             self._known[supervisor] = self._totals(supervisor, tree.stat(supervisor))
 
-    def sample(self) -> Sample:
+    def sample(self, *, in_match: bool = True) -> Sample:
         self.sampled_at = time.perf_counter()
         if not tree.HAS_PROC:
             return Sample(False)
@@ -89,7 +89,7 @@ class Meter:
         # The machine's count may include processes that the bot has started since it was listed.
         started = len(tree.descendants(self._supervisor).keys() - listed.keys()) if self._any_ended else 0
         crowd = self._crowd(max(0, machine_runnable - states.count(b"R") - started - 1))  # 1 is this thread
-        if self._any_ended and crowd > 0:  # with no crowd, the least charge is the wall clock
+        if in_match and self._any_ended and crowd > 0:  # with no crowd, the least charge is the wall clock
             self._clock.start_during_match(self.threads)
         if self._any_ended and self._clock.running:
             with suppress(OSError):

@@ -185,7 +185,7 @@ def test_a_bot_that_starves_itself_loses_and_voids_nothing(clock_bot, way):
 
 @linux_only
 def test_a_timeout_is_in_doubt_if_the_machine_starves_the_arena_too(clock_bot, monkeypatch):
-    monkeypatch.setattr("arena.process.meter.Meter.sample", lambda _: Sample(runnable=True))
+    monkeypatch.setattr("arena.process.meter.Meter.sample", lambda *_, **__: Sample(runnable=True))
     monkeypatch.setattr(stopwatch, "_PROBE_SECONDS", 0.05)
     monkeypatch.setattr(time, "thread_time", lambda: time.perf_counter() / 1000)
     played = play([f"{clock_bot} inline 20", "@thrifty"], Clock(0.2, 60), turns=2)
