@@ -1,6 +1,7 @@
 """Graphwar's shots, bots and round robin. With no peer to run, rows stand beside budgets."""
 
 import argparse
+import statistics
 import subprocess
 import tempfile
 import time
@@ -37,7 +38,9 @@ def within(title: str, unit: str, ours: float, budget: float) -> Row:
 
 
 def shot_rows(boards: Sequence[Board]) -> Iterable[Row]:
-    typical = cpu_seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards])
+    typical = statistics.median(
+        cpu_seconds(lambda: [trace(board, "0.1x + 3sin(x/4)") for board in boards]) for _ in range(5)
+    )
     yield Row("Graphwar: read and trace a shot", "µs of CPU", typical / len(boards) * 1e6)
     slowest = cpu_seconds(partial(trace, Board([], [], boards[0].team[:1], [], "y''", 0.0), SLOWEST))
     yield Row("Graphwar: the slowest shot that we could write", "ms of CPU", slowest * 1e3)
