@@ -215,7 +215,7 @@ def test_every_option_is_described_and_every_probe_can_start(game):
 
 
 REFUSED = {
-    "chat_game": "a legal move is not in all_moves",
+    "chat_game": "is not in all_moves",
     "crossword": "action structs only",
     **dict.fromkeys(
         ["mfg_crowd_modelling", "mfg_crowd_modelling_2d", "mfg_dynamic_routing", "mfg_garnet"], "mean-field"

@@ -142,7 +142,7 @@ def test_table_sizes_are_mixed(format):
         ({"seats": "2,4", "format": "knockout"}, "one size"),
         ({"seats": "2,x"}, "such as 2 or 2,4"),
         ({"seats": "2,9"}, "takes 2 to 8 bots"),
-        ({"seats": "2,6"}, "not 5 at tables of 6"),
+        ({"seats": "2,6"}, "at least 6 bots, not 5"),
     ],
 )
 def test_wrong_table_sizes_are_refused(keywords, message):
