@@ -129,7 +129,7 @@ def serve(
         _tune_process()
         url, app = server.url_of(listener), application(service, _host_names(hosting))
         if not (hosting.cluster or has_groups()):
-            remarks.append(f"Here a bot could hide CPU time while the machine is busy. {GROUP_REMEDY}")
+            remarks.append(f"Here a bot could hide CPU time while every core is busy. {GROUP_REMEDY}")
         remarks.append(f"Sign in at {url}organiser with the token in {shared.folder / people.TOKEN_FILE}")
         trio.run(_run, service, scheduler, app, listener, lambda: on_ready(url, remarks))
 

@@ -32,7 +32,7 @@ class Sample(NamedTuple):
     """What one look at a bot found.
 
     `runnable` says whether any of its threads was on a core, or waiting for one or for the kernel. `crowd` is
-    how many threads of other programs wanted a core, for each core.
+    how many threads of other programs wanted a core, for each core, as far as that can excuse the bot.
     `lost_time` says that a process has ended and left no total.
     """
 
@@ -163,6 +163,9 @@ class Meter:
         cores = 1
         with suppress(OSError):
             cores = len(os.sched_getaffinity(self._supervisor))
+        # With a core to spare a bot need not wait, so one that could be hiding children gets no credit.
+        if others < cores and self._any_ended and not self._clock.complete:
+            others = 0
         # A quota holds a bot back even while cores are idle.
         return max(others / cores, 1 / min(cpu_quota(), 1) if cpu_quota() < cores else 0.0)
 

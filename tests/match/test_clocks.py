@@ -259,6 +259,12 @@ def test_new_processes_do_not_hide_the_other_programs(look):
     assert look({2: ("S", 9, 0), 3: ("Z", 9, 0), 4: ("R", 9, 0)}, machine_runnable=4).crowd == 2
 
 
+def test_a_bot_whose_children_could_be_hidden_has_no_excuse_while_a_core_is_free(look, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    assert look({2: ("R", 9, 0)}, machine_runnable=3).crowd == 0.5
+    assert [look({2: ("R", 9, 20)}, machine_runnable=count).crowd for count in (3, 4)] == [0, 1]
+
+
 @pytest.mark.parametrize(("taken_over", "lost"), [(20, False), (0, True)])
 def test_a_child_is_not_missed_while_its_parent_is_held_up_in_reaping_it(look, taken_over, lost):
     look({2: ("S", 9, 0), 3: ("R", 20, 0)})
