@@ -1,5 +1,6 @@
 """The clock. No test needs an idle machine: each judges by work done, or brings its own load."""
 
+import math
 import os
 import subprocess
 import sys
@@ -196,11 +197,17 @@ def test_a_timeout_is_in_doubt_if_the_machine_starves_the_arena_too(clock_bot, m
 def test_a_result_has_the_cpu_time_of_that_match_and_the_peak_memory(tmp_path, monkeypatch):
     monkeypatch.setattr("arena.match.idle_bots.ANSWER_SECONDS", 60)
     turn = f"if turn == 1:\n    hoard = b'x' * (40 << 20)\n    exec({BURN.format(0.2)!r})\n    del hoard"
-    bot = script(tmp_path, turn=turn, ending="say('again')")
+    # The bot's own clock is the measure, since fresh memory can be slow to touch in a virtual machine.
+    own = tmp_path / "own.txt"
+    ending = f"print(time.process_time() - spent, file=open({str(own)!r}, 'w'), flush=True)"
+    bot = script(
+        tmp_path, start="spent = 0", turn=turn, ending=f"{ending}\nspent = time.process_time(); say('again')"
+    )
     with Referee(GAME, PATIENT) as referee:
         for seed in (1, 2):
             program, builtin = referee.play([bot, "@thrifty"], seed).result.players
-            assert 0.2 <= program.cpu_seconds < 0.39 and 40 < program.peak_memory_mb < 70
+            assert 0.2 <= program.cpu_seconds == pytest.approx(float(own.read_text()), abs=0.05)
+            assert 40 < program.peak_memory_mb < 70
             assert (builtin.cpu_seconds, builtin.peak_memory_mb) == (None, None)
 
 
@@ -240,7 +247,7 @@ def look(monkeypatch):
     monkeypatch.setattr(tree, "read", lambda _: b"0 0 0 %d/99 5" % runnable[0])
     monkeypatch.setattr(tree, "cpu_clock", lambda _: time.CLOCK_THREAD_CPUTIME_ID)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
-    monkeypatch.setattr(meter, "cpu_quota", lambda: 1.0)
+    monkeypatch.setattr(meter, "cpu_quota", lambda: math.inf)
     monkeypatch.setattr(tree_clock.TreeClock, "start_during_match", lambda *_: None)
     watched = meter.Meter(1, tree_clock.TreeClock(1))
 
