@@ -22,6 +22,7 @@ from arena.version import __version__
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
 _RECOUNT_SECONDS = 2.0
+_FETCH_SECONDS = 30
 
 
 class Cluster(Executor):
@@ -108,11 +109,16 @@ class Cluster(Executor):
             return []
         task = self._running.pop(future)
         try:
-            answer = future.result()
+            answer = future.result(_FETCH_SECONDS)
         except KilledWorker:  # Dask has tried it on several workers already
             spent = [structs.replace(request, attempt=MAX_ATTEMPTS) for request in task.requests]
             return [(task, [unscored(request, WORKER_DIED) for request in spent])]
         except Exception as error:
+            # Its worker died with the answer, which comes again only once there is another worker.
+            if isinstance(error, TimeoutError) and future.status != "error":
+                self._running[future] = task
+                future.add_done_callback(self._done.put)
+                return []
             cause = "the scheduler is gone" if future.cancelled() else repr(error)
             advice = "" if future.cancelled() else f". Every machine needs Arena {__version__}"
             raise ArenaError(f"the cluster at {self._address} failed: {cause}{advice}") from None
