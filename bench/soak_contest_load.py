@@ -104,9 +104,8 @@ def main() -> None:
         with closing(sqlite3.connect(daemon.folder / "contest.sqlite")) as database:
             query = "SELECT count(*), count(unscored), (SELECT count(fault) FROM seats) FROM matches"
             matches, unscored, faults = database.execute(query).fetchone()
-        logged = (
-            daemon.errors.read_text().partition("organiser.token\n")[2].splitlines()
-        )  # after its greeting
+        _, _, after_greeting = daemon.errors.read_text().partition("organiser.token\n")
+        logged = after_greeting.splitlines()
     fifths = [statistics.median(memory[n * len(memory) // 5 : (n + 1) * len(memory) // 5]) for n in range(5)]
     print(f"answers by status: {dict(statuses)}; events heard: {sum(each.result() for each in listeners)}")
     ms = [1000 * each for each in statistics.quantiles(times, n=20)]

@@ -94,8 +94,9 @@ def add(
     from arena.tournament.bot_file import read_bots
     from arena.tournament.league import AlreadyEntered
 
+    stray = _typed_flags(context) & misplaced.flags().keys()
     for flag in context.command.params:
-        if flag.name in _typed_flags(context) & misplaced.flags().keys():
+        if flag.name in stray:
             raise UsageError(f"{flag.opts[0]} belongs to `arena league run`, not to `add`")
     listed = read_bots(bots).bots
     if name is not None and len(listed) > 1:

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
@@ -12,7 +11,7 @@ from msgspec import structs
 from arena.errors import UsageError
 from arena.match.bots import BotLike, BotSpec
 from arena.match.manifest import read_manifest
-from arena.process import tree
+from arena.process import supervisor, tree
 from arena.process.limits import Limits
 from arena.text import printable
 
@@ -78,9 +77,7 @@ def _build_unconfined(command: str, folder: str, env: dict[str, str]) -> tuple[i
             status = shell.wait()
         except BaseException:
             # Unlike Ctrl-C, SIGTERM reaches only the arena. Passed on, it lets make delete a partial file.
-            for pid in tree.descendants(shell.pid):
-                with suppress(OSError):
-                    os.kill(pid, signal.SIGTERM)
+            supervisor.kill(tree.descendants(shell.pid), signal.SIGTERM)
             shell.kill()
             shell.wait()
             raise

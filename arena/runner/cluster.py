@@ -95,6 +95,10 @@ class Cluster(Executor):
             future = self._client.submit(run_pickled, __version__, data, pure=False, **place)
         except Exception as error:
             raise ArenaError(f"cannot send a match to {self._address}: {error}") from None
+        self._follow(future, task)
+
+    def _follow(self, future: Any, task: Task) -> None:
+        """Have `wait` take up this task once its future is done."""
         self._running[future] = task
         future.add_done_callback(self._done.put)
 
@@ -116,8 +120,7 @@ class Cluster(Executor):
         except Exception as error:
             # Its worker died with the answer, which comes again only once there is another worker.
             if isinstance(error, TimeoutError) and future.status != "error":
-                self._running[future] = task
-                future.add_done_callback(self._done.put)
+                self._follow(future, task)
                 return []
             cause = "the scheduler is gone" if future.cancelled() else repr(error)
             advice = "" if future.cancelled() else f". Every machine needs Arena {__version__}"
